@@ -1,0 +1,55 @@
+// Reading and writing mesh files.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "planish/error.hpp"
+#include "planish/mesh.hpp"
+
+namespace planish {
+
+struct ReadOptions {
+  std::string regions{};                ///< a cell array; empty takes the first of the usual names, "none" takes none
+  std::string pin{};                    ///< a point array; empty takes `fixed` if there is one, "none" takes none
+  std::string metric{};                 ///< a point array; a metric is used only when named
+  std::filesystem::path metric_file{};  ///< a Medit .sol or .solb
+  std::vector<std::string> carry{};     ///< point arrays that are not resampled, or "all"
+
+  bool follow_references = true;  ///< false refuses a file that needs another one (.pvtu, .node and .ele)
+  std::size_t max_bytes = 0;      ///< refuse a file that decodes to more than this; 0 sets no limit
+};
+
+/// The file decodes to more than `ReadOptions::max_bytes`.
+class TooLargeError : public FileError {
+ public:
+  using FileError::FileError;
+};
+
+enum class Encoding { automatic, binary, ascii, raw };
+enum class LegacyVersion { v4_2, v5_1 };
+
+/// How VTK output is written.
+struct WriteOptions {
+  Encoding encoding = Encoding::automatic;
+  LegacyVersion legacy_version = LegacyVersion::v5_1;
+  bool extra_arrays = true;  ///< add the planish_* arrays
+};
+
+/// Reads a mesh, recognising the format from the content. Throws FileError.
+Mesh read(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// Throws what `write` would for a path in a missing folder or a format that cannot hold this mesh.
+void check_writable(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options = {});
+
+/// Writes VTK if the extension says so, else the format that the mesh was read from. The file is written beside
+/// its target and renamed into place. Throws FileError.
+void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options = {});
+
+/// The usual extension, with its dot, of the format in which the mesh goes back to its user: that of its
+/// source, or ".vtu" where that cannot be written.
+std::string native_extension(const Mesh& mesh);
+
+}  // namespace planish

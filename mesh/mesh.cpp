@@ -1,0 +1,48 @@
+#include "planish/mesh.hpp"
+
+#include <string>
+
+#include "planish/error.hpp"
+
+namespace planish {
+namespace {
+
+/// The array's data, or null if it is empty.
+template <class T>
+T* optional(std::vector<T>& values, std::size_t length, const std::string& what) {
+  if (!values.empty() && values.size() != length) {
+    throw ArgumentError(what + " has " + std::to_string(values.size()) + " values, not " + std::to_string(length));
+  }
+  return values.empty() ? nullptr : values.data();
+}
+
+}  // namespace
+
+MeshView Mesh::view() {
+  const std::size_t nodes = node_count();
+  const std::size_t cells = cell_count();
+  MeshView view{.points = optional(points, 3 * nodes, "points"),
+                .node_count = nodes,
+                .dimension = 3,
+                .connectivity = connectivity,
+                .offsets = offsets,
+                .regions = regions,
+                .pinned = optional(pinned, nodes, "pinned"),
+                .lines = lines,
+                .line_tags = line_tags,
+                .metric = optional(metric, nodes * static_cast<std::size_t>(metric_components), "metric"),
+                .metric_components = metric_components,
+                .single_precision = single_precision,
+                .quality_before = optional(quality_before, cells, "quality_before"),
+                .quality = optional(quality, cells, "quality"),
+                .colors = optional(colors, nodes, "colors"),
+                .node_ids = optional(node_ids, nodes, "node_ids"),
+                .cell_ids = optional(cell_ids, cells, "cell_ids")};
+  for (Field& field : fields) {
+    const std::size_t length = nodes * static_cast<std::size_t>(field.components);
+    view.fields.push_back({optional(field.values, length, "field " + field.name), field.components});
+  }
+  return view;
+}
+
+}  // namespace planish

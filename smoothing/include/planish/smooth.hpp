@@ -1,0 +1,158 @@
+// Smoothing and measuring. Separate calls, and separate Smoothers, are safe from separate threads.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "planish/error.hpp"
+#include "planish/mesh.hpp"
+
+namespace planish {
+
+enum class Backend { automatic, cpu, cuda };
+enum class Method { optimize, laplacian, midpoint };
+/// `metric` appears in reports, for a mesh that has a metric; it cannot be asked for.
+enum class Target { automatic, shape, input, metric };
+enum class Boundary { fixed, slide };
+enum class Stop { converged, sweep_limit, cancelled };
+
+/// The word for a value on the command line and in reports: "auto", "cuda", "sweep_limit" and so on.
+std::string_view name(Backend value);
+std::string_view name(Method value);
+std::string_view name(Target value);
+std::string_view name(Boundary value);
+std::string_view name(Stop value);
+
+/// The reverse of `name`, for Backend, Method, Target and Boundary. Throws ArgumentError.
+template <class Choice>
+Choice parse(std::string_view word);
+
+struct Progress {
+  int sweep = 0;        ///< sweeps done
+  double fraction = 0;  ///< an estimate of the work done, which never falls
+  /// Copies out the current points and cell qualities, laid out like the mesh's own and in the same kind of
+  /// memory. Only the two coordinates that move are written. Either pointer may be null.
+  std::function<void(double* points, double* quality)> snapshot{};
+};
+
+struct Options {
+  Backend backend = Backend::automatic;
+  int threads = 0;  ///< 0 takes all cores
+  int device = 0;   ///< ignored for device arrays, which are smoothed where they are
+
+  Method method = Method::optimize;
+  Target target = Target::automatic;  ///< ignored when the mesh has a metric
+  double metric_scale = 1;            ///< multiplies the edge lengths that the metric asks for
+  bool fit_metric = false;            ///< scale the metric to the mesh's cell count instead
+
+  Boundary boundary = Boundary::fixed;
+  double corner_angle = 30;  ///< a boundary that turns by more degrees than this has a corner
+  double max_move = 0;       ///< in units of the node's mean input edge length; 0 sets no limit
+  bool lonlat = false;       ///< coordinates are degrees; measure shape on the sphere
+  bool z_as_field = false;   ///< z is a height over the xy plane, and is resampled
+
+  int sweeps = 10000;       ///< a cap
+  double tolerance = 1e-3;  ///< a phase ends when its relative gain falls below this; 0 runs to the cap
+
+  /// Called every `every` sweeps on the calling thread. Return false to stop with the mesh as it then is.
+  /// An exception passes through to the caller, whose arrays then stay untouched.
+  std::function<bool(const Progress&)> on_progress{};
+  int every = 10;
+};
+
+/// Throws ArgumentError if an option is out of range.
+void validate(const Options& options);
+
+/// Cell quality is 1 for an ideal cell, 0 for a flat one and negative when inverted.
+struct Quality {
+  double min = 0;    ///< over all cells
+  double worst = 0;  ///< over the cells that have a free node; 1 if there is none
+  double p1 = 0;     ///< the first percentile
+  double mean = 0;
+  std::size_t inverted = 0;
+  double min_angle = 0;  ///< in degrees
+  double max_angle = 0;
+
+  std::array<std::size_t, 20> histogram{};   ///< equal bins from 0 to 1; inverted cells count in the first
+  std::int64_t min_cell = 0;                 ///< the cell that has `min`, by its id if the mesh has ids
+  std::array<double, 3> min_location{};      ///< that cell's centre
+  std::vector<std::int64_t> inverted_cells;  ///< the first ten, likewise
+};
+
+struct Seconds {
+  double transfer = 0;  ///< between host and device
+  double setup = 0;     ///< validation, ordering, adjacency and colouring
+  double smooth = 0;    ///< sweeps, statistics and resampling
+};
+
+struct Report {
+  std::size_t nodes = 0;
+  std::size_t cells = 0;
+  std::size_t free_nodes = 0;
+  int colors = 0;
+  Backend backend = Backend::cpu;  ///< what ran: never `automatic`
+  Method method = Method::optimize;
+  Target target = Target::shape;  ///< what was aimed at: never `automatic`
+  int sweeps = 0;
+  Stop stop = Stop::converged;
+  Quality before;
+  Quality after;
+  Seconds seconds;
+  std::vector<std::string> warnings;
+};
+
+/// Smooths the mesh in place. Cells that stay inverted are a result, not an error: see `after.inverted`.
+Report smooth(const MeshView& mesh, const Options& options = {});
+Report smooth(Mesh& mesh, const Options& options = {});
+
+/// Measures the mesh and moves nothing. Of the view's outputs, only `quality` is written.
+Quality quality(const MeshView& mesh, const Options& options = {});
+Quality quality(Mesh& mesh, const Options& options = {});
+
+/// Keeps adjacency, colours and device buffers for a mesh whose points change between calls.
+class Smoother {
+ public:
+  /// Reads the cells, regions, pins and lines now. The view's other arrays must outlive their use.
+  explicit Smoother(const MeshView& mesh, const Options& options = {});
+  Smoother(Smoother&& other) noexcept;
+  Smoother& operator=(Smoother&& other) noexcept;
+  ~Smoother();
+
+  /// Smooths whatever the view's points, metric and fields hold now. Cells keep the winding found at first.
+  Report smooth();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+struct Device {
+  int index = 0;
+  std::string name;
+  std::size_t memory = 0;  ///< in bytes
+  int major = 0;           ///< compute capability
+  int minor = 0;
+};
+
+struct Hardware {
+  int threads = 0;
+  std::string simd;  ///< the instruction set that CPU sweeps use
+  std::vector<Device> devices;
+  std::string no_device_reason;  ///< why `devices` is empty
+};
+
+Hardware hardware();
+
+/// Starts a GPU ahead of use, after which `Backend::automatic` takes it for smaller meshes too.
+/// Throws DeviceError if it cannot run a kernel, so it also serves as a health check.
+void start_device(int device = 0);
+
+std::string_view version();
+
+}  // namespace planish
