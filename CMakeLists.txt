@@ -22,6 +22,7 @@ if(PLANISH_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
+include(smoothing/cuda/enable.cmake OPTIONAL)
 
 add_subdirectory(mesh)
 foreach(folder coloring smoothing)

@@ -13,6 +13,7 @@ function(planish_add_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+include(${CMAKE_CURRENT_SOURCE_DIR}/core.cmake OPTIONAL)
 foreach(folder io apps)
   if(PLANISH_IO AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})

@@ -1,0 +1,5 @@
+foreach(folder cli benchmark)
+  if(PLANISH_IO AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
