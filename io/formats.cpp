@@ -1,0 +1,131 @@
+#include "io/formats.hpp"
+
+#include <optional>
+
+#include "io/scanner.hpp"
+
+namespace planish::io {
+namespace {
+
+struct Description {
+  Format format;
+  std::string_view name;
+  std::array<std::string_view, 5> extensions;
+};
+
+constexpr Description descriptions[] = {
+    {Format::vtk_legacy, "legacy VTK", {".vtk"}},
+    {Format::vtk_xml, "VTK XML", {".vtu", ".vtp"}},
+    {Format::gmsh, "Gmsh", {".msh", ".msh2", ".msh4", ".gmsh"}},
+    {Format::medit_text, "text Medit", {".mesh"}},
+    {Format::medit_binary, "binary Medit", {".meshb"}},
+    {Format::su2, "SU2", {".su2"}},
+    {Format::adcirc, "ADCIRC or SCHISM", {".grd", ".14", ".gr3", ".ll", ".ic"}},
+    {Format::sms_2dm, "SMS 2dm", {".2dm"}},
+    {Format::triangle, "Triangle", {".ele", ".node"}},
+};
+
+const Description& describe(Format format) { return descriptions[static_cast<int>(format)]; }
+
+/// The formats that begin with a signature or a keyword.
+std::optional<Format> by_signature(const InputFile& file) {
+  using namespace std::string_view_literals;
+  if (file.bytes.starts_with("\1\0\0\0"sv) || file.bytes.starts_with("\0\0\0\1"sv)) return Format::medit_binary;
+  Scanner plain(file.bytes, file.name());
+  if (plain.peek().starts_with('<')) {
+    if (plain.rest().substr(0, 1U << 16U).find("<VTKFile") != std::string_view::npos) return Format::vtk_xml;
+  }
+  if (plain.accept("#vtk") || (plain.accept("#") && plain.accept("vtk"))) {
+    if (plain.accept("DataFile")) return Format::vtk_legacy;
+  }
+  Scanner in(file.bytes, file.name(), {.comments = "#%", .separators = "="});
+  const std::string_view word = in.word();
+  if (same(word, "$MeshFormat") || same(word, "$Comments") || same(word, "$NOD")) return Format::gmsh;
+  if (same(word, "MeshVersionFormatted")) return Format::medit_text;
+  if (same(word, "MESH2D")) return Format::sms_2dm;
+  for (const char* keyword : {"NDIME", "NZONE", "IZONE", "NELEM", "NPOIN", "NMARK"}) {
+    if (same(word, keyword) && in.at_number()) return Format::su2;
+  }
+  return std::nullopt;
+}
+
+/// How many numbers the line starts with, up to 5. Moves to the next line.
+int numbers_on_line(Scanner& in) {
+  int count = 0;
+  for (; count < 5 && in.at_number(); ++count) in.word();
+  in.next_line();
+  return count;
+}
+
+/// A count, and then the dimension of the nodes or the size of the triangles; numbered records follow.
+bool looks_like_triangle(const InputFile& file) {
+  Scanner in(file.bytes, file.name(), {.comments = "#", .separators = ",", .by_line = true});
+  if (!in.more() || !in.at_number()) return false;
+  in.word();
+  const bool kind = in.accept("2") || in.accept("3") || in.accept("6");
+  return kind && numbers_on_line(in) <= 2 && numbers_on_line(in) >= 3;
+}
+
+/// A title, two counts, and then a node's number, position and depth.
+bool looks_like_adcirc(const InputFile& file) {
+  Scanner in(file.bytes, file.name(), {.comments = "!#", .separators = ",", .by_line = true});
+  in.line();
+  in.more();
+  return numbers_on_line(in) == 2 && numbers_on_line(in) >= 4;
+}
+
+void refuse_known_strangers(const InputFile& file) {
+  constexpr std::pair<std::string_view, const char*> signatures[] = {
+      {"\xFF\xFE", "the file is UTF-16 text; save it as UTF-8 or ASCII"},
+      {"\xFE\xFF", "the file is UTF-16 text; save it as UTF-8 or ASCII"},
+      {"\x1F\x8B", "the file is compressed with gzip; unpack it first"},
+      {"PK\3\4", "the file is a zip archive; unpack it first"},
+      {"\x89HDF", "the file is HDF5, which is not read; convert it to .vtu"},
+      {"version https://git-lfs", "the file is a Git LFS pointer, not the mesh itself"},
+      {"MFEM ", "the file is an MFEM mesh, which is not read; convert it to .vtu"},
+  };
+  if (trim(file.bytes).empty()) file.fail("the file is empty");
+  for (const auto& [signature, cause] : signatures) {
+    if (file.bytes.starts_with(signature)) file.fail(cause);
+  }
+}
+
+}  // namespace
+
+Format recognise(const InputFile& file) {
+  refuse_known_strangers(file);
+  const std::string extension = extension_of(file.path);
+  // An ADCIRC title can be any text, even another format's first word.
+  const bool adcirc = looks_like_adcirc(file);
+  if (adcirc && is_extension_of(Format::adcirc, extension)) return Format::adcirc;
+  if (const std::optional<Format> format = by_signature(file)) return *format;
+  if (is_extension_of(Format::triangle, extension) && !adcirc) return Format::triangle;
+  if (looks_like_triangle(file)) return Format::triangle;
+  if (adcirc) return Format::adcirc;
+  // The reader of the format that the extension names can say best what is wrong.
+  for (const Description& known : descriptions) {
+    if (known.format != Format::vtk_legacy && is_extension_of(known.format, extension)) return known.format;
+  }
+  file.fail(cat("line 1: ", quote(Scanner(file.bytes, {}).line()),
+                " does not begin a VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, 2dm or Triangle file"));
+}
+
+std::string_view format_name(Format format) { return describe(format).name; }
+
+std::string extension_of(const std::filesystem::path& path) {
+  std::string extension = path.extension().string();
+  std::transform(extension.begin(), extension.end(), extension.begin(), lower);
+  return extension;
+}
+
+bool is_extension_of(Format format, std::string_view extension) {
+  const auto& known = describe(format).extensions;
+  return !extension.empty() && std::find(known.begin(), known.end(), extension) != known.end();
+}
+
+std::string usual_extension(Format format, const std::filesystem::path& path) {
+  const std::string own = extension_of(path);
+  return is_extension_of(format, own) ? own : std::string(describe(format).extensions[0]);
+}
+
+}  // namespace planish::io

@@ -1,0 +1,29 @@
+// The formats: their names, their extensions, and how each is recognised.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "io/reading.hpp"
+#include "io/source.hpp"
+
+namespace planish::io {
+
+/// From the content; the extension settles only what that leaves open. Throws FileError.
+Format recognise(const InputFile& file);
+
+/// Reads a file that is already in memory.
+Mesh read_file(InputFile file, Format format, Reading& reading);
+
+std::string_view format_name(Format format);
+
+/// The extension with its dot, in lower case.
+std::string extension_of(const std::filesystem::path& path);
+
+bool is_extension_of(Format format, std::string_view extension);
+
+/// The path's own extension if it suits the format, else the format's usual one.
+std::string usual_extension(Format format, const std::filesystem::path& path);
+
+}  // namespace planish::io

@@ -1,0 +1,66 @@
+#include <cmath>
+#include <limits>
+
+#include "io/formats.hpp"
+#include "io/text.hpp"
+#include "io/vtk/vtk.hpp"
+#include "planish/io.hpp"
+
+namespace planish {
+namespace io {
+namespace {
+
+/// Any small mesh lies within the range of longitudes and latitudes. Outside the coastal formats it must also lie
+/// well off the equator, where a mesh in ordinary units seldom does and where degrees distort the most.
+bool looks_like_degrees(const Mesh& mesh, Format format) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  double west = infinity;
+  double south = infinity;
+  double nearest_latitude = infinity;
+  for (std::size_t node = 0; node < mesh.node_count(); ++node) {
+    const double* p = &mesh.points[3 * node];
+    if (p[0] < -180 || p[0] > 360 || std::abs(p[1]) > 90) return false;
+    west = std::min(west, p[0]);
+    south = std::min(south, p[1]);
+    nearest_latitude = std::min(nearest_latitude, std::abs(p[1]));
+  }
+  const bool coastal = format == Format::adcirc || format == Format::sms_2dm;
+  return coastal ? west != 0 || south != 0 : nearest_latitude >= 10 && west != 0;
+}
+
+}  // namespace
+
+Mesh read_file(InputFile file, Format format, Reading& reading) {
+  const auto source = std::make_shared<Source>();
+  source->format = format;
+  source->path = file.path;
+  source->extension = usual_extension(format, file.path);
+  const InputFile named{file.path, {}};
+  Mesh mesh = read_vtk(std::move(file), reading, *source);
+  if (mesh.cell_count() == 0) named.fail("the file has no triangles or quads");
+  if (looks_like_degrees(mesh, format)) {
+    mesh.warnings.emplace_back("the coordinates look like degrees; if they are, --lonlat measures shape on the sphere");
+  }
+  source->points = mesh.points;
+  source->cell_count = mesh.cell_count();
+  mesh.source = source;
+  return mesh;
+}
+
+}  // namespace io
+
+Mesh read(const std::filesystem::path& path, const ReadOptions& options) {
+  if (!options.metric.empty() && !options.metric_file.empty()) {
+    throw ArgumentError("the metric can come from an array or from a file, not from both");
+  }
+  try {
+    io::Reading reading(options);
+    io::InputFile file = io::load_file(path, reading);
+    const io::Format format = io::recognise(file);
+    return io::read_file(std::move(file), format, reading);
+  } catch (const std::bad_alloc&) {
+    throw FileError(path.string() + ": there is not enough memory to read the file");
+  }
+}
+
+}  // namespace planish

@@ -1,0 +1,48 @@
+// What every reader is given.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "planish/io.hpp"
+
+namespace planish::io {
+
+/// One call of `read`: its options, and how much of `max_bytes` it has used.
+class Reading {
+ public:
+  explicit Reading(const ReadOptions& read_options) : options(read_options) {}
+
+  const ReadOptions& options;
+
+  /// Counts bytes that are about to be allocated. Throws TooLargeError.
+  void spend(std::size_t bytes, const std::string& file);
+
+ private:
+  std::size_t spent_ = 0;
+};
+
+/// A file in memory.
+struct InputFile {
+  std::filesystem::path path;
+  std::string bytes;
+
+  [[nodiscard]] std::string name() const { return path.string(); }
+  [[noreturn]] void fail(std::string_view cause) const;
+};
+
+InputFile load_file(const std::filesystem::path& path, const Reading& reading);
+
+/// Loads a file that another one needs, unless the options forbid that.
+InputFile load_reference(const std::filesystem::path& path, const InputFile& from, const Reading& reading);
+
+/// Why a mesh of this size is refused, or nothing.
+std::string beyond_limits(std::size_t nodes, std::size_t cells);
+
+enum class Unsupported { solid, high_order, polygon };
+
+/// Why a cell is refused. `name` is the format's own word for it.
+std::string refusal(std::string_view cell, std::string_view name, Unsupported why);
+
+}  // namespace planish::io

@@ -1,0 +1,49 @@
+// What `read` keeps of a file so that `write` can hand it back whole.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "io/document.hpp"
+#include "planish/mesh.hpp"
+
+namespace planish {
+namespace io {
+
+enum class Format { vtk_legacy, vtk_xml, gmsh, medit_text, medit_binary, su2, adcirc, sms_2dm, triangle };
+
+struct VtkData;
+
+struct Tags {
+  std::string name;
+  std::vector<std::int64_t> values;
+};
+
+/// What a file in another format holds besides the Mesh, for writing it as VTK.
+struct Extras {
+  std::vector<std::uint8_t> cell_sizes;  ///< every cell in file order: 1 vertex, 2 line, 3 triangle, 4 quad
+  std::vector<std::int32_t> vertices;    ///< the node of each vertex cell
+  std::vector<Tags> cell_tags;           ///< a value for each of `cell_sizes`
+  std::vector<Tags> node_tags;
+  std::vector<Field> fields;  ///< as they were read, resampled or not
+};
+
+}  // namespace io
+
+class Source {
+ public:
+  io::Format format{};
+  std::filesystem::path path;
+  std::string extension;       ///< of the format in which the mesh goes back
+  std::vector<double> points;  ///< as they were read
+  std::size_t cell_count = 0;
+
+  std::shared_ptr<const io::VtkData> vtk;  ///< null for the other formats
+  io::Extras extras;
+  std::vector<io::Document> documents;  ///< the mesh's own files, and a metric's
+};
+
+}  // namespace planish

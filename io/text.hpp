@@ -1,0 +1,65 @@
+// Small string helpers that ignore the locale.
+#pragma once
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace planish::io {
+
+/// Appends text, or a number in the fewest digits that read back as the same value.
+template <class T>
+void append(std::string& out, const T& part) {
+  if constexpr (std::is_arithmetic_v<T> && !std::is_same_v<T, char>) {
+    char digits[32];
+    out.append(digits, std::to_chars(digits, digits + sizeof digits, part).ptr);
+  } else {
+    out += part;
+  }
+}
+
+template <class... Parts>
+std::string cat(const Parts&... parts) {
+  std::string out;
+  (append(out, parts), ...);
+  return out;
+}
+
+constexpr char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return lower(c) >= 'a' && lower(c) <= 'z'; }
+constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+
+/// Equal but for letter case.
+constexpr bool same(std::string_view a, std::string_view b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](char x, char y) { return lower(x) == lower(y); });
+}
+constexpr bool begins(std::string_view text, std::string_view start) {
+  return same(text.substr(0, start.size()), start);
+}
+
+std::string_view trim(std::string_view text);
+
+/// The text itself if it is UTF-8; other bytes are taken as Latin-1.
+std::string to_utf8(std::string_view text);
+
+/// Someone's text as part of a message: in quotes, short, and with no control characters.
+std::string quote(std::string_view text);
+
+/// Someone's text as the value of an XML attribute.
+std::string xml_escape(std::string_view text);
+
+/// Hands out names that are all different: "a", "a_2", "a_3".
+class Names {
+ public:
+  std::string unique(std::string_view wanted);
+
+ private:
+  std::set<std::string> taken_;
+  std::size_t repeats_ = 1;
+};
+
+}  // namespace planish::io

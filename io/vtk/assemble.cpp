@@ -1,0 +1,194 @@
+// From a Mesh and its source to a grid that can be written.
+#include <vtkCellType.h>
+#include <vtkFloatArray.h>
+#include <vtkIntArray.h>
+
+#include <limits>
+#include <utility>
+
+#include "io/text.hpp"
+#include "io/vtk/grid.hpp"
+#include "io/vtk/vtk.hpp"
+
+namespace planish::io {
+namespace {
+
+template <class Array, class Values>
+vtkSmartPointer<Array> make_array(const std::string& name, const Values& values, int components = 1) {
+  auto array = vtkSmartPointer<Array>::New();
+  array->SetName(name.c_str());
+  array->SetNumberOfComponents(components);
+  array->SetNumberOfValues(static_cast<vtkIdType>(values.size()));
+  std::copy(values.begin(), values.end(), array->GetPointer(0));
+  return array;
+}
+
+void add_tags(vtkFieldData& data, const Tags& tags) {
+  if (std::all_of(tags.values.begin(), tags.values.end(), [](std::int64_t tag) { return std::in_range<int>(tag); })) {
+    data.AddArray(make_array<vtkIntArray>(tags.name, tags.values));
+  } else {
+    data.AddArray(make_array<vtkTypeInt64Array>(tags.name, tags.values));
+  }
+}
+
+/// Writers cache ranges in the arrays that they are given, so each write gets its own objects around shared values.
+void share_arrays(vtkFieldData& from, vtkFieldData& to) {
+  auto* old_roles = vtkDataSetAttributes::SafeDownCast(&from);
+  for (int i = 0; i < from.GetNumberOfArrays(); ++i) {
+    vtkAbstractArray* array = from.GetAbstractArray(i);
+    const auto copy = vtkSmartPointer<vtkAbstractArray>::Take(array->NewInstance());
+    if (auto* numbers = vtkDataArray::SafeDownCast(copy)) {
+      numbers->ShallowCopy(vtkDataArray::SafeDownCast(array));
+    } else {
+      copy->SetNumberOfComponents(array->GetNumberOfComponents());
+      copy->DeepCopy(array);
+    }
+    copy->SetName(array->GetName());
+    if (array->HasAComponentName()) copy->CopyComponentNames(array);
+    const int index = to.AddArray(copy);
+    for (int role = 0; old_roles != nullptr && role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role) {
+      if (old_roles->GetAbstractAttribute(role) != array) continue;
+      vtkDataSetAttributes::SafeDownCast(&to)->SetActiveAttribute(index, role);
+    }
+  }
+}
+
+/// The vertex, line and face cells of a mesh that was built in code.
+Extras extras_of(const Mesh& mesh) {
+  Extras extras;
+  for (std::size_t cell = 0; cell < mesh.cell_count(); ++cell) {
+    extras.cell_sizes.push_back(mesh.offsets.empty() ? 3 : mesh.offsets[cell + 1] - mesh.offsets[cell]);
+  }
+  extras.cell_sizes.resize(mesh.cell_count() + mesh.lines.size() / 2, 2);
+  if (!mesh.regions.empty() || !mesh.line_tags.empty()) {
+    std::vector<std::int64_t>& tags = extras.cell_tags.emplace_back(Tags{"region", mesh.regions}).values;
+    tags.resize(mesh.cell_count());
+    tags.insert(tags.end(), mesh.line_tags.begin(), mesh.line_tags.end());
+    tags.resize(extras.cell_sizes.size());
+  }
+  if (!mesh.metric.empty()) extras.fields.push_back({"metric", mesh.metric_components, mesh.metric});
+  return extras;
+}
+
+/// Returns the grid's cell for each of the mesh's.
+std::vector<std::int64_t> build_cells(const Mesh& mesh, const Extras& extras, vtkUnstructuredGrid& grid) {
+  constexpr unsigned char by_size[] = {VTK_EMPTY_CELL, VTK_VERTEX, VTK_LINE, VTK_TRIANGLE, VTK_QUAD};
+  vtkNew<vtkUnsignedCharArray> types;
+  vtkNew<vtkTypeInt64Array> offsets;
+  vtkNew<vtkTypeInt64Array> connectivity;
+  types->SetNumberOfValues(static_cast<vtkIdType>(extras.cell_sizes.size()));
+  offsets->SetNumberOfValues(types->GetNumberOfValues() + 1);
+  connectivity->Allocate(static_cast<vtkIdType>(mesh.connectivity.size() + mesh.lines.size() + extras.vertices.size()));
+  offsets->SetValue(0, 0);
+  std::span<const std::int32_t> lists[] = {extras.vertices, mesh.lines, mesh.connectivity};
+  std::vector<std::int64_t> cell_of_face;
+  for (vtkIdType cell = 0; cell < types->GetNumberOfValues(); ++cell) {
+    const std::size_t size = extras.cell_sizes[cell];
+    auto& list = lists[std::min<std::size_t>(size, 3) - 1];
+    if (list.size() < size) throw ArgumentError("the mesh's cells or lines are no longer those of its file");
+    for (const std::int32_t node : list.first(size)) connectivity->InsertNextValue(node);
+    list = list.subspan(size);
+    types->SetValue(cell, by_size[size]);
+    offsets->SetValue(cell + 1, connectivity->GetNumberOfValues());
+    if (size > 2) cell_of_face.push_back(cell);
+  }
+  set_cells(grid, types, offsets, connectivity);
+  return cell_of_face;
+}
+
+/// Pins that no vertex cell stands for become the array that is looked for when the file is read again.
+void add_pins(const Mesh& mesh, const Extras& extras, vtkPointData& data) {
+  std::vector<std::uint8_t> others = mesh.pinned;
+  if (others.empty() || data.HasArray("fixed") != 0) return;
+  for (const std::int32_t node : extras.vertices) others[node] = 0;
+  if (std::any_of(others.begin(), others.end(), [](std::uint8_t flag) { return flag != 0; })) {
+    data.AddArray(make_array<vtkUnsignedCharArray>("fixed", mesh.pinned));
+  }
+}
+
+/// Takes the place of the array of the same name, with its type, role and component names.
+void add_field(const Field& field, vtkPointData& data) {
+  vtkAbstractArray* old = data.GetAbstractArray(field.name.c_str());
+  vtkSmartPointer<vtkDataArray> array;
+  if (old != nullptr && old->GetDataType() == VTK_FLOAT) {
+    array = make_array<vtkFloatArray>(field.name, field.values, field.components);
+  } else {
+    array = make_array<vtkDoubleArray>(field.name, field.values, field.components);
+  }
+  if (old != nullptr && old->HasAComponentName()) array->CopyComponentNames(old);
+  data.AddArray(array);
+}
+
+/// A vertex or a line gets 1, so that it never looks like the worst cell. A strip gets its worst triangle's value.
+void add_quality(const char* name, const std::vector<double>& quality, const std::vector<std::int64_t>& cell_of_face,
+                 vtkUnstructuredGrid& grid) {
+  if (quality.empty()) return;
+  std::vector<double> values(grid.GetNumberOfCells(), 1.0);
+  for (std::size_t face = 0; face < quality.size(); ++face) {
+    const bool again = face > 0 && !cell_of_face.empty() && cell_of_face[face] == cell_of_face[face - 1];
+    double& value = values.at(cell_of_face.empty() ? face : cell_of_face[face]);
+    value = again ? std::min(value, quality[face]) : quality[face];
+  }
+  grid.GetCellData()->RemoveArray(name);
+  grid.GetCellData()->AddArray(make_array<vtkDoubleArray>(name, values));
+}
+
+void add_movement(const Mesh& mesh, vtkPointData& data) {
+  if (mesh.colors.empty()) return;
+  data.RemoveArray("planish_displacement");
+  data.RemoveArray("planish_color");
+  if (mesh.source) {
+    const auto moved = make_array<vtkDoubleArray>("planish_displacement", mesh.points, 3);
+    const std::span<double> values = values_of(moved.Get());
+    std::transform(values.begin(), values.end(), mesh.source->points.begin(), values.begin(), std::minus<>());
+    data.AddArray(moved);
+  }
+  data.AddArray(make_array<vtkIntArray>("planish_color", mesh.colors));
+}
+
+}  // namespace
+
+bool fits_polydata(const Mesh& mesh) {
+  if (!mesh.source) return mesh.lines.empty();
+  if (mesh.source->vtk) return in_polydata_order(Cells(*mesh.source->vtk->grid).types);
+  const std::vector<std::uint8_t>& sizes = mesh.source->extras.cell_sizes;
+  return std::is_sorted(sizes.begin(), sizes.end(), [](int a, int b) { return std::min(a, 3) < std::min(b, 3); });
+}
+
+Grid assemble_grid(const Mesh& mesh, bool extra_arrays) {
+  Grid grid = Grid::New();
+  vtkNew<vtkPoints> points;
+  points->SetData(make_array<vtkDoubleArray>("Points", mesh.points, 3));
+  grid->SetPoints(points);
+  vtkPointData& point_data = *grid->GetPointData();
+
+  const Extras from_code = mesh.source ? Extras{} : extras_of(mesh);
+  const Extras& extras = mesh.source ? mesh.source->extras : from_code;
+  std::vector<std::int64_t> cell_of_face;
+  if (mesh.source && mesh.source->vtk) {
+    vtkUnstructuredGrid& old = *mesh.source->vtk->grid;
+    vtkNew<vtkUnsignedCharArray> types;
+    types->ShallowCopy(old.GetCellTypesArray());
+    set_cells(*grid, types, old.GetCells()->GetOffsetsArray64(), old.GetCells()->GetConnectivityArray64());
+    share_arrays(*old.GetPointData(), point_data);
+    share_arrays(*old.GetCellData(), *grid->GetCellData());
+    share_arrays(*old.GetFieldData(), *grid->GetFieldData());
+    cell_of_face = mesh.cell_ids;
+  } else {
+    cell_of_face = build_cells(mesh, extras, *grid);
+    for (const Tags& tags : extras.cell_tags) add_tags(*grid->GetCellData(), tags);
+    for (const Tags& tags : extras.node_tags) add_tags(point_data, tags);
+    add_pins(mesh, extras, point_data);
+  }
+  for (const auto* fields : {&extras.fields, &mesh.fields}) {
+    for (const Field& field : *fields) add_field(field, point_data);
+  }
+  if (extra_arrays) {
+    add_quality("planish_quality", mesh.quality, cell_of_face, *grid);
+    add_quality("planish_quality_before", mesh.quality_before, cell_of_face, *grid);
+    add_movement(mesh, point_data);
+  }
+  return grid;
+}
+
+}  // namespace planish::io

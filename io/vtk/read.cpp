@@ -1,0 +1,214 @@
+// Runs VTK's readers on screened files.
+#include <vtkCharArray.h>
+#include <vtkDataCompressor.h>
+#include <vtkPolyDataReader.h>
+#include <vtkRectilinearGridReader.h>
+#include <vtkStructuredGridReader.h>
+#include <vtkStructuredPointsReader.h>
+#include <vtkUnstructuredGridReader.h>
+#include <vtkXMLDataElement.h>
+#include <vtkXMLDataParser.h>
+#include <vtkXMLImageDataReader.h>
+#include <vtkXMLPolyDataReader.h>
+#include <vtkXMLRectilinearGridReader.h>
+#include <vtkXMLStructuredGridReader.h>
+#include <vtkXMLUnstructuredGridReader.h>
+
+#include <numeric>
+#include <sstream>
+
+#include "io/selection.hpp"
+#include "io/text.hpp"
+#include "io/vtk/grid.hpp"
+#include "io/vtk/support.hpp"
+#include "io/vtk/vtk.hpp"
+
+namespace planish::io {
+namespace {
+
+/// Why these offsets cannot be trusted, or nothing. VTK would allocate whatever the last one says.
+std::string check_offsets(vtkXMLDataElement& element, vtkAbstractArray& array, vtkIdType first, vtkIdType count) {
+  const char* length = element.GetAttribute(connectivity_length);
+  if (length == nullptr) return {};
+  vtkTypeInt64 last = 0;
+  vtkIdType cell = 0;
+  const auto scan = [&]<class T>(const T* ends) {
+    for (; cell < count && static_cast<vtkTypeInt64>(ends[cell]) >= last; ++cell) last = ends[cell];
+  };
+  switch (array.GetDataType()) { vtkTemplateMacro(scan(static_cast<const VTK_TT*>(array.GetVoidPointer(first)))); }
+  if (cell < count) return cat("the offsets decrease at cell ", cell);
+  return cat(last) == length ? "" : cat("the offsets end at ", last, ", but the connectivity has ", length, " values");
+}
+
+template <class Base>
+class XmlReader : public Base {
+ public:
+  XmlReader(std::istream& stream, Messages& messages) : stream_(stream), messages_(messages) {
+    this->InitializeObjectBase();
+    this->SetParserErrorObserver(&messages);
+  }
+
+ private:
+  int OpenStream() override {
+    stream_.clear();
+    stream_.seekg(0);
+    this->Stream = &stream_;
+    return 1;
+  }
+
+  int ReadVTKFile(vtkXMLDataElement* root) override {
+    const int done = Base::ReadVTKFile(root);
+    if (vtkDataCompressor* compressor = this->XMLParser->GetCompressor()) {
+      messages_.watch(compressor);
+      if (compressor->IsA("vtkZLibDataCompressor")) this->XMLParser->SetCompressor(fast_zlib());
+    }
+    return done;
+  }
+
+  int ReadArrayValues(vtkXMLDataElement* element, vtkIdType to, vtkAbstractArray* array, vtkIdType from,
+                      vtkIdType count, vtkXMLReader::FieldType type) override {
+    if (count == 0) return 1;
+    const std::string earlier = messages_.first;
+    const bool read = Base::ReadArrayValues(element, to, array, from, count, type) != 0;
+    const std::string fault = read ? check_offsets(*element, *array, to, count)
+                                   : cat("the data of the array ", quote(element->GetAttribute("Name")), " is damaged");
+    if (earlier.empty() && !fault.empty()) messages_.first = fault;
+    return fault.empty() ? 1 : 0;
+  }
+
+  std::istream& stream_;
+  Messages& messages_;
+};
+
+template <class Base>
+vtkSmartPointer<vtkAlgorithm> xml_reader(std::istream& stream, Messages& messages) {
+  return vtkSmartPointer<vtkAlgorithm>::Take(new XmlReader<Base>(stream, messages));
+}
+
+template <class Reader>
+vtkSmartPointer<vtkDataReader> legacy_reader() {
+  return vtkSmartPointer<Reader>::New();
+}
+
+/// Both are in the order of Dataset.
+constexpr decltype(&xml_reader<vtkXMLPolyDataReader>) xml_readers[] = {
+    xml_reader<vtkXMLUnstructuredGridReader>, xml_reader<vtkXMLPolyDataReader>, xml_reader<vtkXMLStructuredGridReader>,
+    xml_reader<vtkXMLRectilinearGridReader>, xml_reader<vtkXMLImageDataReader>};
+constexpr decltype(&legacy_reader<vtkPolyDataReader>) legacy_readers[] = {
+    legacy_reader<vtkUnstructuredGridReader>, legacy_reader<vtkPolyDataReader>, legacy_reader<vtkStructuredGridReader>,
+    legacy_reader<vtkRectilinearGridReader>, legacy_reader<vtkStructuredPointsReader>};
+
+/// Gathers the pieces of a file into one grid.
+class Gatherer {
+ public:
+  Gatherer(Reading& reading, Mesh& mesh) : reading_(reading), mesh_(mesh) {}
+
+  VtkData data;
+  std::size_t pieces = 0;
+
+  void legacy(InputFile& file) {
+    Screened screened = screen_legacy(file);
+    std::string().swap(file.bytes);
+    reading_.spend(screened.bytes.size(), file.name());
+    vtkNew<vtkCharArray> bytes;
+    bytes->SetArray(screened.bytes.data(), static_cast<vtkIdType>(screened.bytes.size()), 1);
+    const auto reader = legacy_readers[static_cast<int>(screened.dataset)]();
+    reader->ReadFromInputStringOn();
+    reader->SetInputArray(bytes);
+    const LocaleGuard guard;
+    run(*reader, screened.dataset, file);
+    data.title = reader->GetHeader() != nullptr ? reader->GetHeader() : "";
+  }
+
+  /// Returns whether the file only lists its pieces.
+  bool xml(InputFile& file, bool may_refer) {
+    XmlContents contents = screen_xml(file, reading_);
+    std::string().swap(file.bytes);
+    for (Screened& piece : contents.pieces) {
+      std::istringstream stream(std::move(piece.bytes));
+      stream.imbue(std::locale::classic());
+      run(*xml_readers[static_cast<int>(piece.dataset)](stream, *messages_), piece.dataset, file);
+    }
+    if (!may_refer && !contents.references.empty()) file.fail("a piece cannot itself be a parallel file");
+    std::set<std::filesystem::path> seen;
+    for (const std::filesystem::path& reference : contents.references) {
+      const std::filesystem::path path = file.path.parent_path() / reference;
+      if (!seen.insert(path.lexically_normal()).second) file.fail(quote(reference.string()) + " is listed twice");
+      try {
+        InputFile piece = load_reference(path, file, reading_);
+        xml(piece, false);
+      } catch (const TooLargeError&) {
+        throw;
+      } catch (const FileError& error) {
+        if (std::string_view(error.what()).starts_with(file.name() + ':')) throw;
+        file.fail(error.what());
+      }
+    }
+    return !contents.references.empty();
+  }
+
+ private:
+  void run(vtkAlgorithm& reader, Dataset dataset, const InputFile& file) {
+    messages_->watch_algorithm(&reader);
+    reader.UpdateDataObject();
+    auto* output = vtkDataSet::SafeDownCast(reader.GetOutputDataObject(0));
+    // An array that does not suit its role, such as "vectors" of two components, is still read.
+    vtkNew<Messages> harmless;
+    harmless->watch(output->GetPointData());
+    harmless->watch(output->GetCellData());
+    reader.Update();
+    if (!messages_->first.empty()) file.fail(messages_->first);
+    if (output->GetNumberOfPoints() == 0) file.fail("VTK found no points in the file");
+    // A structured grid's cells, and some grids' points, are not in the file.
+    if (dataset >= Dataset::structured) reading_.spend(64 * output->GetNumberOfPoints(), file.name());
+    const Grid grid = to_grid(*output, file, mesh_.warnings);
+    if (pieces++ == 0) {
+      data.grid = grid;
+      data.polydata = dataset == Dataset::polydata;
+    } else {
+      append_piece(*data.grid, *grid, file);
+    }
+  }
+
+  Reading& reading_;
+  Mesh& mesh_;
+  vtkNew<Messages> messages_;
+};
+
+/// Pieces are not merged, so a point that two of them share stays one point only if it does not move.
+void pin_shared_points(Mesh& mesh) {
+  std::vector<std::uint32_t> order(mesh.node_count());
+  std::iota(order.begin(), order.end(), 0);
+  const auto at = [&](std::size_t node) {
+    return std::tie(mesh.points[3 * node], mesh.points[3 * node + 1], mesh.points[3 * node + 2]);
+  };
+  std::sort(order.begin(), order.end(), [&](std::uint32_t a, std::uint32_t b) { return at(a) < at(b); });
+  for (std::size_t i = 1; i < order.size(); ++i) {
+    if (at(order[i - 1]) != at(order[i])) continue;
+    pin(mesh, order[i - 1]);
+    pin(mesh, order[i]);
+  }
+}
+
+}  // namespace
+
+Mesh read_vtk(InputFile file, Reading& reading, Source& source) {
+  Mesh mesh;
+  Gatherer gatherer(reading, mesh);
+  if (source.format == Format::vtk_legacy) {
+    gatherer.legacy(file);
+    source.extension = ".vtk";
+  } else {
+    const bool parallel = gatherer.xml(file, true);
+    if (gatherer.pieces == 0) file.fail("the file has no points and no cells");
+    gatherer.data.polydata &= !parallel && in_polydata_order(Cells(*gatherer.data.grid).types);
+    source.extension = gatherer.data.polydata ? ".vtp" : ".vtu";
+  }
+  extract_mesh(*gatherer.data.grid, file, reading.options, mesh);
+  if (gatherer.pieces > 1) pin_shared_points(mesh);
+  mesh.warnings.erase(std::unique(mesh.warnings.begin(), mesh.warnings.end()), mesh.warnings.end());
+  source.vtk = std::make_shared<VtkData>(std::move(gatherer.data));
+  return mesh;
+}
+
+}  // namespace planish::io

@@ -1,0 +1,44 @@
+// VTK's readers crash on some damaged files and silently misread others, so they never see a user's bytes. A screen
+// checks every count against the data, and writes the file again in the plain form that those readers handle well.
+// What needs the decoded arrays (indices, cell types, finiteness) is checked after reading.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "io/reading.hpp"
+
+namespace planish::io {
+
+enum class Dataset { unstructured, polydata, structured, rectilinear, image };
+
+/// One dataset, safe to read.
+struct Screened {
+  Dataset dataset{};
+  std::string bytes;
+};
+
+struct XmlContents {
+  std::vector<Screened> pieces;                   ///< each a file of its own
+  std::vector<std::filesystem::path> references;  ///< the pieces of a parallel file
+};
+
+/// The attribute that tells the reader how long the connectivity of an offsets array is.
+inline constexpr const char* connectivity_length = "ConnectivityLength";
+
+XmlContents screen_xml(const InputFile& file, Reading& reading);
+
+/// Writes a legacy file again: in binary, or in text that loses no digits.
+Screened screen_legacy(const InputFile& file, bool to_text = false);
+
+struct GridSize {
+  std::size_t points = 1;
+  std::size_t cells = 1;
+};
+
+/// The size of a structured grid. Refuses one that is 3D, or far larger than its file.
+GridSize grid_size(const std::int64_t (&dimensions)[3], const InputFile& file);
+
+}  // namespace planish::io

@@ -1,0 +1,190 @@
+// The elements of a VTK XML file: https://docs.vtk.org/en/latest/vtk_file_formats/vtkxml_file_format.html
+#include <cmath>
+
+#include "io/vtk/screen.hpp"
+#include "io/vtk/xml_arrays.hpp"
+
+namespace planish::io {
+namespace {
+
+constexpr std::string_view dataset_names[] = {"UnstructuredGrid", "PolyData", "StructuredGrid", "RectilinearGrid",
+                                              "ImageData"};
+
+bool is_array(pugi::xml_node node) { return same(node.name(), "DataArray") || same(node.name(), "Array"); }
+
+/// Writes one piece as a file of its own.
+class PieceScreen {
+ public:
+  PieceScreen(XmlArrays& xml, const InputFile& file, Dataset dataset, pugi::xml_node piece)
+      : xml_(xml), file_(file), dataset_(dataset), piece_(piece) {}
+
+  /// Nothing for an empty piece. The dataset's own arrays go with the first piece.
+  std::optional<Screened> run(bool first) {
+    const std::string sizes = dataset_ >= Dataset::structured ? extent() : counts();
+    if (size_.points == 0 && size_.cells == 0) return std::nullopt;
+    if (const std::string why = beyond_limits(size_.points, size_.cells); !why.empty()) xml_.fail(piece_, why);
+    const std::string_view type = dataset_names[static_cast<int>(dataset_)];
+    out_.elements = cat('<', type, dataset_ >= Dataset::structured ? " Whole" + sizes : "", placement(), ">\n");
+    if (first) arrays(piece_.parent(), "FieldData", std::nullopt);
+    out_.elements += cat("<Piece ", sizes, ">\n");
+    geometry();
+    if (dataset_ == Dataset::unstructured) cells("Cells", size_.cells);
+    for (const char* kind : poly_kinds) {
+      if (dataset_ == Dataset::polydata) cells(kind, xml_.count(piece_, cat("NumberOf", kind).c_str()));
+    }
+    arrays(piece_, "PointData", size_.points);
+    arrays(piece_, "CellData", size_.cells);
+    out_.elements += cat("</Piece>\n</", type, ">\n");
+    return Screened{dataset_, xml_.enclose(type, out_)};
+  }
+
+ private:
+  static constexpr const char* poly_kinds[] = {"Verts", "Lines", "Strips", "Polys"};
+
+  std::string counts() {
+    std::string attributes;
+    const auto take = [&](const char* things) {
+      const std::string name = cat("NumberOf", things);
+      const std::size_t count = xml_.count(piece_, name.c_str());
+      attributes += cat(name, "=\"", count, "\" ");
+      return count;
+    };
+    size_ = {take("Points"), dataset_ == Dataset::unstructured ? take("Cells") : 0};
+    for (const char* kind : poly_kinds) size_.cells += dataset_ == Dataset::polydata ? take(kind) : 0;
+    if (size_.points == 0) geometry_is_empty();
+    return attributes;
+  }
+
+  void geometry_is_empty() {
+    XmlOutput unused;
+    if (const pugi::xml_node array = piece_.child("Points").find_child(is_array)) xml_.copy(array, "", 0, unused);
+    if (size_.cells != 0) xml_.fail(piece_, "the piece has cells but no points");
+  }
+
+  std::string extent() {
+    const std::vector<double> bounds = xml_.numbers(piece_, "Extent", 6);
+    std::string attribute = "Extent=\"";
+    for (const double bound : bounds) {
+      if (std::abs(bound) > max_nodes || bound != std::floor(bound))
+        xml_.fail(piece_, cat("Extent cannot hold ", bound));
+      attribute += cat(static_cast<int>(bound), ' ');
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      shape_[axis] = static_cast<std::int64_t>(bounds[2 * axis + 1] - bounds[2 * axis]) + 1;
+    }
+    size_ = std::count(shape_, shape_ + 3, 0) != 0 ? GridSize{0, 0} : grid_size(shape_, file_);
+    return attribute + '"';
+  }
+
+  /// Where an image lies.
+  [[nodiscard]] std::string placement() const {
+    std::string attributes;
+    for (const auto& [name, count] : {std::pair{"Origin", 3}, {"Spacing", 3}, {"Direction", 9}}) {
+      if (dataset_ != Dataset::image || piece_.parent().attribute(name).empty()) continue;
+      attributes += cat(' ', name, "=\"");
+      for (const double value : xml_.numbers(piece_.parent(), name, count)) attributes += cat(value, ' ');
+      attributes += '"';
+    }
+    return attributes;
+  }
+
+  /// Copies an array of the mesh itself.
+  std::size_t part(pugi::xml_node array, const char* name, std::size_t components, std::optional<std::size_t> tuples,
+                   XmlOutput& out, const std::string& attributes = {}) {
+    if (!array) xml_.fail(piece_, cat("the piece has no ", name, " array"));
+    const ValueType* type = xml_type(array.attribute("type").value());
+    if (type == nullptr || type->bits == 1 || xml_.count(array, "NumberOfComponents", 1) != components) {
+      xml_.fail(array, cat("the ", name, " array must be numbers with NumberOfComponents=\"", components, '"'));
+    }
+    return xml_.copy(array, name, tuples, out, attributes);
+  }
+
+  void geometry() {
+    if (dataset_ <= Dataset::structured) {
+      out_.elements += "<Points>\n";
+      part(piece_.child("Points").find_child(is_array), "Points", 3, size_.points, out_);
+      out_.elements += "</Points>\n";
+    } else if (dataset_ == Dataset::rectilinear) {
+      out_.elements += "<Coordinates>\n";
+      pugi::xml_node array = piece_.child("Coordinates").child("DataArray");
+      for (const std::int64_t count : shape_) {
+        part(array, "Coordinates", 1, count, out_);
+        array = array.next_sibling("DataArray");
+      }
+      out_.elements += "</Coordinates>\n";
+    }
+  }
+
+  void cells(const char* element, std::size_t count) {
+    const auto named = [&](const char* name) {
+      const pugi::xml_node array = piece_.child(element).find_child(
+          [&](pugi::xml_node node) { return is_array(node) && same(node.attribute("Name").value(), name); });
+      if (begins(array.attribute("type").value(), "Float")) xml_.fail(array, cat(name, " must be whole numbers"));
+      return array;
+    };
+    if (count == 0) {
+      XmlOutput unused;
+      if (const pugi::xml_node offsets = named("offsets")) part(offsets, "offsets", 1, 0, unused);
+      if (dataset_ == Dataset::unstructured) out_.elements += "<Cells/>\n";
+      return;
+    }
+    out_.elements += cat('<', element, ">\n");
+    const std::size_t length = part(named("connectivity"), "connectivity", 1, std::nullopt, out_);
+    part(named("offsets"), "offsets", 1, count, out_, cat(' ', connectivity_length, "=\"", length, '"'));
+    if (dataset_ == Dataset::unstructured) part(named("types"), "types", 1, count, out_);
+    out_.elements += cat("</", element, ">\n");
+  }
+
+  void arrays(pugi::xml_node parent, const char* element, std::optional<std::size_t> tuples) {
+    out_.elements += cat('<', element);
+    for (const char* role : {"Scalars", "Vectors", "Normals", "Tensors", "TCoords", "GlobalIds", "PedigreeIds"}) {
+      const pugi::xml_attribute active = parent.child(element).attribute(role);
+      if (!active.empty()) out_.elements += cat(' ', role, "=\"", xml_escape(active.value()), '"');
+    }
+    out_.elements += ">\n";
+    Names names;
+    for (const pugi::xml_node group : parent.children(element)) {
+      for (const pugi::xml_node array : group) {
+        if (!is_array(array)) continue;
+        std::string name = to_utf8(array.attribute("Name").value());
+        std::replace_if(
+            name.begin(), name.end(), [](char c) { return c > 0 && c < ' ' && !is_space(c); }, '?');
+        xml_.copy(array, names.unique(name), tuples, out_);
+      }
+    }
+    out_.elements += cat("</", element, ">\n");
+  }
+
+  XmlArrays& xml_;
+  const InputFile& file_;
+  Dataset dataset_;
+  pugi::xml_node piece_;
+  GridSize size_;
+  std::int64_t shape_[3] = {};
+  XmlOutput out_;
+};
+
+}  // namespace
+
+XmlContents screen_xml(const InputFile& file, Reading& reading) {
+  XmlArrays xml(file, reading);
+  const std::string type = xml.root().attribute("type").value();
+  const auto* known = std::find_if(std::begin(dataset_names), std::end(dataset_names),
+                                   [&](std::string_view name) { return type == name || type == cat('P', name); });
+  if (known == std::end(dataset_names)) {
+    xml.fail(xml.root(), cat("a VTK file of type ", quote(type), " is not one mesh; give a .vtu, .vtp or .pvtu file"));
+  }
+  XmlContents contents;
+  for (const pugi::xml_node piece : xml.root().child(type.c_str()).children("Piece")) {
+    if (type != *known) {
+      if (piece.attribute("Source").empty()) xml.fail(piece, "the piece has no Source");
+      contents.references.emplace_back(piece.attribute("Source").value());
+    } else if (auto screened = PieceScreen(xml, file, static_cast<Dataset>(known - dataset_names), piece)
+                                   .run(contents.pieces.empty())) {
+      contents.pieces.push_back(std::move(*screened));
+    }
+  }
+  return contents;
+}
+
+}  // namespace planish::io

@@ -1,0 +1,45 @@
+// What keeps VTK's readers and writers quiet, quick, and harmless to the program around them.
+#pragma once
+
+#include <vtkCommand.h>
+#include <vtkSmartPointer.h>
+
+#include <locale>
+#include <mutex>
+#include <string>
+
+class vtkAlgorithm;
+class vtkDataCompressor;
+
+namespace planish::io {
+
+/// Takes the errors and warnings of the objects that it watches. Unlike an output window it is not global, so threads
+/// and a host program's own VTK are left alone.
+class Messages : public vtkCommand {
+ public:
+  static Messages* New() { return new Messages; }
+  void watch(vtkObject* object);
+  void watch_algorithm(vtkAlgorithm* algorithm);
+  void Execute(vtkObject* caller, unsigned long event, void* text) override;
+
+  std::string first;  ///< empty if there were none
+};
+
+/// VTK's legacy classes set the process's locale while they work, and put back only its C++ half. Hold this meanwhile.
+class LocaleGuard {
+ public:
+  LocaleGuard();
+  LocaleGuard(const LocaleGuard&) = delete;
+  LocaleGuard& operator=(const LocaleGuard&) = delete;
+  ~LocaleGuard();
+
+ private:
+  std::unique_lock<std::mutex> lock_;
+  std::locale cpp_locale_;
+  std::string c_locale_;
+};
+
+/// VTK's zlib compressor at level 1, with libdeflate doing the work in less than half the time.
+vtkSmartPointer<vtkDataCompressor> fast_zlib();
+
+}  // namespace planish::io

@@ -1,0 +1,35 @@
+// The number types of VTK's files.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "io/scanner.hpp"
+
+namespace planish::io {
+
+struct ValueType {
+  std::string_view legacy;  ///< its name in a legacy file
+  std::string_view xml;
+  std::size_t bits;
+  /// Reads one value as text, and appends its big-endian bytes.
+  void (*parse)(Scanner& in, std::string& out);
+  /// Appends as text the value with these big-endian bytes.
+  void (*print)(const char* bytes, std::string& out);
+
+  [[nodiscard]] bool floating() const { return xml.starts_with("Float"); }
+  [[nodiscard]] std::size_t bytes(std::size_t count) const { return (count * bits + 7) / 8; }
+};
+
+/// Null if there is no such type. A bit is parsed and printed as a whole byte.
+const ValueType* legacy_type(std::string_view name);
+const ValueType* xml_type(std::string_view name);
+
+template <class T>
+T load_big_endian(const char* bytes) {
+  return load<T>(bytes, std::endian::native == std::endian::little);
+}
+
+}  // namespace planish::io

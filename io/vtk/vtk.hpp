@@ -1,0 +1,21 @@
+// Reading and writing with VTK. No VTK header is needed to call these.
+#pragma once
+
+#include <string_view>
+
+#include "io/output_file.hpp"
+#include "io/reading.hpp"
+#include "io/source.hpp"
+
+namespace planish::io {
+
+/// Reads a legacy or XML file, as `source.format` says, and fills in the source.
+Mesh read_vtk(InputFile file, Reading& reading, Source& source);
+
+/// Whether the cells are in the order that a .vtp file imposes: vertices, lines, polygons, strips.
+bool fits_polydata(const Mesh& mesh);
+
+/// Writes ".vtu", ".vtp" or ".vtk".
+void write_vtk(const Mesh& mesh, std::string_view extension, const WriteOptions& options, OutputFile& out);
+
+}  // namespace planish::io

@@ -1,0 +1,166 @@
+// Runs VTK's writers.
+#include <vtkDataCompressor.h>
+#include <vtkIdTypeArray.h>
+#include <vtkPolyData.h>
+#include <vtkPolyDataWriter.h>
+#include <vtkUnstructuredGridWriter.h>
+#include <vtkXMLPolyDataWriter.h>
+#include <vtkXMLUnstructuredGridWriter.h>
+
+#include <sstream>
+#include <utility>
+
+#include "io/text.hpp"
+#include "io/vtk/grid.hpp"
+#include "io/vtk/support.hpp"
+#include "io/vtk/vtk.hpp"
+
+namespace planish::io {
+namespace {
+
+// VTK's writers report some failures as success and delete their target after others, so they only ever get a stream.
+
+template <class Base>
+struct XmlWriter : Base {
+  explicit XmlWriter(std::ostream& stream) {
+    this->InitializeObjectBase();
+    this->Stream = &stream;
+  }
+};
+
+template <class Base>
+struct LegacyWriter : Base {
+  explicit LegacyWriter(std::streambuf* target) : buffer(target) {
+    this->InitializeObjectBase();
+    this->CurrentLocale = std::locale();  // what the writer puts back when it closes the stream
+  }
+  std::ostream* OpenVTKFile() override {
+    auto* stream = new std::ostream(buffer);  // the writer deletes it
+    stream->imbue(std::locale::classic());
+    return stream;
+  }
+  std::streambuf* buffer;
+};
+
+vtkSmartPointer<vtkDataSet> to_polydata(vtkUnstructuredGrid& grid) {
+  vtkNew<vtkCellArray> lists[4];
+  const Cells cells(grid);
+  for (std::size_t cell = 0; cell < cells.types.size(); ++cell) {
+    const auto nodes = cells.nodes(cell);
+    vtkCellArray& list = *lists[polydata_list(cells.types[cell])];
+    list.InsertNextCell(static_cast<int>(nodes.size()));
+    for (const vtkTypeInt64 node : nodes) list.InsertCellPoint(node);
+  }
+  vtkNew<vtkPolyData> data;
+  data->SetPoints(grid.GetPoints());
+  data->SetVerts(lists[0]);
+  data->SetLines(lists[1]);
+  data->SetPolys(lists[2]);
+  data->SetStrips(lists[3]);
+  data->GetPointData()->ShallowCopy(grid.GetPointData());
+  data->GetCellData()->ShallowCopy(grid.GetCellData());
+  data->GetFieldData()->ShallowCopy(grid.GetFieldData());
+  return data;
+}
+
+template <class Visit>
+void for_each_array(vtkDataSet& data, const Visit& visit) {
+  for (vtkFieldData* arrays : {data.GetFieldData(), static_cast<vtkFieldData*>(data.GetPointData()),
+                               static_cast<vtkFieldData*>(data.GetCellData())}) {
+    for (int i = 0; i < arrays->GetNumberOfArrays(); ++i) visit(*arrays, *arrays->GetAbstractArray(i));
+  }
+}
+
+void run(vtkAlgorithm& writer, vtkDataSet& data, const OutputFile& out) {
+  vtkNew<Messages> messages;
+  messages->watch_algorithm(&writer);
+  writer.SetInputDataObject(&data);
+  writer.UpdateWholeExtent();
+  if (!messages->first.empty()) out.fail(messages->first);
+}
+
+void write_xml(vtkDataSet& data, bool polydata, Encoding encoding, OutputFile& out) {
+  // The writer copies names into the markup as they are.
+  for_each_array(data, [](vtkFieldData&, vtkAbstractArray& array) {
+    array.SetName(xml_escape(array.GetName()).c_str());
+    for (int i = 0; array.HasAComponentName() && i < array.GetNumberOfComponents(); ++i) {
+      if (const char* name = array.GetComponentName(i)) array.SetComponentName(i, xml_escape(name).c_str());
+    }
+  });
+  using Writer = vtkSmartPointer<vtkXMLWriter>;
+  const Writer writer = polydata ? Writer::Take(new XmlWriter<vtkXMLPolyDataWriter>(out.stream()))
+                                 : Writer::Take(new XmlWriter<vtkXMLUnstructuredGridWriter>(out.stream()));
+  writer->SetCompressorTypeToNone();
+  if (encoding == Encoding::ascii) {
+    writer->SetDataModeToAscii();
+  } else if (encoding == Encoding::raw) {
+    writer->SetHeaderTypeToUInt64();
+    writer->SetDataModeToAppended();
+    writer->EncodeAppendedDataOff();
+  } else {
+    // Inline, because some builds of ParaView cannot read appended data.
+    writer->SetDataModeToBinary();
+    writer->SetCompressor(fast_zlib());
+  }
+  run(*writer, data, out);
+}
+
+/// Works around what the legacy writer would do to some arrays.
+void prepare_for_legacy(vtkDataSet& data) {
+  for_each_array(data, [](vtkFieldData& arrays, vtkAbstractArray& array) {
+    if (array.GetDataType() != VTK_ID_TYPE) return;  // written as 32 bits
+    const auto ids = values_of(vtkIdTypeArray::FastDownCast(&array));
+    if (std::all_of(ids.begin(), ids.end(), [](vtkIdType id) { return std::in_range<std::int32_t>(id); })) return;
+    vtkNew<vtkTypeInt64Array> wide;
+    wide->DeepCopy(&array);
+    wide->SetName(array.GetName());
+    arrays.AddArray(wide);
+  });
+  for (vtkDataSetAttributes* arrays : {static_cast<vtkDataSetAttributes*>(data.GetPointData()),
+                                       static_cast<vtkDataSetAttributes*>(data.GetCellData())}) {
+    vtkDataArray* scalars = arrays->GetScalars();
+    if (scalars == nullptr) continue;
+    // Bytes would become colours, which other readers skip or scale.
+    const bool bytes = scalars->GetDataType() == VTK_UNSIGNED_CHAR && scalars->GetNumberOfComponents() < 3;
+    if (bytes || scalars->GetNumberOfComponents() > 4) arrays->SetActiveAttribute(-1, vtkDataSetAttributes::SCALARS);
+  }
+}
+
+void write_legacy(vtkDataSet& data, bool polydata, const std::string& title, const WriteOptions& options,
+                  OutputFile& out) {
+  prepare_for_legacy(data);
+  // The writer's own text keeps only 11 digits, so text is made from its binary output.
+  const bool old = options.legacy_version == LegacyVersion::v4_2;
+  const bool text = options.encoding == Encoding::ascii || (options.encoding == Encoding::automatic && old);
+  std::stringbuf binary;
+  std::streambuf* target = text ? &binary : out.stream().rdbuf();
+  {
+    const LocaleGuard guard;
+    using Writer = vtkSmartPointer<vtkDataWriter>;
+    const Writer writer = polydata ? Writer::Take(new LegacyWriter<vtkPolyDataWriter>(target))
+                                   : Writer::Take(new LegacyWriter<vtkUnstructuredGridWriter>(target));
+    writer->SetFileTypeToBinary();
+    writer->SetFileVersion(old ? 42 : 51);
+    writer->SetHeader(trim(title).empty() ? "mesh" : title.c_str());
+    run(*writer, data, out);
+  }
+  if (text) out.write(screen_legacy({"the VTK output", std::move(binary).str()}, true).bytes);
+}
+
+}  // namespace
+
+void write_vtk(const Mesh& mesh, std::string_view extension, const WriteOptions& options, OutputFile& out) {
+  const VtkData* source = mesh.source ? mesh.source->vtk.get() : nullptr;
+  const bool legacy = extension == ".vtk";
+  const bool polydata =
+      legacy ? source != nullptr && source->polydata && mesh.source->format == Format::vtk_legacy : extension == ".vtp";
+  const Grid grid = assemble_grid(mesh, options.extra_arrays);
+  const vtkSmartPointer<vtkDataSet> data = polydata ? to_polydata(*grid) : vtkSmartPointer<vtkDataSet>(grid);
+  if (legacy) {
+    write_legacy(*data, polydata, source != nullptr ? source->title : "", options, out);
+  } else {
+    write_xml(*data, polydata, options.encoding, out);
+  }
+}
+
+}  // namespace planish::io

@@ -1,0 +1,64 @@
+// Checking and copying the arrays of a VTK XML file.
+#pragma once
+
+#include <optional>
+#include <pugixml.hpp>
+#include <string>
+#include <string_view>
+
+#include "io/reading.hpp"
+#include "io/vtk/payload.hpp"
+#include "io/vtk/values.hpp"
+
+namespace planish::io {
+
+/// A piece of a file as it is written again.
+struct XmlOutput {
+  std::string elements;
+  std::string appended;
+};
+
+/// The parsed markup of a file, and its appended data, which is not XML.
+class XmlArrays {
+ public:
+  XmlArrays(const InputFile& file, Reading& reading);
+
+  [[nodiscard]] pugi::xml_node root() const { return document_.child("VTKFile"); }
+  [[noreturn]] void fail(pugi::xml_node place, std::string_view cause) const;
+
+  /// The numbers in an attribute, which must have exactly `count`.
+  [[nodiscard]] std::vector<double> numbers(pugi::xml_node node, const char* attribute, std::size_t count) const;
+  /// An attribute that counts something; `absent` if there is none.
+  [[nodiscard]] std::size_t count(pugi::xml_node node, const char* attribute, std::size_t absent = 0) const;
+
+  /// Copies an array under this name, with these further attributes, and returns its number of tuples. That must be
+  /// `tuples`, if it is given.
+  std::size_t copy(pugi::xml_node array, const std::string& name, std::optional<std::size_t> tuples, XmlOutput& out,
+                   const std::string& attributes = {});
+
+  /// A whole file around the elements of a dataset.
+  [[nodiscard]] std::string enclose(std::string_view type, const XmlOutput& out) const;
+
+ private:
+  struct Values {
+    std::size_t count = 0;  ///< of numbers; of bytes for strings
+    std::string format;     ///< attributes
+    std::string text;
+  };
+
+  void parse();
+  void read_format();
+  [[nodiscard]] Values text_values(pugi::xml_node array, const ValueType& type) const;
+  Values binary_values(pugi::xml_node array, const ValueType& type, XmlOutput& out);
+
+  const InputFile& file_;
+  Reading& reading_;
+  pugi::xml_document document_;
+  std::string_view appended_;
+  std::size_t appended_used_ = 0;
+  bool appended_base64_ = false;
+  PayloadFormat format_;
+  std::string root_attributes_;
+};
+
+}  // namespace planish::io

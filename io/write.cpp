@@ -1,0 +1,98 @@
+#include <cmath>
+#include <list>
+
+#include "io/formats.hpp"
+#include "io/text.hpp"
+#include "io/vtk/vtk.hpp"
+#include "planish/io.hpp"
+
+namespace planish {
+namespace io {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const fs::path& path, std::string_view cause) {
+  throw FileError(cat("cannot write ", path.string(), ": ", cause));
+}
+
+void check_cells(const Mesh& mesh) {
+  std::size_t end = 3 * mesh.cell_count();
+  if (!mesh.offsets.empty()) {
+    const auto odd = [](std::int64_t a, std::int64_t b) { return b - a != 3 && b - a != 4; };
+    const bool sound =
+        mesh.offsets[0] == 0 && std::adjacent_find(mesh.offsets.begin(), mesh.offsets.end(), odd) == mesh.offsets.end();
+    end = sound ? mesh.offsets.back() : -1;
+  }
+  if (end != mesh.connectivity.size() || end == 0 || mesh.lines.size() % 2 != 0) {
+    throw ArgumentError("the connectivity, offsets and lines do not describe triangles, quads and pairs of nodes");
+  }
+  for (const auto* nodes : {&mesh.connectivity, &mesh.lines}) {
+    for (const std::int32_t node : *nodes) {
+      if (node < 0 || static_cast<std::size_t>(node) >= mesh.node_count()) {
+        throw ArgumentError(cat("a cell refers to node ", node, " of ", mesh.node_count()));
+      }
+    }
+  }
+}
+
+/// The caller may have changed any member since the mesh was read.
+void check_mesh(const Mesh& mesh) {
+  static_cast<void>(const_cast<Mesh&>(mesh).view());  // only checks lengths
+  if (!mesh.source) {
+    check_cells(mesh);
+  } else if (mesh.points.size() != mesh.source->points.size() || mesh.cell_count() != mesh.source->cell_count) {
+    throw ArgumentError("the mesh no longer has the nodes and cells of its file; reset its source to write it as VTK");
+  }
+  for (const Field& field : mesh.fields) {
+    if (field.name.empty() || field.components < 1 || field.values.empty()) {
+      throw ArgumentError("a field needs a name, a component and values");
+    }
+  }
+  if (!std::all_of(mesh.points.begin(), mesh.points.end(), [](double x) { return std::isfinite(x); })) {
+    throw ArgumentError("the mesh has a coordinate that is not finite");
+  }
+}
+
+/// The kind of VTK file that the path asks for, or nothing for the source's own format.
+std::string vtk_extension(const Mesh& mesh, const fs::path& path) {
+  std::string extension = extension_of(path);
+  if (extension == ".vtp" && !fits_polydata(mesh)) {
+    refuse(path, "a .vtp file would change the order of this mesh's cells; write a .vtu file");
+  }
+  if (extension == ".vtu" || extension == ".vtp" || extension == ".vtk") return extension;
+  const bool vtk = !mesh.source || mesh.source->vtk;
+  if (vtk && extension.empty()) return native_extension(mesh);
+  if (vtk)
+    refuse(path, "this mesh can be written only as .vtu or .vtk" + std::string(fits_polydata(mesh) ? " or .vtp" : ""));
+  const Source& source = *mesh.source;
+  if (!extension.empty() && !is_extension_of(source.format, extension) && extension != extension_of(source.path)) {
+    refuse(path, cat("this mesh can be written in its own format, ", format_name(source.format), " (", source.extension,
+                     "), or as .vtu or .vtk"));
+  }
+  return {};
+}
+
+}  // namespace
+}  // namespace io
+
+void check_writable(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions&) {
+  io::check_destination(path);
+  io::vtk_extension(mesh, path);
+}
+
+void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options) {
+  io::check_mesh(mesh);
+  check_writable(mesh, path, options);
+  try {
+    io::OutputFile out(path);
+    io::write_vtk(mesh, io::vtk_extension(mesh, path), options, out);
+    out.commit();
+  } catch (const std::bad_alloc&) {
+    io::refuse(path, "there is not enough memory");
+  }
+}
+
+std::string native_extension(const Mesh& mesh) { return mesh.source ? mesh.source->extension : ".vtu"; }
+
+}  // namespace planish
