@@ -1,0 +1,100 @@
+// Plane vectors and symmetric tensors over any number type: float, double, SIMD lanes or dual numbers.
+#pragma once
+
+#include <cmath>
+
+#include "mesh/portable.hpp"
+
+namespace planish::detail {
+
+// The operations that a number type provides. SIMD types add their own overloads.
+PLANISH_INLINE float root(float x) { return ::sqrtf(x); }
+PLANISH_INLINE double root(double x) { return ::sqrt(x); }
+PLANISH_INLINE float magnitude(float x) { return ::fabsf(x); }
+PLANISH_INLINE double magnitude(double x) { return ::fabs(x); }
+PLANISH_INLINE bool any(bool mask) { return mask; }
+PLANISH_INLINE bool both(bool a, bool b) { return a && b; }
+PLANISH_INLINE bool either(bool a, bool b) { return a || b; }
+
+template <class T>
+PLANISH_INLINE T pick(bool mask, T yes, T no) {
+  return mask ? yes : no;
+}
+
+// Spelt out so that a NaN gives the same answer on every processor.
+template <class T>
+PLANISH_INLINE T lesser(T a, T b) {
+  return pick(a < b, a, b);
+}
+template <class T>
+PLANISH_INLINE T greater(T a, T b) {
+  return pick(b < a, a, b);
+}
+
+PLANISH_INLINE bool finite(double x) { return magnitude(x) < infinity; }
+
+template <class T>
+struct alignas(2 * alignof(T)) Vec2 {
+  T x, y;
+
+  friend PLANISH_INLINE Vec2 operator+(const Vec2& a, const Vec2& b) { return {a.x + b.x, a.y + b.y}; }
+  friend PLANISH_INLINE Vec2 operator-(const Vec2& a, const Vec2& b) { return {a.x - b.x, a.y - b.y}; }
+  friend PLANISH_INLINE Vec2 operator*(const T& s, const Vec2& a) { return {s * a.x, s * a.y}; }
+  friend PLANISH_INLINE T dot(const Vec2& a, const Vec2& b) { return a.x * b.x + a.y * b.y; }
+  friend PLANISH_INLINE T cross(const Vec2& a, const Vec2& b) { return a.x * b.y - a.y * b.x; }
+  friend PLANISH_INLINE T length(const Vec2& a) { return root(dot(a, a)); }
+  /// Turned a quarter, anticlockwise.
+  friend PLANISH_INLINE Vec2 turned(const Vec2& a) { return {-a.y, a.x}; }
+};
+
+template <class T>
+struct Sym2 {
+  T xx, xy, yy;
+
+  friend PLANISH_INLINE Sym2 operator+(const Sym2& a, const Sym2& b) { return {a.xx + b.xx, a.xy + b.xy, a.yy + b.yy}; }
+  friend PLANISH_INLINE Sym2 operator-(const Sym2& a, const Sym2& b) { return {a.xx - b.xx, a.xy - b.xy, a.yy - b.yy}; }
+  friend PLANISH_INLINE Sym2 operator*(const T& s, const Sym2& a) { return {s * a.xx, s * a.xy, s * a.yy}; }
+  friend PLANISH_INLINE Vec2<T> operator*(const Sym2& m, const Vec2<T>& v) {
+    return {m.xx * v.x + m.xy * v.y, m.xy * v.x + m.yy * v.y};
+  }
+  friend PLANISH_INLINE T determinant(const Sym2& m) { return m.xx * m.yy - m.xy * m.xy; }
+  friend PLANISH_INLINE T trace(const Sym2& m) { return m.xx + m.yy; }
+  friend PLANISH_INLINE Sym2 adjugate(const Sym2& m) { return {m.yy, -m.xy, m.xx}; }
+  /// The sum of the entries' products.
+  friend PLANISH_INLINE T contract(const Sym2& a, const Sym2& b) {
+    return a.xx * b.xx + (a.xy + a.xy) * b.xy + a.yy * b.yy;
+  }
+};
+
+template <class T>
+PLANISH_INLINE Sym2<T> outer(const Vec2<T>& a) {
+  return {a.x * a.x, a.x * a.y, a.y * a.y};
+}
+
+/// a bᵀ + b aᵀ
+template <class T>
+PLANISH_INLINE Sym2<T> outer_sum(const Vec2<T>& a, const Vec2<T>& b) {
+  const T xx = a.x * b.x;
+  const T yy = a.y * b.y;
+  return {xx + xx, a.x * b.y + a.y * b.x, yy + yy};
+}
+
+/// The identity as a metric, which costs nothing to apply.
+struct Euclid {
+  template <class T>
+  friend PLANISH_INLINE Vec2<T> operator*(Euclid /*metric*/, const Vec2<T>& v) {
+    return v;
+  }
+};
+
+template <class Metric, class T>
+PLANISH_INLINE T length2(const Metric& metric, const Vec2<T>& v) {
+  return dot(v, metric * v);
+}
+
+using Point = Vec2<double>;
+using Tensor = Sym2<double>;
+
+PLANISH_INLINE bool same(const Point& a, const Point& b) { return a.x == b.x && a.y == b.y; }
+
+}  // namespace planish::detail

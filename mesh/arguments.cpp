@@ -1,0 +1,65 @@
+#include "mesh/arguments.hpp"
+
+#include <string>
+
+#include "planish/error.hpp"
+
+namespace planish::detail {
+namespace {
+
+using std::to_string;
+
+void need(bool holds, const std::string& message) {
+  if (!holds) throw ArgumentError(message);
+}
+
+void need_data(const Integers& values, const std::string& what) {
+  need(values.empty() || values.data() != nullptr, what + " is a null pointer");
+}
+
+void need_length(const Integers& values, std::size_t length, const std::string& what) {
+  need_data(values, what);
+  need(values.empty() || values.size() == length,
+       what + " has " + to_string(values.size()) + " values, not " + to_string(length));
+}
+
+void check_limit(std::size_t count, std::size_t limit, const std::string& what) {
+  if (count > limit) throw MeshError("the mesh has " + to_string(count) + what + "; the limit is " + to_string(limit));
+}
+
+}  // namespace
+
+void check_arguments(const MeshView& mesh) {
+  need(mesh.dimension == 2 || mesh.dimension == 3, "dimension is " + to_string(mesh.dimension) + ", not 2 or 3");
+  need(point_stride(mesh) >= static_cast<std::size_t>(mesh.dimension), "stride is less than the dimension");
+  need_data(mesh.connectivity, "connectivity");
+  need_data(mesh.offsets, "offsets");
+  if (mesh.offsets.empty()) {
+    need(mesh.nodes_per_cell == 3 || mesh.nodes_per_cell == 4,
+         "cells have " + to_string(mesh.nodes_per_cell) + " nodes; only triangles and quads can be smoothed");
+    need(mesh.connectivity.size() % static_cast<std::size_t>(mesh.nodes_per_cell) == 0,
+         "the length of connectivity is not a multiple of nodes_per_cell");
+  }
+  if (cell_count(mesh) == 0) throw MeshError("the mesh has no triangles or quads");
+  if (mesh.node_count == 0) throw MeshError("the mesh has no nodes");
+  need(mesh.points != nullptr, "points is a null pointer");
+  check_limit(mesh.node_count, max_nodes, " nodes");
+  check_limit(cell_count(mesh), max_cells, " cells");
+
+  need_length(mesh.regions, cell_count(mesh), "regions");
+  need_data(mesh.lines, "lines");
+  need(mesh.lines.size() % 2 == 0, "lines must hold pairs of nodes");
+  check_limit(mesh.lines.size() / 2, max_cells, " lines");
+  need_length(mesh.line_tags, mesh.lines.size() / 2, "line_tags");
+
+  const int components = mesh.metric_components;
+  need(mesh.metric == nullptr || components == 1 || components == 3 || components == 4 || components == 6 ||
+           components == 9,
+       "the metric has " + to_string(components) + " components, not 1, 3, 4, 6 or 9");
+  for (const FieldView& field : mesh.fields) {
+    need(field.values != nullptr, "a field is a null pointer");
+    need(field.components > 0, "a field has no components");
+  }
+}
+
+}  // namespace planish::detail

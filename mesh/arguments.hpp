@@ -1,0 +1,22 @@
+// The checks on a MeshView that need none of its data.
+#pragma once
+
+#include <cstddef>
+
+#include "planish/mesh.hpp"
+
+namespace planish::detail {
+
+/// Throws ArgumentError for a null pointer or a length that does not fit, and MeshError past the size limits.
+void check_arguments(const MeshView& mesh);
+
+inline std::size_t cell_count(const MeshView& mesh) {
+  return mesh.offsets.empty() ? mesh.connectivity.size() / static_cast<std::size_t>(mesh.nodes_per_cell)
+                              : mesh.offsets.size() - 1;
+}
+
+inline std::size_t point_stride(const MeshView& mesh) {
+  return mesh.stride != 0 ? mesh.stride : static_cast<std::size_t>(mesh.dimension);
+}
+
+}  // namespace planish::detail

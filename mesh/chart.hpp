@@ -1,0 +1,129 @@
+// The plane that the mesh lies in, and the coordinates in which we work on it.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "mesh/arguments.hpp"
+#include "mesh/cells.hpp"
+#include "mesh/mercator.hpp"
+#include "mesh/reductions.hpp"
+#include "planish/error.hpp"
+
+namespace planish::detail {
+
+struct Chart {
+  int first = 0;  ///< the axes of the plane
+  int second = 1;
+  double scale = 1;  ///< a power of two that brings coordinates near 1, so that no unit overflows and none rounds
+  bool lonlat = false;
+
+  [[nodiscard]] PLANISH_INLINE Point plain(const double* point) const {
+    return {point[first] * scale, point[second] * scale};
+  }
+  [[nodiscard]] PLANISH_INLINE Point project(const Point& plain) const {
+    return {plain.x, lonlat ? mercator(plain.y) : plain.y};
+  }
+  /// The reverse of `project` for a node that began at `start`, whose projection is `origin`.
+  [[nodiscard]] PLANISH_INLINE Point unproject(const Point& at, const Point& origin, const Point& start) const {
+    if (!lonlat) return at;
+    return {at.x, at.y == origin.y ? start.y : latitude_of(at.y, start.y)};
+  }
+};
+
+struct Bounds {
+  double low[3] = {infinity, infinity, infinity};
+  double high[3] = {-infinity, -infinity, -infinity};
+  Index not_finite = last_index;
+
+  PLANISH_INLINE void merge(const Bounds& other) {
+    for (int k = 0; k < 3; ++k) {
+      low[k] = lesser(low[k], other.low[k]);
+      high[k] = greater(high[k], other.high[k]);
+    }
+    not_finite = lesser(not_finite, other.not_finite);
+  }
+  [[nodiscard]] double extent(int axis) const { return high[axis] / 2 - low[axis] / 2; }
+  [[nodiscard]] double reach(int axis) const { return std::max(-low[axis], high[axis]); }
+
+  /// The axis across the mesh, or -1. The slack is a few roundings of a single-precision file.
+  [[nodiscard]] int flat_axis() const {
+    int thinnest = 2;
+    for (const int axis : {1, 0}) thinnest = extent(axis) < extent(thinnest) ? axis : thinnest;
+    return extent(thinnest) <= 1e-6 * std::max({extent(0), extent(1), extent(2)}) ? thinnest : -1;
+  }
+};
+
+/// Over all nodes, or over those flagged in `only`.
+template <class Exec>
+Bounds bounds_of(Exec& exec, const MeshView& mesh, Rows<double> points, const std::uint8_t* only) {
+  const int dimension = mesh.dimension;
+  return exec.reduce("bounds", mesh.node_count, Bounds{}, [=] PLANISH_HD(Index node, Bounds & bounds) {
+    if (only != nullptr && only[node] == 0) return;
+    const double* p = points[node];
+    const double z = dimension == 3 ? p[2] : 0.0;
+    const bool sound = finite(p[0]) && finite(p[1]) && finite(z);
+    bounds.merge({{p[0], p[1], z}, {p[0], p[1], z}, sound ? last_index : node});
+  });
+}
+
+/// Stray points, such as the centre of an arc, may lie off the plane.
+template <class Exec>
+Bounds bounds_of_cells(Exec& exec, const MeshView& mesh, Rows<double> points) {
+  const BorrowedIntegers<Exec> connectivity(exec, mesh.connectivity);
+  const auto flags = exec.template zeros<std::uint8_t>(mesh.node_count);
+  const auto nodes = static_cast<std::int64_t>(mesh.node_count);
+  const IntegerView node_at = connectivity.view();
+  std::uint8_t* used = flags.data();
+  exec.for_each("used nodes", mesh.connectivity.size(), [=] PLANISH_HD(Index i) {
+    if (node_at[i] >= 0 && node_at[i] < nodes) atomic_store(used + node_at[i], 1);
+  });
+  return bounds_of(exec, mesh, points, used);
+}
+
+template <class Exec>
+[[noreturn]] void refuse_curved(Exec& exec, const MeshView& mesh, Rows<double> points, const Bounds& bounds) {
+  const double top = bounds.high[2];
+  const Index node =
+      first_where(exec, "highest", mesh.node_count, [=] PLANISH_HD(Index i) { return points[i][2] == top; });
+  throw MeshError("the mesh is a curved or tilted surface, not a plane parallel to xy, xz or yz (z is highest at " +
+                  node_name(mesh, node) + "); if z is a height over the xy plane, use --z-as-field");
+}
+
+template <class Exec>
+void check_latitudes(Exec& exec, const MeshView& mesh, Rows<double> points, int axis) {
+  const Index node = first_where(exec, "latitudes", mesh.node_count,
+                                 [=] PLANISH_HD(Index i) { return !(magnitude(points[i][axis]) < 90); });
+  if (node != none)
+    throw MeshError("--lonlat: the latitude of " + node_name(mesh, node) + " is not between -90 and 90");
+}
+
+/// A chart, and the box that holds the mesh's plain coordinates.
+struct Extent {
+  Chart chart;
+  Point low{};
+  Point high{};
+};
+
+/// Refuses coordinates that are not finite, and meshes that are not flat.
+template <class Exec>
+Extent find_chart(Exec& exec, const MeshView& mesh, Rows<double> points, bool lonlat, bool z_as_field) {
+  Bounds bounds = bounds_of(exec, mesh, points, nullptr);
+  if (bounds.not_finite != last_index) {
+    throw MeshError(node_name(mesh, bounds.not_finite) + " has a coordinate that is not a finite number");
+  }
+  if (!z_as_field && bounds.flat_axis() < 0) bounds = bounds_of_cells(exec, mesh, points);
+  const int across = z_as_field ? 2 : bounds.flat_axis();
+  if (across < 0) refuse_curved(exec, mesh, points, bounds);
+
+  Chart chart{.first = across == 0 ? 1 : 0, .second = across == 2 ? 1 : 2, .lonlat = lonlat};
+  const double reach = std::max(bounds.reach(chart.first), bounds.reach(chart.second));
+  if (lonlat) {
+    check_latitudes(exec, mesh, points, chart.second);
+  } else if (reach > 0) {
+    chart.scale = std::ldexp(1.0, -std::clamp(std::ilogb(reach), -1000, 1000));
+  }
+  return {chart, chart.plain(bounds.low), chart.plain(bounds.high)};
+}
+
+}  // namespace planish::detail

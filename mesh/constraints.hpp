@@ -1,0 +1,103 @@
+// Fixes the nodes that pins, lines, corners and coincidence hold in place.
+#pragma once
+
+#include <string>
+
+#include "mesh/mercator.hpp"
+#include "mesh/reductions.hpp"
+#include "mesh/topology.hpp"
+#include "planish/error.hpp"
+
+namespace planish::detail {
+
+PLANISH_INLINE std::uint32_t digest(std::uint64_t x) {
+  return scramble(static_cast<std::uint32_t>(x) + scramble(static_cast<std::uint32_t>(x >> 32U) + 1));
+}
+
+template <class Exec>
+void fix_pinned(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology) {
+  const auto loan = exec.borrow(mesh.pinned, mesh.node_count, 1);
+  const std::uint8_t* pinned = loan.rows.data;
+  const Index* rank = topology.rank.data();
+  Role* roles = topology.roles.data();
+  exec.for_each("pins", topology.node_count, [=] PLANISH_HD(Index node) {
+    if (pinned[node] != 0) roles[rank[node]] = Role::fixed;
+  });
+}
+
+/// A line fixes its nodes, unless it lies along a node's rail and the rail's other edge has the same tags.
+template <class Exec>
+void fix_lines(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology) {
+  const BorrowedIntegers<Exec> borrowed_lines(exec, mesh.lines);
+  const BorrowedIntegers<Exec> borrowed_tags(exec, mesh.line_tags);
+  const IntegerView lines = borrowed_lines.view();
+  const IntegerView tags = borrowed_tags.view();
+  const Index nodes = topology.node_count;
+  const Index astray = first_where(exec, "check lines", mesh.lines.size(),
+                                   [=] PLANISH_HD(Index end) { return lines[end] < 0 || lines[end] >= nodes; });
+  if (astray != none) throw MeshError("line " + std::to_string(astray / 2) + " has a node index out of range");
+
+  // Tags on one edge add to a node's balance and tags on the other subtract.
+  const auto balances = exec.template zeros<std::uint32_t>(topology.rails.size());
+  std::uint32_t* balance = balances.data();
+  const Index* rank = topology.rank.data();
+  const Rail* rails = topology.rails.data();
+  Role* roles = topology.roles.data();
+  exec.for_each("lines", mesh.lines.size(), [=] PLANISH_HD(Index end) {
+    const Index node = rank[lines[end]];
+    const Index other = rank[lines[end ^ 1]];
+    if (rails == nullptr || (rails[node].ends[0] != other && rails[node].ends[1] != other)) {
+      return atomic_store(reinterpret_cast<std::uint8_t*>(roles + node), Role::fixed);
+    }
+    const std::uint32_t tag = digest(tags.data != nullptr ? tags[end / 2] : 0);
+    atomic_add(balance + node, rails[node].ends[0] == other ? tag : 0U - tag);
+  });
+  exec.for_each("changes of tag", balances.size(), [=] PLANISH_HD(Index node) {
+    if (balance[node] != 0) roles[node] = Role::fixed;
+  });
+}
+
+template <class Exec>
+void fix_corners(Exec& exec, const Topology<Exec>& topology, const Point* points, double corner_angle) {
+  const double least_cosine =
+      corner_angle <= 90 ? cosine_of_degrees(corner_angle) : -cosine_of_degrees(180 - corner_angle);
+  const Rail* rails = topology.rails.data();
+  Role* roles = topology.roles.data();
+  exec.for_each("corners", topology.node_count, [=] PLANISH_HD(Index node) {
+    if (roles[node] != Role::sliding) return;
+    const Point in = points[node] - points[rails[node].ends[0]];
+    const Point out = points[rails[node].ends[1]] - points[node];
+    // The slack lets a straight line pass as straight, whatever its rounding.
+    if (!(dot(in, out) > (least_cosine - 1e-12) * length(in) * length(out))) roles[node] = Role::fixed;
+  });
+}
+
+/// Nodes at the same place belong together: the two sides of a slit, or of a seam between zones.
+template <class Exec>
+void fix_coincident(Exec& exec, const Topology<Exec>& topology, const Point* points) {
+  Role* roles = topology.roles.data();
+  auto listed = exec.filter("edge nodes", topology.node_count,
+                            [=] PLANISH_HD(Index node) { return roles[node] != Role::free ? node : none; });
+  const auto count = static_cast<Index>(listed.size());
+  auto keys = exec.template allocate<std::uint32_t>(count);
+  std::uint32_t* key = keys.data();
+  const Index* node = listed.data();
+  exec.for_each("place keys", count, [=] PLANISH_HD(Index i) {
+    const Point p = points[node[i]] + Point{0, 0};  // turns -0 into 0
+    key[i] = digest(bits_of(p.x) + digest(bits_of(p.y)));
+  });
+  exec.sort(keys, listed, 32);
+  key = keys.data();
+  node = listed.data();
+  exec.for_each("coincident nodes", count, [=] PLANISH_HD(Index i) {
+    for (int step = -1; step <= 1; step += 2) {
+      for (Index j = i + step; j >= 0 && j < count && key[j] == key[i]; j += step) {
+        if (!same(points[node[i]], points[node[j]])) continue;
+        roles[node[i]] = Role::fixed;
+        return;
+      }
+    }
+  });
+}
+
+}  // namespace planish::detail

@@ -1,0 +1,132 @@
+// Puts each node's cells in order around it, which also finds boundaries and interfaces.
+#pragma once
+
+#include "mesh/reductions.hpp"
+#include "mesh/topology.hpp"
+
+namespace planish::detail {
+
+/// Sorts the slots of one node in place.
+class FanSorter {
+ public:
+  PLANISH_INLINE FanSorter(const CellTable& cells, const Fans& fans, Index node)
+      : cells_(cells),
+        corners_(fans.corners + fans.begin[node]),
+        links_(fans.link(fans.begin[node])),
+        pitch_(fans.pitch),
+        size_(static_cast<int>(fans.begin[node + 1] - fans.begin[node]) - 1) {}
+
+  /// Returns false if two cells run along one edge in the same direction.
+  PLANISH_INLINE bool sort() {
+    int lowest = 0;
+    Index unmatched = 0;  // in a closed fan, each neighbour is one cell's next node and another's previous
+    for (int k = 0; k < size_; ++k) {
+      const Wedge wedge = cells_.wedge(corners_[k]);
+      next(k) = wedge.next;
+      unmatched ^= wedge.next ^ wedge.previous;
+      lowest = corners_[k] < corners_[lowest] ? k : lowest;
+    }
+    bool agree = true;
+    for (int k = 1; k < size_; ++k) {
+      for (int j = 0; j < k; ++j) agree &= next(j) != next(k);
+    }
+    single_ = size_ > 0 && agree && chain_from(unmatched == 0 ? lowest : boundary_slot());
+    if (!single_) sort_by_cell();
+    closed_ = single_ && next(size_) == next(0);
+    if (closed_ || !single_) next(size_) = none;
+    if (pitch_ == 2) {
+      for (int k = 0; k < size_; ++k) links_[2 * k + 1] = cells_.wedge(corners_[k]).opposite;
+      links_[2 * size_ + 1] = Fans::gap;
+    }
+    // Two cells that close a fan and have the same opposite node are one cell, listed once each way round.
+    return agree && !(closed_ && size_ == 2 && (pitch_ == 1 || links_[1] == links_[3]));
+  }
+
+  /// A node may slide if exactly two of its edges lie on a boundary or an interface; `rail` gets their ends.
+  PLANISH_INLINE Role role(IntegerView regions, Rail& rail) {
+    rail = {{none, none}};
+    if (!single_) return Role::fixed;
+    int edges = 0;
+    if (!closed_) {
+      rail = {{next(0), next(size_)}};
+      edges = 2;
+    }
+    for (int k = closed_ ? 0 : 1; regions.data != nullptr && k < size_; ++k) {
+      if (regions[cell_of(corners_[k])] == regions[cell_of(corners_[k == 0 ? size_ - 1 : k - 1])]) continue;
+      rail = {{rail.ends[1], next(k)}};
+      ++edges;
+    }
+    return edges == 0 ? Role::free : edges == 2 ? Role::sliding : Role::fixed;
+  }
+
+ private:
+  PLANISH_INLINE Index& next(int slot) { return links_[slot * pitch_]; }
+
+  PLANISH_INLINE void exchange(int a, int b) {
+    const Index corner = corners_[a];
+    const Index link = next(a);
+    corners_[a] = corners_[b];
+    next(a) = next(b);
+    corners_[b] = corner;
+    next(b) = link;
+  }
+
+  /// A slot that no other leads to.
+  PLANISH_INLINE int boundary_slot() {
+    for (int k = 0; k < size_; ++k) {
+      int j = 0;
+      while (j < size_ && cells_.wedge(corners_[j]).previous != next(k)) ++j;
+      if (j == size_) return k;
+    }
+    return 0;
+  }
+
+  /// Returns false if the cells form several fans.
+  PLANISH_INLINE bool chain_from(int slot) {
+    for (int k = 0;; ++k) {
+      exchange(k, slot);
+      const Index wanted = cells_.wedge(corners_[k]).previous;
+      if (k + 1 == size_) {
+        next(size_) = wanted;
+        return true;
+      }
+      slot = none;
+      for (int j = k + 1; j < size_; ++j) slot = next(j) == wanted ? j : slot;
+      if (slot == none) return false;
+    }
+  }
+
+  PLANISH_INLINE void sort_by_cell() {
+    for (int k = 1; k < size_; ++k) {
+      for (int j = k; j > 0 && corners_[j] < corners_[j - 1]; --j) exchange(j, j - 1);
+    }
+  }
+
+  CellTable cells_;
+  Index* corners_;
+  Index* links_;
+  int pitch_;
+  int size_;
+  bool single_ = false;
+  bool closed_ = false;
+};
+
+/// Fills the links, the roles and any rails. Returns false if neighbouring cells disagree in winding.
+template <class Exec>
+bool sort_fans(Exec& exec, const Topology<Exec>& topology, IntegerView regions) {
+  const CellTable cells = topology.cells();
+  const Fans fans = topology.fans();
+  Role* roles = topology.roles.data();
+  Rail* rails = topology.rails.data();
+  return 0 == count_where(exec, "sort fans", topology.node_count, [=] PLANISH_HD(Index node) {
+           FanSorter sorter(cells, fans, node);
+           const bool agree = sorter.sort();
+           Rail rail{};
+           const Role role = sorter.role(regions, rail);
+           roles[node] = role == Role::sliding && rails == nullptr ? Role::fixed : role;
+           if (rails != nullptr) rails[node] = rail;
+           return !agree;
+         });
+}
+
+}  // namespace planish::detail

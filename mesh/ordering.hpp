@@ -1,0 +1,60 @@
+// Orders nodes along a Morton curve, so that neighbours are close in memory. No result depends on this order.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+
+#include "mesh/chart.hpp"
+
+namespace planish::detail {
+
+/// Moves bit k of a 16-bit number to bit 2k.
+PLANISH_INLINE std::uint32_t spread_bits(std::uint32_t x) {
+  x = (x | x << 8U) & 0x00ff00ffU;
+  x = (x | x << 4U) & 0x0f0f0f0fU;
+  x = (x | x << 2U) & 0x33333333U;
+  return (x | x << 1U) & 0x55555555U;
+}
+
+/// The caller's nodes, in the curve's order.
+template <class Exec>
+Buffer<Exec, Index> curve_order(Exec& exec, Index count, Rows<double> points, const Extent& extent) {
+  // Some boxes for each node of a uniform mesh; the spare ones resolve the fine parts of a graded one.
+  const int bits = std::min(16, static_cast<int>(std::bit_width(static_cast<unsigned>(count))) / 2 + 2);
+  const double top = (1 << bits) - 1;
+  const double side = std::max(extent.high.x - extent.low.x, extent.high.y - extent.low.y);
+  const double per_unit = side > 0 ? top / side : 0;
+
+  auto keys = exec.template allocate<std::uint32_t>(count);
+  auto order = exec.template allocate<Index>(count);
+  std::uint32_t* key = keys.data();
+  Index* node = order.data();
+  exec.for_each("curve keys", count, [=] PLANISH_HD(Index i) {
+    const Point p = per_unit * (extent.chart.plain(points[i]) - extent.low);
+    const auto x = static_cast<std::uint32_t>(lesser(greater(p.x, 0.0), top));
+    const auto y = static_cast<std::uint32_t>(lesser(greater(p.y, 0.0), top));
+    key[i] = spread_bits(x) | spread_bits(y) << 1U;
+    node[i] = i;
+  });
+  exec.sort(keys, order, 2 * bits);
+  return order;
+}
+
+template <class Exec>
+Buffer<Exec, Index> inverse_of(Exec& exec, const Buffer<Exec, Index>& permutation) {
+  auto inverse = exec.template allocate<Index>(permutation.size());
+  const Index* from = permutation.data();
+  Index* to = inverse.data();
+  exec.for_each("invert order", permutation.size(), [=] PLANISH_HD(Index i) { to[from[i]] = i; });
+  return inverse;
+}
+
+/// The working coordinates of the caller's nodes, taken in the given order.
+template <class Exec>
+void gather_points(Exec& exec, Rows<double> points, const Chart& chart, const Buffer<Exec, Index>& order, Point* out) {
+  const Index* node = order.data();
+  exec.for_each("gather points", order.size(),
+                [=] PLANISH_HD(Index i) { out[i] = chart.project(chart.plain(points[node[i]])); });
+}
+
+}  // namespace planish::detail

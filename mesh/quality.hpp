@@ -1,0 +1,90 @@
+// The two quality measures: the mean ratio, and that of Vasilevskii and Lipnikov for a metric.
+//
+// Each takes the cross product of two edges and squared edge lengths, so that the reports, the node move and its
+// derivatives share one formula.
+#pragma once
+
+#include "mesh/algebra.hpp"
+
+namespace planish::detail {
+
+inline constexpr double root3 = 1.7320508075688772;
+
+/// The mean ratio is this factor, times the cross product, over a sum of squared lengths: all three of a triangle,
+/// or the two at a quad's corner.
+inline constexpr double triangle_factor = 2 * root3;
+inline constexpr double corner_factor = 2;
+
+/// A quality whose division has not been done yet, since the node move wants 1 / q.
+template <class T>
+struct Ratio {
+  T top, bottom;
+};
+
+/// F, which is 1 when the mean edge length in the metric is 1.
+template <class T>
+PLANISH_INLINE T size_factor(const T& mean_length) {
+  const T f = lesser(mean_length, T(1.0) / mean_length);
+  const T g = f * (T(2.0) - f);
+  return g * g * g;
+}
+
+template <class T>
+PLANISH_INLINE Ratio<T> triangle_in_metric(const T& cross, const T (&lengths2)[3], const T& determinant) {
+  const T mean = (root(lengths2[0]) + root(lengths2[1]) + root(lengths2[2])) * T(1.0 / 3);
+  return {cross * root(determinant) * size_factor(mean), mean * mean * T(3 / triangle_factor)};
+}
+
+/// Corner k lies between edges k - 1 and k.
+template <class T>
+PLANISH_INLINE void quad_in_metric(const T (&crosses)[4], const T (&lengths2)[4], const T& determinant,
+                                   Ratio<T> (&corners)[4]) {
+  const T mean = (root(lengths2[0]) + root(lengths2[1]) + root(lengths2[2]) + root(lengths2[3])) * T(0.25);
+  const T factor = root(determinant) * size_factor(mean) * T(corner_factor);
+  PLANISH_UNROLL
+  for (int k = 0; k < 4; ++k) corners[k] = {factor * crosses[k], lengths2[(k + 3) % 4] + lengths2[k]};
+}
+
+/// A cell's edges, anticlockwise if it is valid. A triangle repeats its last edge as the fourth.
+struct Outline {
+  Point edge[4];
+  int size;
+
+  /// The edge that ends at corner k.
+  [[nodiscard]] PLANISH_INLINE const Point& before(int k) const { return edge[(k + 3) % 4]; }
+  [[nodiscard]] PLANISH_INLINE double area() const {
+    return size == 3 ? cross(edge[0], edge[1]) / 2 : (cross(edge[0], edge[1]) + cross(edge[2], edge[3])) / 2;
+  }
+};
+
+/// A cell that has shrunk to a point is flat.
+PLANISH_INLINE double value(const Ratio<double>& q) { return q.bottom > 0 ? q.top / q.bottom : 0.0; }
+
+PLANISH_INLINE double quality_of(const Outline& cell) {
+  const Point* e = cell.edge;
+  if (cell.size == 3) {
+    return value({triangle_factor * cross(e[0], e[1]), dot(e[0], e[0]) + dot(e[1], e[1]) + dot(e[2], e[2])});
+  }
+  double least = infinity;
+  PLANISH_UNROLL
+  for (int k = 0; k < 4; ++k) {
+    const Point& in = cell.before(k);
+    least = lesser(least, value({corner_factor * cross(in, e[k]), dot(in, in) + dot(e[k], e[k])}));
+  }
+  return least;
+}
+
+PLANISH_INLINE double quality_of(const Outline& cell, const Tensor& m) {
+  const Point* e = cell.edge;
+  if (cell.size == 3) {
+    const double lengths2[3] = {length2(m, e[0]), length2(m, e[1]), length2(m, e[2])};
+    return value(triangle_in_metric(cross(e[0], e[1]), lengths2, determinant(m)));
+  }
+  const double crosses[4] = {cross(e[3], e[0]), cross(e[0], e[1]), cross(e[1], e[2]), cross(e[2], e[3])};
+  const double lengths2[4] = {length2(m, e[0]), length2(m, e[1]), length2(m, e[2]), length2(m, e[3])};
+  Ratio<double> q[4];
+  quad_in_metric(crosses, lengths2, determinant(m), q);
+  return lesser(lesser(value(q[0]), value(q[1])), lesser(value(q[2]), value(q[3])));
+}
+
+}  // namespace planish::detail

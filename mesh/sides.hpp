@@ -1,0 +1,86 @@
+// Which cell lies across each side, and the faults that make that question meaningless.
+#pragma once
+
+#include "mesh/reductions.hpp"
+#include "mesh/topology.hpp"
+#include "planish/error.hpp"
+
+namespace planish::detail {
+
+/// Visits the other cells' sides that join the same two nodes, and says for each if it runs the same way as stored.
+template <class Visit>
+PLANISH_INLINE void for_each_twin(const CellTable& cells, const Fans& fans, Index side, Visit visit) {
+  const Index end = cells.stored_wedge(side).next;
+  fans.for_each_corner(cells[cell_of(side)][place_of(side)], [&](Index corner) {
+    if (corner == side) return;
+    const Wedge wedge = cells.stored_wedge(corner);
+    if (wedge.next == end) visit(corner, true);
+    if (wedge.previous == end) visit(corner + (place_of(corner) == 0 ? cells.size(cell_of(corner)) : 0) - 1, false);
+  });
+}
+
+/// For each side, its twin in the neighbouring cell, or `none`.
+template <class Exec>
+Buffer<Exec, Index> twin_sides(Exec& exec, const Topology<Exec>& topology) {
+  const CellTable cells = topology.cells();
+  const Fans fans = topology.fans();
+  auto twins = exec.template allocate<Index>(4 * static_cast<std::size_t>(cells.count));
+  Index* twin = twins.data();
+  exec.for_each("twin sides", twins.size(), [=] PLANISH_HD(Index side) {
+    Index found = none;
+    if (place_of(side) < cells.size(cell_of(side))) {
+      for_each_twin(cells, fans, side, [&](Index other, bool /*parallel*/) { found = other; });
+    }
+    twin[side] = found;
+  });
+  return twins;
+}
+
+PLANISH_INLINE bool same_nodes(const CellTable& cells, Index a, Index b) {
+  int shared = 0;
+  for (int i = 0; i < cells.width; ++i) {
+    for (int j = 0; j < cells.width; ++j) shared += cells[a][i] == cells[b][j];
+  }
+  return shared == cells.width;
+}
+
+struct SideFaults {
+  Least<std::int64_t> repeat{std::int64_t{last_index} << 32};  ///< the later cell, then the earlier one
+  Least<Index> crowded{last_index};
+  PLANISH_INLINE void merge(const SideFaults& other) {
+    repeat.merge(other.repeat);
+    crowded.merge(other.crowded);
+  }
+};
+
+/// Refuses a repeated cell, and an edge with three cells.
+template <class Exec>
+void check_sides(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology) {
+  const CellTable cells = topology.cells();
+  const Fans fans = topology.fans();
+  const auto faults =
+      exec.reduce("check sides", cells.count, SideFaults{}, [=] PLANISH_HD(Index cell, SideFaults & found) {
+        for (Index side = 4 * cell; side < 4 * cell + cells.size(cell); ++side) {
+          int twins = 0;
+          for_each_twin(cells, fans, side, [&](Index twin, bool /*parallel*/) {
+            const Index other = cell_of(twin);
+            if (other < cell && same_nodes(cells, cell, other)) found.repeat.merge({std::int64_t{cell} << 32 | other});
+            ++twins;
+          });
+          if (twins > 1) found.crowded.merge({side});
+        }
+      });
+  if (const auto later = static_cast<Index>(faults.repeat.value >> 32); later != last_index) {
+    throw MeshError(cell_name(mesh, later) + " repeats " + cell_name(mesh, faults.repeat.value & last_index));
+  }
+  if (const Index side = faults.crowded.value; side != last_index) {
+    const Index* at = cells[cell_of(side)];
+    const Index following = place_of(side) + 1 < cells.width ? exec.read(at + place_of(side) + 1) : none;
+    const Index from = topology.caller_node(exec, exec.read(at + place_of(side)));
+    const Index to = topology.caller_node(exec, following != none ? following : exec.read(at));
+    throw MeshError("the edge of " + cell_name(mesh, cell_of(side)) + " from " + node_name(mesh, from) + " to " +
+                    node_name(mesh, to) + " has more than two cells");
+  }
+}
+
+}  // namespace planish::detail

@@ -1,0 +1,145 @@
+// Quality over the whole mesh: a quick survey that steers the smoothing, and the figures of a report.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "mesh/cells.hpp"
+#include "mesh/reductions.hpp"
+#include "mesh/survey.hpp"
+
+namespace planish::detail {
+
+/// Cell quality in the reported measure.
+struct Gauge {
+  CellTable cells;
+  const Point* points = nullptr;
+  const Tensor* tensors = nullptr;  ///< null for the shape measure
+
+  PLANISH_INLINE double operator()(Index cell) const {
+    const Outline outline = cells.outline(cell, points);
+    return tensors == nullptr ? quality_of(outline) : quality_of(outline, cells.mean_tensor(cell, tensors));
+  }
+  [[nodiscard]] PLANISH_INLINE bool movable(Index cell) const { return (cells.flags[cell] & CellTable::movable) != 0; }
+};
+
+/// Rises from 0 to 4 as the angle with this sine and cosine (of any common scale) goes once round.
+PLANISH_INLINE double angle_key(double sine, double cosine) {
+  const double size = magnitude(sine) + magnitude(cosine);
+  const double half = size > 0 ? (cosine < 0 ? 2 * size - magnitude(sine) : magnitude(sine)) / size : 0.0;
+  return sine < 0 ? 4 - half : half;
+}
+
+inline double degrees_of(double key) {
+  const double quarter = std::floor(key);
+  return 90 * quarter + std::atan2(key - quarter, 1 - (key - quarter)) * (180 / M_PI);
+}
+
+struct Extremes {
+  Survey survey;
+  double min = infinity;
+  Index min_cell = last_index;
+  double least_angle = 4;
+  double greatest_angle = 0;
+
+  PLANISH_INLINE void lower(double q, Index cell) {
+    if (q > min || (q == min && cell > min_cell)) return;
+    min = q;
+    min_cell = cell;
+  }
+  template <class Metric>
+  PLANISH_INLINE void add_angles(const Outline& cell, const Metric& metric, double density) {
+    PLANISH_UNROLL
+    for (int k = 0; k < 4; ++k) {
+      if (k == cell.size) break;
+      const double sine = density * cross(cell.before(k), cell.edge[k]);
+      const double key =
+          angle_key(cell.size == 3 ? magnitude(sine) : sine, -dot(cell.before(k), metric * cell.edge[k]));
+      least_angle = lesser(least_angle, key);
+      greatest_angle = greater(greatest_angle, key);
+    }
+  }
+  PLANISH_INLINE void merge(const Extremes& other) {
+    survey.merge(other.survey);
+    lower(other.min, other.min_cell);
+    least_angle = lesser(least_angle, other.least_angle);
+    greatest_angle = greater(greatest_angle, other.greatest_angle);
+  }
+};
+
+/// Also writes each cell's quality.
+template <class Exec>
+Extremes find_extremes(Exec& exec, const Gauge& gauge, double* quality) {
+  return exec.reduce("measure cells", gauge.cells.count, Extremes{}, [=] PLANISH_HD(Index cell, Extremes & found) {
+    const double q = quality[cell] = gauge(cell);
+    found.survey.add(q, gauge.movable(cell));
+    found.lower(q, cell);
+    const Outline outline = gauge.cells.outline(cell, gauge.points);
+    if (gauge.tensors == nullptr) return found.add_angles(outline, Euclid{}, 1);
+    const Tensor metric = gauge.cells.mean_tensor(cell, gauge.tensors);
+    found.add_angles(outline, metric, root(determinant(metric)));
+  });
+}
+
+inline constexpr int quality_bins = 1000;
+PLANISH_INLINE int bin_of(double q) {
+  return static_cast<int>(lesser(greater(q * quality_bins, 0.0), quality_bins - 1.0));
+}
+
+template <class Exec>
+std::vector<std::uint32_t> quality_histogram(Exec& exec, const double* quality, Index count) {
+  return exec.histogram("quality histogram", count, quality_bins,
+                        [=] PLANISH_HD(Index i) { return bin_of(quality[i]); });
+}
+
+/// Keys that sort as the qualities do when rounded to floats, and back.
+PLANISH_INLINE std::uint32_t sort_key(double q) {
+  const auto rounded = static_cast<float>(q);
+  std::uint32_t bits = 0;
+  __builtin_memcpy(&bits, &rounded, sizeof bits);
+  return bits >> 31U != 0 ? ~bits : bits | 1U << 31U;
+}
+inline double from_sort_key(std::uint32_t key) {
+  const std::uint32_t bits = key >> 31U != 0 ? key & ~(1U << 31U) : ~key;
+  float rounded = 0;
+  __builtin_memcpy(&rounded, &bits, sizeof bits);
+  return rounded;
+}
+
+/// The quantile, interpolated between ranks, to single precision. Only the bins that hold those ranks are sorted.
+template <class Exec>
+double quantile(Exec& exec, const double* quality, Index count, const std::vector<std::uint32_t>& bins, double share) {
+  const double position = share * (count - 1);
+  const auto lower = static_cast<std::size_t>(position);
+  const std::size_t upper = std::min<std::size_t>(lower + 1, count - 1);
+  int first = 0;
+  std::size_t skipped = 0;
+  while (skipped + bins[first] <= lower) skipped += bins[first++];
+  int last = first;
+  for (std::size_t seen = skipped + bins[first]; seen <= upper;) seen += bins[++last];
+
+  auto listed = exec.filter("quantile cells", count, [=] PLANISH_HD(Index cell) {
+    return bin_of(quality[cell]) >= first && bin_of(quality[cell]) <= last ? cell : none;
+  });
+  auto keys = exec.template allocate<std::uint32_t>(listed.size());
+  std::uint32_t* key = keys.data();
+  const Index* cell = listed.data();
+  exec.for_each("quantile keys", listed.size(), [=] PLANISH_HD(Index i) { key[i] = sort_key(quality[cell[i]]); });
+  exec.sort(keys, listed, 32);
+  const auto pair = exec.read(keys.data() + (lower - skipped), upper - lower + 1);
+  return std::lerp(from_sort_key(pair.front()), from_sort_key(pair.back()), position - static_cast<double>(lower));
+}
+
+template <class Exec>
+std::vector<Index> first_inverted(Exec& exec, const double* quality, Index count, std::size_t wanted) {
+  std::vector<Index> found;
+  while (found.size() < wanted) {
+    const Index after = found.empty() ? none : found.back();
+    found.push_back(first_where(exec, "inverted cells", count,
+                                [=] PLANISH_HD(Index cell) { return cell > after && quality[cell] <= 0; }));
+  }
+  return found;
+}
+
+}  // namespace planish::detail

@@ -1,0 +1,40 @@
+find_package(TBB REQUIRED CONFIG)
+find_path(PLANISH_HIGHWAY_INCLUDE hwy/highway.h REQUIRED)
+
+add_library(planish_core STATIC
+  job.cpp options.cpp schedule.cpp smooth.cpp
+  cpu/dispatch.cpp cpu/engine.cpp cpu/executor.cpp cpu/threads.cpp)
+target_include_directories(planish_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(planish_core PUBLIC planish_mesh PRIVATE planish_coloring TBB::tbb)
+set_source_files_properties(options.cpp PROPERTIES COMPILE_DEFINITIONS PLANISH_VERSION="${PROJECT_VERSION}")
+
+# Compiles the node move for one instruction set; cpu/dispatch.cpp chooses among them at run time.
+function(planish_add_sweep name)
+  add_library(planish_sweep_${name} OBJECT cpu/sweep.cpp)
+  target_include_directories(planish_sweep_${name} PRIVATE include)
+  target_include_directories(planish_sweep_${name} SYSTEM PRIVATE ${PLANISH_HIGHWAY_INCLUDE})
+  target_link_libraries(planish_sweep_${name} PRIVATE planish_mesh)
+  target_compile_definitions(planish_sweep_${name} PRIVATE PLANISH_RANGE_MOVER=move_range_${name})
+  # Always optimised: unoptimised, the inlined move is too large to compile in good time, and too slow to use.
+  target_compile_options(planish_sweep_${name} PRIVATE -O2 ${ARGN})
+  target_sources(planish_core PRIVATE $<TARGET_OBJECTS:planish_sweep_${name}>)
+  set_property(SOURCE cpu/dispatch.cpp APPEND PROPERTY COMPILE_DEFINITIONS PLANISH_HAVE_${name})
+endfunction()
+
+planish_add_sweep(scalar)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  set(avx2 -DPLANISH_SIMD -DHWY_DISABLE_PCLMUL_AES -mavx2 -mfma -mbmi -mbmi2 -mf16c)
+  planish_add_sweep(avx2 ${avx2})
+  planish_add_sweep(avx512 ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  planish_add_sweep(neon -DPLANISH_SIMD -march=armv8-a)
+endif()
+
+if(PLANISH_HAVE_CUDA)
+  find_package(CUDAToolkit REQUIRED)
+  target_sources(planish_core PRIVATE
+    cuda/channel.cpp cuda/device.cpp cuda/engine.cu cuda/primitives.cu cuda/queue.cpp cuda/sweep.cu)
+  target_link_libraries(planish_core PRIVATE CUDA::cudart_static)
+else()
+  target_sources(planish_core PRIVATE cuda/absent.cpp)
+endif()

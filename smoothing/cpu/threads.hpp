@@ -1,0 +1,32 @@
+// Splits a range among threads. The one place that knows the threading library.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+namespace planish::detail {
+
+class Threads {
+ public:
+  using Work = std::function<void(std::size_t begin, std::size_t end)>;
+
+  /// No more than there are cores; 0 takes them all.
+  explicit Threads(int count);
+  Threads(const Threads&) = delete;
+  Threads& operator=(const Threads&) = delete;
+  ~Threads();
+
+  static int cores();
+  [[nodiscard]] int count() const { return count_; }
+
+  /// Covers 0 to `size` with pieces of about `grain` or more. A small range stays on the calling thread.
+  void split(std::size_t size, std::size_t grain, const Work& work);
+
+ private:
+  struct Arena;
+  int count_;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace planish::detail

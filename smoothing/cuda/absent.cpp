@@ -1,0 +1,28 @@
+// The CUDA back end of a build that has none.
+#include "smoothing/cuda/device.hpp"
+#include "smoothing/engine.hpp"
+
+namespace planish {
+namespace {
+
+[[noreturn]] void refuse() { throw DeviceError("no GPU can be used: this build has no CUDA back end"); }
+
+}  // namespace
+
+void start_device(int /*device*/) { refuse(); }
+
+namespace detail {
+
+std::vector<Device> list_devices() { refuse(); }
+bool device_started(int /*device*/) { return false; }
+int device_holding(const MeshView& /*mesh*/) { refuse(); }
+DeviceScope::DeviceScope(int /*device*/) { refuse(); }
+DeviceScope::~DeviceScope() = default;
+
+std::unique_ptr<Engine> make_cuda_engine(const MeshView& /*mesh*/, const Options& /*options*/,
+                                         const Tuning& /*tuning*/) {
+  refuse();
+}
+
+}  // namespace detail
+}  // namespace planish

@@ -1,0 +1,47 @@
+# Turns the CUDA back end on if a usable nvcc is found, and sets PLANISH_HAVE_CUDA.
+option(PLANISH_PORTABLE "Compile for all common GPU generations, plus PTX for later ones" OFF)
+
+set(PLANISH_HAVE_CUDA OFF)
+if(NOT PLANISH_CUDA)
+  return()
+endif()
+include(CheckLanguage)
+check_language(CUDA)
+if(NOT CMAKE_CUDA_COMPILER)
+  message(STATUS "No CUDA compiler found: building the CPU back end only")
+  return()
+endif()
+
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version)
+string(REGEX MATCH "release ([0-9.]+)" nvcc_version "${nvcc_version}")
+set(nvcc_version "${CMAKE_MATCH_1}")
+if(nvcc_version VERSION_LESS 12 OR CMAKE_VERSION VERSION_LESS 3.25)
+  message(STATUS "The CUDA back end needs nvcc 12 and CMake 3.25 or later: building the CPU back end only")
+  return()
+endif()
+
+if(PLANISH_PORTABLE)
+  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 89-real 90)
+  if(nvcc_version VERSION_GREATER_EQUAL 12.8)
+    list(APPEND CMAKE_CUDA_ARCHITECTURES 100-real 120)
+  endif()
+elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  # One generation: this machine's first GPU, or else Hopper.
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader OUTPUT_VARIABLE found ERROR_QUIET)
+  if(found MATCHES "^([0-9]+)\\.([0-9])")
+    set(CMAKE_CUDA_ARCHITECTURES ${CMAKE_MATCH_1}${CMAKE_MATCH_2})
+  else()
+    set(CMAKE_CUDA_ARCHITECTURES 90)
+  endif()
+endif()
+
+enable_language(CUDA)
+set(PLANISH_HAVE_CUDA ON)
+set(CMAKE_CUDA_STANDARD 20)
+set(CMAKE_CUDA_STANDARD_REQUIRED ON)
+# No fused multiply-add, as on the CPU. Division and square root are correctly rounded by default.
+add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--extended-lambda;-lineinfo>"
+                    "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra,-ffp-contract=off>")
+if(PLANISH_WERROR)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings>")
+endif()

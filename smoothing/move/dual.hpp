@@ -1,0 +1,37 @@
+// A number with its gradient in the plane, for differentiating a formula without writing it again.
+#pragma once
+
+#include "smoothing/move/lanes.hpp"
+
+namespace planish::detail {
+
+template <class R>
+struct Dual {
+  R value;
+  Vec2<R> slope;
+
+  Dual() = default;
+  PLANISH_INLINE Dual(const R& number, const Vec2<R>& gradient) : value(number), slope(gradient) {}
+  explicit PLANISH_INLINE Dual(double constant) : value(R(constant)), slope{R(0.0), R(0.0)} {}
+
+  friend PLANISH_INLINE Dual operator+(const Dual& a, const Dual& b) { return {a.value + b.value, a.slope + b.slope}; }
+  friend PLANISH_INLINE Dual operator-(const Dual& a, const Dual& b) { return {a.value - b.value, a.slope - b.slope}; }
+  friend PLANISH_INLINE Dual operator*(const Dual& a, const Dual& b) {
+    return {a.value * b.value, b.value * a.slope + a.value * b.slope};
+  }
+  friend PLANISH_INLINE Dual root(const Dual& a) {
+    const R r = root(a.value);
+    return {r, (R(0.5) / r) * a.slope};
+  }
+  friend PLANISH_INLINE Dual operator/(const Dual& a, const Dual& b) {
+    const R inverse = R(1.0) / b.value;
+    const R quotient = a.value * inverse;
+    return {quotient, inverse * (a.slope - quotient * b.slope)};
+  }
+  friend PLANISH_INLINE Dual lesser(const Dual& a, const Dual& b) {
+    const MaskOf<R> first = a.value < b.value;
+    return {pick(first, a.value, b.value), pick_vec<R>(first, a.slope, b.slope)};
+  }
+};
+
+}  // namespace planish::detail

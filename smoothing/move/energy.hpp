@@ -1,0 +1,96 @@
+// The energy that a node minimises: over its cells, 1 / q, plus a steep term that lifts the worst of them.
+#pragma once
+
+#include "smoothing/move/lanes.hpp"
+#include "smoothing/move/scene.hpp"
+
+namespace planish::detail {
+
+/// A function of the node's position, to second order. The curvature is never indefinite.
+template <class R>
+struct Term {
+  R value;
+  Vec2<R> slope;
+  Sym2<R> curvature;
+
+  static PLANISH_INLINE Term constant(const R& value) { return {value, {R(0.0), R(0.0)}, {R(0.0), R(0.0), R(0.0)}}; }
+
+  friend PLANISH_INLINE Term operator+(const Term& a, const Term& b) {
+    return {a.value + b.value, a.slope + b.slope, a.curvature + b.curvature};
+  }
+  /// The chain rule, for a function f with these derivatives at `value`.
+  [[nodiscard]] PLANISH_INLINE Term through(const R& f, const R& first, const R& second) const {
+    return {f, first * slope, first * curvature + second * outer(slope)};
+  }
+};
+
+/// The sums over a node's cells. Callers that want no derivatives leave them unread, and the compiler drops them.
+template <class R>
+class Tally {
+ public:
+  using Mask = MaskOf<R>;
+
+  Term<R> energy = Term<R>::constant(R(0.0));
+  R worst = R(0.0);     ///< the greatest 1 / q; infinite if a cell is inverted
+  R affected = R(0.0);  ///< the same in the reported measure, without the corners that the node cannot change
+
+  /// `level` is the node's own, and counts only if `lift` is on.
+  PLANISH_INLINE Tally(const Lift& lift, const R& level)
+      : squarings_(lift.squarings), cutoff_(lift.cutoff), level_(level) {}
+
+  PLANISH_INLINE void add(const Mask& live, const Term<R>& term) {
+    const Term<R> sum = energy + term;
+    energy = {pick(live, sum.value, energy.value),
+              pick_vec<R>(live, sum.slope, energy.slope),
+              {pick(live, sum.curvature.xx, energy.curvature.xx), pick(live, sum.curvature.xy, energy.curvature.xy),
+               pick(live, sum.curvature.yy, energy.curvature.yy)}};
+  }
+
+  PLANISH_INLINE void watch(const Mask& live, const R& badness) {
+    affected = pick(live, greater(badness, affected), affected);
+  }
+
+  PLANISH_INLINE void add_triangle(const Mask& live, const Term<R>& u) {
+    worst = pick(live, greater(u.value, worst), worst);
+    add(live, u);
+    if (squarings_ > 0) add(live, lifted(u));
+  }
+
+  /// A quad is as good as its worst corner; the 8-norm of the four stands in for that, smoothly.
+  PLANISH_INLINE void add_quad(const Mask& live, const Term<R> (&u)[4]) {
+    const R top = greater(greater(u[0].value, u[1].value), greater(u[2].value, u[3].value));
+    worst = pick(live, greater(top, worst), worst);
+    const R unit = R(1.0) / top;
+    Term<R> sum = Term<R>::constant(R(0.0));
+    PLANISH_UNROLL
+    for (const Term<R>& corner : u) {
+      const R z = corner.value * unit;
+      const R z2 = z * z;
+      const R z6 = z2 * z2 * z2;
+      sum = sum + corner.through(z6 * z2, z6 * z, R(7.0) * z6 * unit);  // derivatives lack a factor 8 / top
+      if (squarings_ > 0) add(live, lifted(corner));
+    }
+    const R norm = root(root(root(sum.value)));
+    const R inverse = R(1.0) / sum.value;
+    const R first = norm * inverse;
+    const Term<R> cell = sum.through(top * norm, first, R(-7.0) * first * inverse * unit);
+    add(live, cell);
+  }
+
+ private:
+  [[nodiscard]] PLANISH_INLINE Term<R> lifted(const Term<R>& u) const {
+    const R z = greater(level_ * u.value, R(cutoff_));
+    R power = z;
+    for (int i = 0; i < squarings_; ++i) power = power * power;
+    const R p = R(static_cast<float>(1 << squarings_));
+    const R inverse = R(1.0) / z;
+    const R first = power * inverse;
+    return u.through(power * (R(1.0) / (p * level_)), first, (p - R(1.0)) * first * inverse * level_);
+  }
+
+  int squarings_;
+  float cutoff_;
+  R level_;
+};
+
+}  // namespace planish::detail

@@ -1,0 +1,69 @@
+#include "planish/smooth.hpp"
+
+#include <utility>
+
+#include "smoothing/cpu/sweep.hpp"
+#include "smoothing/cpu/threads.hpp"
+#include "smoothing/job.hpp"
+
+namespace planish {
+
+Report smooth(const MeshView& mesh, const Options& options) { return detail::Job(mesh, options).smooth(); }
+
+Report smooth(Mesh& mesh, const Options& options) {
+  std::vector<double> before(mesh.cell_count());
+  std::vector<double> after(mesh.cell_count());
+  std::vector<std::int32_t> colors(mesh.node_count());
+  MeshView view = mesh.view();
+  view.quality_before = before.data();
+  view.quality = after.data();
+  view.colors = colors.data();
+  Report report = smooth(view, options);
+  mesh.quality_before = std::move(before);
+  mesh.quality = std::move(after);
+  mesh.colors = std::move(colors);
+  return report;
+}
+
+Quality quality(const MeshView& mesh, const Options& options) {
+  Options measuring = options;
+  measuring.sweeps = 0;
+  return detail::Job(mesh, measuring).measure();
+}
+
+Quality quality(Mesh& mesh, const Options& options) {
+  std::vector<double> values(mesh.cell_count());
+  MeshView view = mesh.view();
+  view.quality = values.data();
+  Quality result = quality(view, options);
+  mesh.quality = std::move(values);
+  return result;
+}
+
+struct Smoother::State : detail::Job {
+  using Job::Job;
+};
+
+Smoother::Smoother(const MeshView& mesh, const Options& options) : state_(std::make_unique<State>(mesh, options)) {}
+Smoother::Smoother(Smoother&& other) noexcept = default;
+Smoother& Smoother::operator=(Smoother&& other) noexcept = default;
+Smoother::~Smoother() = default;
+
+Report Smoother::smooth() {
+  if (!state_) throw ArgumentError("this Smoother has been moved from");
+  return state_->smooth(true);
+}
+
+Hardware hardware() {
+  Hardware found;
+  found.threads = detail::Threads::cores();
+  found.simd = detail::instruction_sets().front().name;
+  try {
+    found.devices = detail::list_devices();
+  } catch (const DeviceError& error) {
+    found.no_device_reason = error.what();
+  }
+  return found;
+}
+
+}  // namespace planish

@@ -1,0 +1,43 @@
+// Tells stretching that was built on purpose from noise.
+#pragma once
+
+#include "mesh/reductions.hpp"
+#include "mesh/topology.hpp"
+
+namespace planish::detail {
+
+/// The sum of the edges' outer products: a multiple of the identity for an ideal cell.
+PLANISH_INLINE Tensor spread_of(const Outline& cell) {
+  const Tensor three = outer(cell.edge[0]) + outer(cell.edge[1]) + outer(cell.edge[2]);
+  return cell.size == 3 ? three : three + outer(cell.edge[3]);
+}
+
+/// 1 for a multiple of the identity; (r + 1 / r) / 2 where the axes' lengths have the ratio r.
+PLANISH_INLINE double elongation(const Tensor& spread) {
+  return determinant(spread) > 0 ? trace(spread) / (2 * root(determinant(spread))) : infinity;
+}
+
+/// A cell counts if it is long, no cell around it is inverted, and together they are long in one direction. The
+/// slivers that noise makes point every way, and cancel.
+template <class Exec>
+Index count_stretched_cells(Exec& exec, const CellTable& cells, const Fans& fans, const Point* points) {
+  constexpr double least = (3 + 1.0 / 3) / 2;
+  return static_cast<Index>(count_where(exec, "stretched cells", cells.count, [=] PLANISH_HD(Index cell) {
+    const Tensor own = spread_of(cells.outline(cell, points));
+    if (trace(own) * trace(own) < 4 * least * least * determinant(own)) return false;
+    for (int k = 0; k < cells.size(cell); ++k) {
+      Tensor sum{0, 0, 0};
+      bool valid = true;
+      fans.for_each_corner(cells[cell][k], [&](Index corner) {
+        const Outline outline = cells.outline(cell_of(corner), points);
+        const Tensor spread = spread_of(outline);
+        valid = valid && outline.area() > 0;
+        sum = sum + (1 / trace(spread)) * spread;
+      });
+      if (!valid || elongation(sum) < least) return false;
+    }
+    return true;
+  }));
+}
+
+}  // namespace planish::detail
