@@ -6,6 +6,7 @@ metric.vtu  an even square whose point array `metric` asks for thin cells along 
 mixed.vtu   a pipe wall of quads in a block of triangles, with `region` and `temperature` arrays
 """
 
+from itertools import pairwise
 from pathlib import Path
 
 import meshio
@@ -23,14 +24,15 @@ def polar(radius: Floats | float, angle: Floats) -> Floats:
 
 
 def rim(circle: Circle, count: int) -> Floats:
-    return np.array(circle[:2]) + polar(circle[2], np.arange(count) * 2 * np.pi / count)
+    return np.asarray(polar(circle[2], np.arange(count) * 2 * np.pi / count) + circle[:2])
 
 
 def outline(half_width: float, half_height: float, spacing: float) -> Floats:
     """Evenly spaced points around a rectangle centred on the origin."""
     corners = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) * [half_width, half_height]
-    sides = zip(corners[:-1], corners[1:], strict=True)
-    return np.vstack([np.linspace(a, b, round(np.hypot(*(b - a)) / spacing), endpoint=False) for a, b in sides])
+    return np.vstack(
+        [np.linspace(a, b, round(np.hypot(*(b - a)) / spacing), endpoint=False) for a, b in pairwise(corners)]
+    )
 
 
 def clearance(points: Floats, holes: list[Circle]) -> Floats:
