@@ -1,0 +1,179 @@
+#include "apps/cli/arguments.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+#include <memory>
+#include <sstream>
+
+#include "apps/common/files.hpp"
+#include "apps/common/text.hpp"
+
+namespace planish::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t help_column = 30;
+constexpr const char* exit_statuses =
+    "Exit status: 0 done; 1 failed, nothing written; 2 bad usage; 3 done, but the mesh has inverted cells.";
+
+/// Breaks the text into lines that fit beside the options' names on a screen of 100 columns.
+std::string wrapped(std::string_view text) {
+  constexpr std::size_t width = 100 - help_column;
+  std::string result(text);
+  for (std::size_t start = 0; result.size() - start > width; ++start) {
+    start = result.rfind(' ', start + width);
+    result[start] = '\n';
+  }
+  return result;
+}
+
+/// Offers a setting, and collects what is given for it in `words`.
+void offer(CLI::App& command, const Setting& setting, Words& words) {
+  const std::string name(setting.name);
+  CLI::Option* option = nullptr;
+  if (setting.value.empty()) {
+    option = command.add_flag("--" + name);
+  } else {
+    option = command.add_option("--" + name)->type_name(std::string(setting.value));
+  }
+  option->description(wrapped(setting.help))->group(std::string(setting.group))->take_all();
+  option->each([&words, name](const std::string& value) { words.emplace_back(name, value); });
+}
+
+CLI::Option* add_path(CLI::App& command, const std::string& names, const std::string& kind, fs::path& path,
+                      std::string_view help) {
+  const auto set = [&path, names](const std::string& word) {
+    if (word.empty()) throw ArgumentError(names + ": the name is empty");
+    path = word;
+  };
+  return command.add_option_function<std::string>(names, set, wrapped(help))->type_name(kind);
+}
+
+CLI::App& add_file_command(CLI::App& app, Task task, Arguments& arguments, Words& words) {
+  CLI::App& command = task == Task::smooth ? *app.add_subcommand("smooth", "Move nodes so that cells get better")
+                                           : *app.add_subcommand("quality", "Measure a mesh and move nothing");
+  const auto set_inputs = [&arguments](const std::vector<std::string>& names) {
+    arguments.inputs.assign(names.begin(), names.end());
+  };
+  command.add_option_function<std::vector<std::string>>("INPUT", set_inputs)
+      ->description("VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, SMS or Triangle")
+      ->type_name("")
+      ->required();
+  add_path(command, "-o,--output", "FILE", arguments.output,
+           task == Task::smooth ? "The result: .vtu, .vtk or the input's own format. May be the input"
+                                : "A .vtu or .vtk copy with the cell array planish_quality");
+  command.add_flag("--json", arguments.json, "Print one JSON object in place of the summary");
+  command.add_flag("-q,--quiet", arguments.quiet, "Print no summary, progress or warnings");
+  for (const Setting& setting : all_settings()) {
+    const bool batch_only = setting.name == "format";
+    if (setting.serves(task) && (task == Task::smooth || !batch_only)) offer(command, setting, words);
+  }
+  command.callback([&arguments, task] {
+    arguments.command = Command::files;
+    arguments.settings.task = task;
+  });
+  return command;
+}
+
+void add_smooth(CLI::App& app, Arguments& arguments, Words& words) {
+  CLI::App& command = add_file_command(app, Task::smooth, arguments, words);
+  CLI::Option* batch =
+      add_path(command, "--out-dir", "DIR", arguments.out_dir, "Write each of many inputs here, under its own name");
+  CLI::Option* history = add_path(command, "--history", "FILE.pvd", arguments.history, "Frames that play in ParaView");
+  command.add_option("--every", arguments.settings.options.every, "Sweeps between frames (default: 10)")
+      ->type_name("N")
+      ->group("Pictures")
+      ->needs(history);
+  history->group("Pictures")->excludes(batch);
+  add_path(command, "--plot", "FILE.svg", arguments.plot, "Before and after, with histograms and the worst cells")
+      ->group("Pictures")
+      ->excludes(batch);
+  batch->excludes("--output");
+  command.get_option("--format")->needs(batch);
+}
+
+void add_serve(CLI::App& app, Arguments& arguments, Words& words) {
+  CLI::App& command = *app.add_subcommand("serve", "Keep the GPU warm behind an HTTP interface");
+  ServiceConfig& config = arguments.service;
+  command.add_option("--host", config.host, "The IP address to listen on (default: 127.0.0.1)")->type_name("ADDRESS");
+  command.add_option("--port", config.port, "0 takes a free one (default: 8750)")->type_name("N");
+  add_path(command, "--token-file", "FILE", config.token_file,
+           "Holds the bearer token that requests must carry; else $PLANISH_TOKEN does. Needed off loopback");
+  const auto limit = [&command](const char* name, auto& value, const char* kind, const char* help) {
+    return command.add_option(name, value, wrapped(help))->type_name(kind)->group("Limits");
+  };
+  const CLI::Validator size = CLI::AsSizeValue(false).description("");
+  limit("--max-body", config.max_body, "SIZE", "The largest upload (default: 256M)")->transform(size);
+  limit("--max-mesh", config.max_mesh, "SIZE", "The most that an upload may decode to (default: 1G)")->transform(size);
+  limit("--jobs", config.jobs, "N", "Jobs that run at once (default: 2)");
+  limit("--queue", config.queue, "N", "Jobs that may wait for their turn (default: 16)");
+  limit("--timeout", config.timeout, "SECONDS", "For the upload, the job and the download, each (default: 120)");
+  for (const Setting& setting : all_settings()) {
+    if (setting.group == "Hardware") offer(command, setting, words);
+  }
+  command.footer("POST /v1/smooth, POST /v1/quality, GET /v1/health. SIGTERM finishes the jobs in hand, then exits.");
+  command.callback([&arguments] { arguments.command = Command::serve; });
+}
+
+void check_extension(const std::string& option, const fs::path& path, const std::vector<std::string>& allowed) {
+  if (!path.empty() && std::ranges::count(allowed, extension_of(path)) == 0) {
+    throw ArgumentError(option + ": " + path.string() + " does not end in " + CLI::detail::join(allowed, " or "));
+  }
+}
+
+void check_files(const Arguments& arguments) {
+  const bool smoothing = arguments.settings.task == Task::smooth;
+  if (arguments.inputs.size() > 1 && arguments.out_dir.empty()) {
+    throw ArgumentError(smoothing ? "give one input and -o OUTPUT, or many inputs and --out-dir DIR"
+                                  : "quality takes one input");
+  }
+  if (smoothing && arguments.output.empty() && arguments.out_dir.empty()) {
+    throw ArgumentError("say where the result goes, with -o OUTPUT or --out-dir DIR");
+  }
+  if (!smoothing) check_extension("--output", arguments.output, {".vtu", ".vtk", ".vtp"});
+  check_extension("--plot", arguments.plot, {".svg"});
+  check_extension("--history", arguments.history, {".pvd"});
+  if (const std::string name = arguments.history.filename(); name != printable(name)) {
+    throw ArgumentError("--history: a .pvd file cannot hold a name that is not UTF-8 text");
+  }
+}
+
+}  // namespace
+
+Arguments parse_arguments(int count, const char* const* words) {
+  Arguments arguments;
+  Words given;
+  CLI::App app("Planish smooths unstructured 2D meshes, on the GPU or the CPU.", "planish");
+  app.get_formatter()->column_width(help_column);
+  app.footer(exit_statuses)->require_subcommand(0, 1);
+  app.set_version_flag("--version", "planish " + std::string(version()));
+  add_smooth(app, arguments, given);
+  add_file_command(app, Task::quality, arguments, given);
+  app.add_subcommand("devices", "List the processors that can be used")
+      ->callback([&arguments] { arguments.command = Command::devices; })
+      ->footer("")
+      ->add_flag("--json", arguments.json, "Print one JSON object");
+  add_serve(app, arguments, given);
+  try {
+    app.parse(count, words);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app.exit(request, text, text);
+    arguments.command = Command::print;
+    arguments.text = text.str();
+    return arguments;
+  } catch (const CLI::ParseError& error) {
+    throw ArgumentError(error.what());
+  }
+  if (arguments.command == Command::print) throw ArgumentError("name a command: smooth, quality, devices or serve");
+  validate(arguments.settings.options);
+  app::apply(given, arguments.settings);
+  check_combination(arguments.settings);
+  if (arguments.command == Command::files) check_files(arguments);
+  return arguments;
+}
+
+}  // namespace planish::app

@@ -1,0 +1,175 @@
+#include "apps/cli/drawing.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+#include <map>
+#include <span>
+
+namespace planish::app {
+namespace {
+
+constexpr int tile_pixels = 5;
+constexpr double visible_area = 30;  // square pixels
+constexpr std::size_t max_outlines = 8000;
+
+/// SVG path data for each bin. Later ones are painted over earlier ones, so the worst come last.
+using Paths = std::map<int, std::string, std::greater<>>;
+
+int bin_of(double quality) {
+  return quality > 0 ? std::min(static_cast<int>(quality * quality_bins), quality_bins - 1) : inverted_bin;
+}
+
+std::span<const std::int32_t> nodes_of(const Mesh& mesh, std::size_t cell) {
+  const std::span nodes(mesh.connectivity);
+  if (mesh.offsets.empty()) return nodes.subspan(3 * cell, 3);
+  return nodes.subspan(mesh.offsets[cell], mesh.offsets[cell + 1] - mesh.offsets[cell]);
+}
+
+/// A cell's corners in pixels. A triangle's fourth is its first again.
+struct Outline {
+  std::array<Point, 4> corners;
+  int bin;
+  bool quad;
+
+  Outline(const Scene& scene, const Viewport& view, std::size_t cell) : bin(bin_of((*scene.quality)[cell])) {
+    const auto nodes = nodes_of(*scene.mesh, cell);
+    quad = nodes.size() == 4;
+    for (std::size_t k = 0; k < 4; ++k) corners[k] = view.pixel(scene.points[nodes[k < nodes.size() ? k : 0]]);
+  }
+  [[nodiscard]] double area() const {
+    const auto& [a, b, c, d] = corners;
+    return std::abs((c.x - a.x) * (d.y - b.y) - (c.y - a.y) * (d.x - b.x)) / 2;
+  }
+  [[nodiscard]] bool meets(const Viewport& view) const {
+    Box box;
+    for (const Point corner : corners) box.add(corner);
+    return box.high.x >= 0 && box.high.y >= 0 && box.low.x <= view.size.x && box.low.y <= view.size.y;
+  }
+};
+
+class Tiles {
+ public:
+  explicit Tiles(Point size)
+      : columns_(static_cast<int>(size.x) / tile_pixels + 1),
+        rows_(static_cast<int>(size.y) / tile_pixels + 1),
+        bins_(columns_ * rows_, quality_bins) {}
+
+  /// Marks the tiles under the cell's edges, which is all of a cell too small or too thin to draw.
+  void add(const Outline& cell) {
+    for (std::size_t k = 0; k < (cell.quad ? 4 : 3); ++k) {
+      const Point from = cell.corners[k];
+      const Point to = cell.corners[(k + 1) % 4];
+      const double length = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y)) / tile_pixels;
+      const int steps = 1 + static_cast<int>(std::min(2 * length, 4.0 * columns_));
+      for (int step = 0; step < steps; ++step) {
+        const double t = static_cast<double>(step) / steps;
+        mark({(from.x + t * (to.x - from.x)) / tile_pixels, (from.y + t * (to.y - from.y)) / tile_pixels}, cell.bin);
+      }
+    }
+  }
+
+  /// A horizontal stroke for each run of equal tiles.
+  [[nodiscard]] std::string svg() const {
+    Paths paths;
+    for (int row = 0; row < rows_; ++row) {
+      const int* bins = &bins_[row * columns_];
+      for (int start = 0, end = 0; start < columns_; start = end) {
+        while (end < columns_ && bins[end] == bins[start]) ++end;
+        if (bins[start] != quality_bins) paths[bins[start]] += fmt::format("M{} {}h{}", start, row, end - start);
+      }
+    }
+    std::string text =
+        fmt::format(R"(<g transform='scale({}) translate(0 .5)' shape-rendering='crispEdges'>)", tile_pixels);
+    for (const auto& [bin, data] : paths) text += fmt::format("\n<path stroke='{}' d='{}'/>", bin_color(bin), data);
+    return text + "</g>\n";
+  }
+
+ private:
+  void mark(Point tile, int bin) {
+    if (!(tile.x >= 0 && tile.x < columns_ && tile.y >= 0 && tile.y < rows_)) return;
+    int& worst = bins_[static_cast<int>(tile.y) * columns_ + static_cast<int>(tile.x)];
+    worst = std::min(worst, bin);
+  }
+
+  int columns_;
+  int rows_;
+  std::vector<int> bins_;  ///< `quality_bins` where there is no cell
+};
+
+/// In whole tenths of a pixel, each corner relative to the one before.
+std::string path_data(const Outline& cell) {
+  const auto tenths = [](double pixels) { return std::lround(std::clamp(10 * pixels, -1e7, 1e7)); };
+  const auto& corners = cell.corners;
+  std::string data = fmt::format("M{} {}l", tenths(corners[0].x), tenths(corners[0].y));
+  for (std::size_t k = 1; k < (cell.quad ? 4 : 3); ++k) {
+    data += fmt::format("{}{} {}", k == 1 ? "" : " ", tenths(corners[k].x) - tenths(corners[k - 1].x),
+                        tenths(corners[k].y) - tenths(corners[k - 1].y));
+  }
+  return data + "z";
+}
+
+std::string svg(const std::vector<Outline>& cells) {
+  Paths paths;
+  for (const Outline& cell : cells) paths[cell.bin] += path_data(cell);
+  std::string text = "<g transform='scale(.1)' stroke='#334' stroke-width='4' stroke-linejoin='round'>";
+  for (const auto& [bin, data] : paths) text += fmt::format("\n<path fill='{}' d='{}'/>", bin_color(bin), data);
+  return text + "</g>\n";
+}
+
+}  // namespace
+
+Box Scene::bounds(std::size_t cell) const {
+  Box box;
+  for (const std::int32_t node : nodes_of(*mesh, cell)) box.add(points[node]);
+  return box;
+}
+
+Viewport Viewport::around(const Box& box, Point size) {
+  const double scale = std::min(size.x / box.size().x, size.y / box.size().y);
+  return {size, box.centre(), std::isfinite(scale) ? scale : 1};
+}
+
+std::string bin_color(int bin) {
+  if (bin == inverted_bin) return "#c000ff";
+  // Red through pale yellow to blue, which the common kinds of colour blindness keep apart.
+  constexpr std::array<std::array<double, 3>, 5> stops{
+      {{150, 10, 30}, {235, 100, 60}, {252, 205, 120}, {238, 243, 215}, {150, 200, 230}}};
+  const double place = (bin + 0.5) / quality_bins * (stops.size() - 1);
+  const auto below = static_cast<std::size_t>(place);
+  std::string color = "#";
+  for (std::size_t channel = 0; channel < 3; ++channel) {
+    const double value = std::lerp(stops[below][channel], stops[below + 1][channel], place - std::floor(place));
+    color += fmt::format("{:02x}", std::lround(value));
+  }
+  return color;
+}
+
+std::string draw_cells(const Scene& scene, const Viewport& view) {
+  const std::size_t cells = scene.mesh->cell_count();
+  std::size_t in_view = 0;
+  for (std::size_t cell = 0; cell < cells && in_view <= max_outlines; ++cell) {
+    in_view += Outline(scene, view, cell).meets(view) ? 1 : 0;
+  }
+  Tiles tiles(view.size);
+  std::vector<Outline> drawn;
+  for (std::size_t cell = 0; cell < cells; ++cell) {
+    const Outline outline(scene, view, cell);
+    if (!outline.meets(view)) continue;
+    if (in_view <= max_outlines || outline.area() >= visible_area) {
+      drawn.push_back(outline);
+    } else {
+      tiles.add(outline);
+    }
+  }
+  if (drawn.size() > max_outlines) {
+    const auto cut = drawn.begin() + max_outlines;
+    std::nth_element(drawn.begin(), cut, drawn.end(), [](auto& a, auto& b) { return a.area() > b.area(); });
+    std::for_each(cut, drawn.end(), [&](const Outline& outline) { tiles.add(outline); });
+    drawn.erase(cut, drawn.end());
+  }
+  return tiles.svg() + svg(drawn);
+}
+
+}  // namespace planish::app

@@ -1,0 +1,72 @@
+#include "apps/cli/history.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+#include "apps/common/text.hpp"
+
+namespace planish::app {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string frame_name(int sweep) { return fmt::format("sweep_{:06}.vtu", sweep); }
+
+bool is_frame_name(const std::string& name) {
+  constexpr std::string_view prefix = "sweep_";
+  const std::size_t end = name.find_first_not_of("0123456789", prefix.size());
+  return name.starts_with(prefix) && end != std::string::npos && end >= prefix.size() + 6 && name.substr(end) == ".vtu";
+}
+
+}  // namespace
+
+History::History(fs::path path, const Mesh& input, const WriteOptions& options)
+    : path_(std::move(path)),
+      frames_folder_(folder_of(path_) / (path_.stem().string() + "_frames")),
+      options_{.encoding = options.encoding},
+      stage_(folder_of(path_)),
+      input_points_(input.points) {
+  if (fs::exists(frames_folder_)) check_target(frames_folder_ / frame_name(0));
+  frame_.points = input.points;
+  frame_.connectivity = input.connectivity;
+  frame_.offsets = input.offsets;
+  frame_.quality.resize(input.cell_count());
+}
+
+void History::write_frame(int sweep) {
+  write(frame_, stage_ / frame_name(sweep), options_);
+  sweeps_.insert(sweep);
+}
+
+void History::record(const Progress& progress) {
+  progress.snapshot(frame_.points.data(), frame_.quality.data());
+  write_frame(progress.sweep);
+}
+
+void History::finish(const Mesh& result, int sweeps) {
+  frame_.points = input_points_;
+  frame_.quality = result.quality_before;
+  write_frame(0);
+  frame_.points = result.points;
+  frame_.quality = result.quality;
+  write_frame(sweeps);
+
+  std::string index = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n";
+  for (const int sweep : sweeps_) {
+    index += fmt::format("    <DataSet timestep=\"{}\" file=\"{}/{}\"/>\n", sweep,
+                         xml_text(frames_folder_.filename().string()), frame_name(sweep));
+  }
+  write_bytes(stage_ / path_.filename(), index + "  </Collection>\n</VTKFile>\n");
+}
+
+void History::publish() const {
+  make_folder(frames_folder_);
+  for (const fs::directory_entry& entry : fs::directory_iterator(frames_folder_)) {
+    if (is_frame_name(entry.path().filename())) fs::remove(entry);
+  }
+  for (const int sweep : sweeps_) move_into_place(stage_ / frame_name(sweep), frames_folder_ / frame_name(sweep));
+  move_into_place(stage_ / path_.filename(), path_);
+}
+
+}  // namespace planish::app

@@ -1,0 +1,59 @@
+// One file's way from reading to writing, which the command and the service share.
+#pragma once
+
+#include <chrono>
+#include <exception>
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "apps/common/settings.hpp"
+
+namespace planish::app {
+
+using Clock = std::chrono::steady_clock;
+
+inline double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+/// What there is to tell about a job.
+struct Outcome {
+  Task task = Task::smooth;
+  std::string input{};
+  std::string output{};
+  /// Measuring fills the counts, and `before` and `after` alike. The warnings include those from reading.
+  Report report{};
+  bool metric = false;  ///< qualities are in the metric measure
+  std::string regions_from{};
+  std::string pins_from{};
+  double read_seconds = 0;
+  double write_seconds = 0;
+  double total_seconds = 0;
+};
+
+class Job {
+ public:
+  /// Reads the input.
+  Job(const std::filesystem::path& input, Settings settings);
+
+  /// Throws what `write` would for this path, as far as can be told before the work.
+  void check_output(const std::filesystem::path& output) const;
+  /// Smooths or measures, as the settings' task says.
+  void run(std::function<bool(const Progress&)> on_progress);
+  void write(const std::filesystem::path& output);
+
+  [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+  [[nodiscard]] const Outcome& outcome() const { return outcome_; }
+
+ private:
+  Clock::time_point start_ = Clock::now();
+  Settings settings_;
+  Mesh mesh_;
+  Outcome outcome_;
+};
+
+/// A message for a job's failure that names a file and the cause.
+std::string explain(const std::exception& error, const std::filesystem::path& input);
+
+}  // namespace planish::app

@@ -1,0 +1,61 @@
+// A request and its answer, apart from the connection that carries them.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "apps/common/settings.hpp"
+
+namespace planish::app {
+
+/// Ends a request with this status and message.
+class HttpError : public Error {
+ public:
+  HttpError(int code, const std::string& message) : Error(message), status(code) {}
+  int status;
+};
+
+/// The status that is logged when there is nobody left to answer.
+inline constexpr int client_left = 499;
+
+struct Request {
+  std::string method{};
+  std::string target{};
+  std::map<std::string, std::string> headers{};  ///< by their names in lower case
+  std::size_t length = 0;                        ///< of the body, if that was declared
+
+  /// Takes the body, which stays unread until then. Throws HttpError, with 413 past the limit.
+  std::function<std::string(std::size_t limit)> read_body{};
+  std::function<bool()> client_gone{};
+
+  [[nodiscard]] std::string path() const { return target.substr(0, target.find('?')); }
+  /// The decoded parameters. Throws HttpError.
+  [[nodiscard]] Words query() const;
+  /// Empty if there is no such header.
+  [[nodiscard]] std::string header(const std::string& name) const;
+};
+
+struct Response {
+  int status = 200;
+  std::string type = "application/json";
+  std::string body{};
+  Words headers{};
+  std::string note{};  ///< for the log
+};
+
+Response error_response(const HttpError& error);
+HttpError body_too_large(std::size_t limit);
+
+/// The files in a body, as views of it.
+struct Upload {
+  std::string_view mesh{};
+  std::string_view metric{};
+};
+
+/// Takes the parts `mesh` and `metric` from a multipart/form-data body; any other body is the mesh. Throws HttpError.
+Upload split_upload(std::string_view content_type, std::string_view body);
+
+}  // namespace planish::app
