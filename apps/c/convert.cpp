@@ -1,0 +1,189 @@
+#include "apps/c/convert.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+#include <string>
+
+namespace planish::c {
+namespace {
+
+static_assert(PLANISH_MEMORY_DEVICE == static_cast<int>(Memory::device));
+static_assert(PLANISH_BACKEND_CPU == static_cast<int>(Backend::cpu));
+static_assert(PLANISH_BACKEND_CUDA == static_cast<int>(Backend::cuda));
+static_assert(PLANISH_METHOD_LAPLACIAN == static_cast<int>(Method::laplacian));
+static_assert(PLANISH_METHOD_MIDPOINT == static_cast<int>(Method::midpoint));
+static_assert(PLANISH_TARGET_SHAPE == static_cast<int>(Target::shape));
+static_assert(PLANISH_TARGET_INPUT == static_cast<int>(Target::input));
+static_assert(PLANISH_TARGET_METRIC == static_cast<int>(Target::metric));
+static_assert(PLANISH_BOUNDARY_SLIDE == static_cast<int>(Boundary::slide));
+static_assert(PLANISH_STOP_SWEEP_LIMIT == static_cast<int>(Stop::sweep_limit));
+static_assert(PLANISH_STOP_CANCELLED == static_cast<int>(Stop::cancelled));
+
+constexpr std::size_t max_int = std::numeric_limits<int>::max();
+
+template <class T = std::size_t>
+T within(std::int64_t value, std::size_t least, std::size_t most, const char* name) {
+  if (value < static_cast<std::int64_t>(least) || value > static_cast<std::int64_t>(most)) {
+    throw ArgumentError(std::string(name) + " is " + std::to_string(value) + ", not from " + std::to_string(least) +
+                        " to " + std::to_string(most));
+  }
+  return static_cast<T>(value);
+}
+
+void require(const void* array, std::size_t size, const char* name) {
+  if (array == nullptr && size != 0) throw ArgumentError(std::string(name) + " is null");
+}
+
+/// No array if `data` is null.
+Integers integers(const planish_mesh& mesh, const void* data, std::size_t size) {
+  if (data == nullptr) return {};
+  return mesh.integer_size == 8 ? Integers(static_cast<const std::int64_t*>(data), size)
+                                : Integers(static_cast<const std::int32_t*>(data), size);
+}
+
+std::vector<FieldView> fields(const planish_mesh& mesh) {
+  const std::size_t count = within(mesh.field_count, 0, max_int, "field_count");
+  require(mesh.fields, count, "fields");
+  std::vector<FieldView> views;
+  for (std::size_t i = 0; i < count; ++i) {
+    views.push_back({mesh.fields[i].values, within<int>(mesh.fields[i].components, 1, max_int, "components")});
+  }
+  return views;
+}
+
+}  // namespace
+
+planish_mesh default_mesh() {
+  const MeshView view;
+  planish_mesh mesh{};
+  mesh.dimension = view.dimension;
+  mesh.integer_size = 4;
+  mesh.nodes_per_cell = view.nodes_per_cell;
+  mesh.metric_components = view.metric_components;
+  return mesh;
+}
+
+planish_options default_options() {
+  const Options defaults;
+  planish_options options{};
+  options.sweeps = defaults.sweeps;
+  options.tolerance = defaults.tolerance;
+  options.metric_scale = defaults.metric_scale;
+  options.corner_angle = defaults.corner_angle;
+  options.every = defaults.every;
+  return options;
+}
+
+Options convert(const planish_options& options) {
+  Options result{.backend = within<Backend>(options.backend, 0, PLANISH_BACKEND_CUDA, "backend"),
+                 .threads = options.threads,
+                 .device = options.device,
+                 .method = within<Method>(options.method, 0, PLANISH_METHOD_MIDPOINT, "method"),
+                 .target = within<Target>(options.target, 0, PLANISH_TARGET_INPUT, "target"),
+                 .metric_scale = options.metric_scale,
+                 .fit_metric = options.fit_metric != 0,
+                 .boundary = within<Boundary>(options.boundary, 0, PLANISH_BOUNDARY_SLIDE, "boundary"),
+                 .corner_angle = options.corner_angle,
+                 .max_move = options.max_move,
+                 .lonlat = options.lonlat != 0,
+                 .z_as_field = options.z_as_field != 0,
+                 .sweeps = options.sweeps,
+                 .tolerance = options.tolerance,
+                 .every = within<int>(options.every, 1, max_int, "every")};
+  if (options.on_progress != nullptr) {
+    result.on_progress = [call = options.on_progress, data = options.user_data](const Progress& progress) {
+      return call(data, progress.sweep, progress.fraction) != 0;
+    };
+  }
+  return result;
+}
+
+planish_statistics convert(const Quality& quality) {
+  return {.min = quality.min,
+          .worst = quality.worst,
+          .p1 = quality.p1,
+          .mean = quality.mean,
+          .min_angle = quality.min_angle,
+          .max_angle = quality.max_angle,
+          .inverted = static_cast<std::int64_t>(quality.inverted),
+          .min_cell = quality.min_cell};
+}
+
+planish_report convert(const Report& report) {
+  return {.struct_size = sizeof(planish_report),
+          .free_nodes = static_cast<std::int64_t>(report.free_nodes),
+          .colors = report.colors,
+          .backend = static_cast<std::int32_t>(report.backend),
+          .method = static_cast<std::int32_t>(report.method),
+          .target = static_cast<std::int32_t>(report.target),
+          .sweeps = report.sweeps,
+          .stop = static_cast<std::int32_t>(report.stop),
+          .before = convert(report.before),
+          .after = convert(report.after),
+          .transfer_seconds = report.seconds.transfer,
+          .setup_seconds = report.seconds.setup,
+          .smooth_seconds = report.seconds.smooth};
+}
+
+BoundMesh::BoundMesh(const planish_mesh& mesh) {
+  if (mesh.integer_size != 4 && mesh.integer_size != 8) {
+    throw ArgumentError("integer_size is " + std::to_string(mesh.integer_size) + ", not 4 or 8");
+  }
+  const std::size_t cells = within(mesh.cell_count, 0, max_cells, "cell_count");
+  const std::size_t lines = within(mesh.line_count, 0, max_cells, "line_count");
+  const std::size_t length = mesh.offsets != nullptr
+                                 ? within(mesh.connectivity_length, 3 * cells, 4 * cells, "connectivity_length")
+                                 : cells * within(mesh.nodes_per_cell, 3, 4, "nodes_per_cell");
+  require(mesh.connectivity, length, "connectivity");
+  require(mesh.lines, lines, "lines");
+  view_ = {.points = mesh.points,
+           .node_count = within(mesh.node_count, 0, max_nodes, "node_count"),
+           .dimension = mesh.dimension,
+           .stride = within(mesh.stride, 0, max_int, "stride"),
+           .connectivity = integers(mesh, mesh.connectivity, length),
+           .nodes_per_cell = mesh.nodes_per_cell,
+           .offsets = integers(mesh, mesh.offsets, cells + 1),
+           .regions = integers(mesh, mesh.regions, cells),
+           .pinned = mesh.pinned,
+           .lines = integers(mesh, mesh.lines, 2 * lines),
+           .line_tags = integers(mesh, mesh.line_tags, lines),
+           .metric = mesh.metric,
+           .metric_components = mesh.metric_components,
+           .fields = fields(mesh),
+           .single_precision = mesh.single_precision != 0,
+           .quality_before = mesh.quality_before,
+           .quality = mesh.quality,
+           .colors = mesh.colors,
+           .memory = within<Memory>(mesh.memory, 0, PLANISH_MEMORY_DEVICE, "memory"),
+           .stream = mesh.stream};
+  if (within(mesh.index_base, 0, 1, "index_base") == 1) count_from_one(cells);
+}
+
+void BoundMesh::count_from_one(std::size_t cells) {
+  if (view_.memory == Memory::device) throw ArgumentError("index_base must be 0 for arrays in device memory");
+  view_.connectivity = lowered(view_.connectivity, view_.node_count, "connectivity");
+  view_.lines = lowered(view_.lines, view_.node_count, "lines");
+  view_.offsets = lowered(view_.offsets, view_.connectivity.size() + 1, "offsets");
+
+  auto& ids = copies_.emplace_back(std::max(view_.node_count, cells));
+  std::iota(ids.begin(), ids.end(), 1);
+  view_.node_ids = view_.cell_ids = ids.data();
+}
+
+// The range is checked here so that the message has the caller's own number.
+Integers BoundMesh::lowered(const Integers& values, std::size_t largest, const char* name) {
+  auto& copy = copies_.emplace_back(values.size());
+  for (std::size_t i = 0; i < copy.size(); ++i) {
+    const std::int64_t value = values.wide() ? static_cast<const std::int64_t*>(values.data())[i]
+                                             : static_cast<const std::int32_t*>(values.data())[i];
+    if (value < 1 || value > static_cast<std::int64_t>(largest)) {
+      throw MeshError("entry " + std::to_string(i + 1) + " of " + name + " is " + std::to_string(value) +
+                      ", not from 1 to " + std::to_string(largest));
+    }
+    copy[i] = value - 1;
+  }
+  return copy;
+}
+
+}  // namespace planish::c

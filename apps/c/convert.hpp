@@ -1,0 +1,37 @@
+// Translation between the C structs and the C++ library's types.
+#pragma once
+
+#include <cstdint>
+#include <list>
+#include <vector>
+
+#include "planish/planish.h"
+#include "planish/smooth.hpp"
+
+namespace planish::c {
+
+planish_mesh default_mesh();
+planish_options default_options();
+
+Options convert(const planish_options& options);
+planish_statistics convert(const Quality& quality);
+planish_report convert(const Report& report);
+
+/// A view of a C mesh, with the copies that counting from 1 needs.
+class BoundMesh {
+ public:
+  explicit BoundMesh(const planish_mesh& mesh);
+  BoundMesh(const BoundMesh&) = delete;
+  BoundMesh& operator=(const BoundMesh&) = delete;
+
+  [[nodiscard]] const MeshView& view() const { return view_; }
+
+ private:
+  void count_from_one(std::size_t cells);
+  Integers lowered(const Integers& values, std::size_t largest, const char* name);
+
+  MeshView view_;
+  std::list<std::vector<std::int64_t>> copies_;
+};
+
+}  // namespace planish::c

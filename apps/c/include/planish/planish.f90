@@ -1,0 +1,135 @@
+! Fortran declarations for planish.h, which documents each name. Compile this file with your program.
+module planish
+  use, intrinsic :: iso_c_binding
+  implicit none
+
+  enum, bind(c)
+    enumerator :: planish_ok = 0, planish_error_argument, planish_error_mesh, planish_error_device
+    enumerator :: planish_error_memory, planish_error_other
+    enumerator :: planish_memory_host = 0, planish_memory_device
+    enumerator :: planish_backend_auto = 0, planish_backend_cpu, planish_backend_cuda
+    enumerator :: planish_method_optimize = 0, planish_method_laplacian, planish_method_midpoint
+    enumerator :: planish_target_auto = 0, planish_target_shape, planish_target_input, planish_target_metric
+    enumerator :: planish_boundary_fixed = 0, planish_boundary_slide
+    enumerator :: planish_stop_converged = 0, planish_stop_sweep_limit, planish_stop_cancelled
+  end enum
+
+  type, bind(c) :: planish_field
+    type(c_ptr) :: values
+    integer(c_int64_t) :: components
+  end type
+
+  type, bind(c) :: planish_mesh
+    integer(c_size_t) :: struct_size
+    type(c_ptr) :: points
+    integer(c_int64_t) :: node_count
+    type(c_ptr) :: connectivity
+    integer(c_int64_t) :: cell_count
+    integer(c_int32_t) :: dimension, stride, integer_size, index_base, nodes_per_cell, memory
+    type(c_ptr) :: stream, offsets
+    integer(c_int64_t) :: connectivity_length
+    type(c_ptr) :: regions, pinned, lines, line_tags
+    integer(c_int64_t) :: line_count
+    type(c_ptr) :: fields
+    integer(c_int64_t) :: field_count
+    type(c_ptr) :: metric
+    integer(c_int32_t) :: metric_components, single_precision
+    type(c_ptr) :: quality_before, quality, colors
+  end type
+
+  type, bind(c) :: planish_options
+    integer(c_size_t) :: struct_size
+    integer(c_int32_t) :: backend, threads, device, method, target, boundary, fit_metric, lonlat, z_as_field, sweeps
+    real(c_double) :: tolerance, metric_scale, corner_angle, max_move
+    type(c_funptr) :: on_progress
+    type(c_ptr) :: user_data
+    integer(c_int64_t) :: every
+  end type
+
+  type, bind(c) :: planish_statistics
+    real(c_double) :: min, worst, p1, mean, min_angle, max_angle
+    integer(c_int64_t) :: inverted, min_cell
+  end type
+
+  type, bind(c) :: planish_report
+    integer(c_size_t) :: struct_size
+    integer(c_int64_t) :: free_nodes
+    integer(c_int32_t) :: colors, backend, method, target, sweeps, stop
+    type(planish_statistics) :: before, after
+    real(c_double) :: transfer_seconds, setup_seconds, smooth_seconds
+  end type
+
+  interface
+    integer(c_int) function planish_mesh_init(mesh, size) bind(c)
+      import
+      type(planish_mesh), intent(out) :: mesh
+      integer(c_size_t), value :: size
+    end function
+
+    integer(c_int) function planish_options_init(options, size) bind(c)
+      import
+      type(planish_options), intent(out) :: options
+      integer(c_size_t), value :: size
+    end function
+
+    integer(c_int) function planish_report_init(report, size) bind(c)
+      import
+      type(planish_report), intent(out) :: report
+      integer(c_size_t), value :: size
+    end function
+
+    ! `mesh` has no intent: with intent(in), compilers assume that the arrays it points to do not change.
+    integer(c_int) function planish_smooth(mesh, options, report) bind(c)
+      import
+      type(planish_mesh) :: mesh
+      type(planish_options), optional :: options
+      type(planish_report), intent(inout), optional :: report
+    end function
+
+    integer(c_int) function planish_quality(mesh, options, statistics) bind(c)
+      import
+      type(planish_mesh) :: mesh
+      type(planish_options), optional :: options
+      type(planish_statistics), intent(out) :: statistics
+    end function
+
+    integer(c_int) function planish_smoother_create(mesh, options, smoother) bind(c)
+      import
+      type(planish_mesh) :: mesh
+      type(planish_options), optional :: options
+      type(c_ptr), intent(out) :: smoother
+    end function
+
+    integer(c_int) function planish_smoother_smooth(smoother, report) bind(c)
+      import
+      type(c_ptr), value :: smoother
+      type(planish_report), intent(inout), optional :: report
+    end function
+
+    subroutine planish_smoother_destroy(smoother) bind(c)
+      import
+      type(c_ptr), value :: smoother
+    end subroutine
+  end interface
+
+contains
+
+  function planish_message() result(text)
+    character(len=:), allocatable :: text
+    character(kind=c_char), pointer :: letters(:)
+    interface
+      type(c_ptr) function message() bind(c, name="planish_message")
+        import
+      end function
+      integer(c_size_t) function strlen(string) bind(c)
+        import
+        type(c_ptr), value :: string
+      end function
+    end interface
+
+    call c_f_pointer(message(), letters, [strlen(message())])
+    allocate (character(len=size(letters)) :: text)
+    text = transfer(letters, text)
+  end function
+
+end module

@@ -1,0 +1,155 @@
+/* The C interface. It uses only types that Fortran's iso_c_binding has. Separate calls, and separate smoothers, are
+ * safe from separate threads. A call that fails leaves the caller's arrays and report as they were.
+ *
+ * A struct that starts with `struct_size` may gain members at its end. Pass it to its init function before you fill
+ * it in, and your program keeps working with later versions of the library. */
+#ifndef PLANISH_PLANISH_H
+#define PLANISH_PLANISH_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What every function that returns `int` returns. */
+enum {
+  PLANISH_OK = 0,
+  PLANISH_ERROR_ARGUMENT = 1, /* an option or an argument is wrong, whatever the mesh holds */
+  PLANISH_ERROR_MESH = 2,     /* the mesh cannot be smoothed */
+  PLANISH_ERROR_DEVICE = 3,   /* there is no GPU, a launch failed, or device memory ran out */
+  PLANISH_ERROR_MEMORY = 4,   /* host memory ran out */
+  PLANISH_ERROR_OTHER = 5
+};
+
+enum { PLANISH_MEMORY_HOST = 0, PLANISH_MEMORY_DEVICE = 1 };
+enum { PLANISH_BACKEND_AUTO = 0, PLANISH_BACKEND_CPU = 1, PLANISH_BACKEND_CUDA = 2 };
+enum { PLANISH_METHOD_OPTIMIZE = 0, PLANISH_METHOD_LAPLACIAN = 1, PLANISH_METHOD_MIDPOINT = 2 };
+enum { PLANISH_TARGET_AUTO = 0, PLANISH_TARGET_SHAPE = 1, PLANISH_TARGET_INPUT = 2, PLANISH_TARGET_METRIC = 3 };
+enum { PLANISH_BOUNDARY_FIXED = 0, PLANISH_BOUNDARY_SLIDE = 1 };
+enum { PLANISH_STOP_CONVERGED = 0, PLANISH_STOP_SWEEP_LIMIT = 1, PLANISH_STOP_CANCELLED = 2 };
+
+/* A point field that is resampled in place at the nodes' new positions. */
+typedef struct planish_field {
+  double* values;
+  int64_t components;
+} planish_field;
+
+/* The caller's own arrays. Only the first four members after `struct_size` are required. */
+typedef struct planish_mesh {
+  size_t struct_size;
+  double* points; /* smoothed in place */
+  int64_t node_count;
+  const void* connectivity; /* the nodes of each triangle and quad, wound either way */
+  int64_t cell_count;
+
+  int32_t dimension;      /* 2 (default), or 3 for a mesh in a plane parallel to xy, xz or yz */
+  int32_t stride;         /* doubles from one point to the next; 0 means `dimension` */
+  int32_t integer_size;   /* bytes of a signed integer in each `void*` array: 4 (default) or 8 */
+  int32_t index_base;     /* what connectivity, offsets, lines and messages count from: 0, or 1 in host memory */
+  int32_t nodes_per_cell; /* 3 (default) or 4; ignored when there are offsets */
+  int32_t memory;         /* where all the arrays live, except the list `fields` itself, which is on the host */
+  void* stream;           /* the cudaStream_t that orders work on device arrays */
+
+  const void* offsets;         /* for mixed meshes: where each cell starts, and then the end */
+  int64_t connectivity_length; /* required with offsets */
+
+  const void* regions;   /* a tag a cell; nodes between regions are fixed, or slide */
+  const uint8_t* pinned; /* a flag a node; a pinned node never moves */
+  const void* lines;     /* pairs of nodes, which are fixed, or slide on a boundary or an interface */
+  const void* line_tags; /* a tag a line; a node where the tag changes does not slide */
+  int64_t line_count;
+
+  const planish_field* fields;
+  int64_t field_count;
+  const double* metric;      /* a tensor a node; read only, so list it in `fields` to resample it */
+  int32_t metric_components; /* 1 (edge length), 3 (default: m11, m12, m22), 4, 6 (xx yy zz xy yz xz) or 9 */
+  int32_t single_precision;  /* move nodes only to coordinates that a float can hold */
+
+  double* quality_before; /* output, a value a cell */
+  double* quality;        /* output, a value a cell */
+  int32_t* colors;        /* output, a value a node; -1 on fixed nodes */
+} planish_mesh;
+
+/* Each member means what its namesake in planish/smooth.hpp does, and has the same default. */
+typedef struct planish_options {
+  size_t struct_size;
+  int32_t backend;
+  int32_t threads;
+  int32_t device;
+  int32_t method;
+  int32_t target;
+  int32_t boundary;
+  int32_t fit_metric;
+  int32_t lonlat;
+  int32_t z_as_field;
+  int32_t sweeps;
+  double tolerance;
+  double metric_scale;
+  double corner_angle;
+  double max_move;
+
+  /* Called every `every` sweeps on the calling thread. Return 0 to stop with the mesh as it then is. */
+  int (*on_progress)(void* user_data, int32_t sweep, double fraction);
+  void* user_data;
+  int64_t every;
+} planish_options;
+
+/* Cell quality is 1 for an ideal cell, 0 for a flat one and negative when inverted. This struct will not grow. */
+typedef struct planish_statistics {
+  double min;   /* over all cells */
+  double worst; /* over the cells that have a free node */
+  double p1;    /* the first percentile */
+  double mean;
+  double min_angle; /* in degrees */
+  double max_angle;
+  int64_t inverted;
+  int64_t min_cell; /* the cell that has `min` */
+} planish_statistics;
+
+typedef struct planish_report {
+  size_t struct_size;
+  int64_t free_nodes;
+  int32_t colors;
+  int32_t backend; /* what ran */
+  int32_t method;
+  int32_t target; /* what was aimed at */
+  int32_t sweeps;
+  int32_t stop;
+  planish_statistics before;
+  planish_statistics after;
+  double transfer_seconds;
+  double setup_seconds;
+  double smooth_seconds;
+} planish_report;
+
+/* Set the defaults. `size` is the size of the caller's struct. */
+int planish_mesh_init(planish_mesh* mesh, size_t size);
+int planish_options_init(planish_options* options, size_t size);
+int planish_report_init(planish_report* report, size_t size);
+
+/* Smooths in place. `options` and `report` may be null. Cells that stay inverted are a result, not an error. */
+int planish_smooth(const planish_mesh* mesh, const planish_options* options, planish_report* report);
+
+/* Measures the mesh and moves nothing. Of the mesh's outputs, only `quality` is written. */
+int planish_quality(const planish_mesh* mesh, const planish_options* options, planish_statistics* statistics);
+
+/* Keeps the set-up of a mesh whose points change between calls. Creating it reads the cells, regions, pins and lines;
+ * the mesh's other arrays must outlive their use. */
+typedef struct planish_smoother planish_smoother;
+int planish_smoother_create(const planish_mesh* mesh, const planish_options* options, planish_smoother** smoother);
+int planish_smoother_smooth(planish_smoother* smoother, planish_report* report);
+void planish_smoother_destroy(planish_smoother* smoother);
+
+/* About this thread's last call that returned a status, and valid until its next: the cause of a failure, or else the
+ * warnings, one a line. Never null. */
+const char* planish_message(void);
+
+const char* planish_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,172 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "planish/planish.h"
+#include "planish/smooth.hpp"
+
+namespace {
+
+/// Four triangles around a node that is off centre.
+struct Fan {
+  Fan() {
+    REQUIRE(planish_mesh_init(&mesh, sizeof mesh) == PLANISH_OK);
+    REQUIRE(planish_options_init(&options, sizeof options) == PLANISH_OK);
+    REQUIRE(planish_report_init(&report, sizeof report) == PLANISH_OK);
+    mesh.points = points.data();
+    mesh.node_count = 5;
+    mesh.connectivity = cells.data();
+    mesh.cell_count = 4;
+  }
+
+  /// The points that the C++ library makes of the input.
+  [[nodiscard]] std::vector<double> expected(const planish::Options& choice = {}) const {
+    std::vector<double> result = input;
+    planish::smooth({.points = result.data(), .node_count = 5, .connectivity = cells}, choice);
+    REQUIRE(result != input);
+    return result;
+  }
+
+  void refused(int status, const std::string& cause) {
+    CHECK(planish_smooth(&mesh, &options, &report) == status);
+    const std::string message = planish_message();
+    CHECK_MESSAGE(message.find(cause) != std::string::npos, message);
+    CHECK(points == input);
+    CHECK(report.free_nodes == 0);
+  }
+
+  const std::vector<double> input{0, 0, 1, 0, 1, 1, 0, 1, 0.9, 0.8};
+  std::vector<double> points = input;
+  std::vector<std::int32_t> cells{0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4};
+  planish_mesh mesh{};
+  planish_options options{};
+  planish_report report{};
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Fan, "the defaults are the C++ library's") {
+  SUBCASE("from init") { CHECK(planish_smooth(&mesh, &options, &report) == PLANISH_OK); }
+  SUBCASE("from null") { CHECK(planish_smooth(&mesh, nullptr, nullptr) == PLANISH_OK); }
+  CHECK(points == expected());
+  CHECK(planish::version() == planish_version());
+}
+
+TEST_CASE_FIXTURE(Fan, "options go in, and the report, outputs and fields come out") {
+  std::array<double, 4> quality{};
+  std::array<double, 5> x{0, 1, 1, 0, 0.9};
+  const planish_field field{x.data(), 1};
+  mesh.quality = quality.data();
+  mesh.fields = &field;
+  mesh.field_count = 1;
+  options.method = PLANISH_METHOD_LAPLACIAN;
+  REQUIRE(planish_smooth(&mesh, &options, &report) == PLANISH_OK);
+  CHECK(points == expected({.method = planish::Method::laplacian}));
+  CHECK(x[4] == doctest::Approx(points[8]));
+  CHECK(report.method == PLANISH_METHOD_LAPLACIAN);
+  CHECK(report.free_nodes == 1);
+  CHECK(report.after.worst > report.before.worst);
+  CHECK(quality.at(report.after.min_cell) == report.after.min);
+
+  planish_statistics statistics{};
+  REQUIRE(planish_quality(&mesh, nullptr, &statistics) == PLANISH_OK);
+  CHECK(statistics.mean == report.after.mean);
+}
+
+TEST_CASE_FIXTURE(Fan, "64-bit indices and offsets that count from 1") {
+  std::array<std::int64_t, 12> from_one{1, 2, 5, 2, 3, 5, 3, 4, 5, 4, 1, 5};
+  const std::array<std::int64_t, 5> offsets{1, 4, 7, 10, 13};
+  mesh.connectivity = from_one.data();
+  mesh.connectivity_length = 12;
+  mesh.offsets = offsets.data();
+  mesh.integer_size = 8;
+  mesh.index_base = 1;
+  SUBCASE("are smoothed") {
+    REQUIRE(planish_smooth(&mesh, nullptr, &report) == PLANISH_OK);
+    CHECK(points == expected());
+    CHECK(report.before.min_cell == 2);
+  }
+  SUBCASE("are named as the caller has them") {
+    from_one[6] = 0;
+    refused(PLANISH_ERROR_MESH, "entry 7 of connectivity is 0");
+  }
+}
+
+TEST_CASE_FIXTURE(Fan, "the callback gets its data and can cancel") {
+  int calls = 0;
+  options.tolerance = 0;
+  options.every = 2;
+  options.user_data = &calls;
+  options.on_progress = [](void* data, std::int32_t, double) -> int { return ++*static_cast<int*>(data) < 3; };
+  REQUIRE(planish_smooth(&mesh, &options, &report) == PLANISH_OK);
+  CHECK(report.stop == PLANISH_STOP_CANCELLED);
+  CHECK(report.sweeps == 6);
+}
+
+TEST_CASE_FIXTURE(Fan, "a smoother follows the points") {
+  planish_smoother* smoother = nullptr;
+  REQUIRE(planish_smoother_create(&mesh, &options, &smoother) == PLANISH_OK);
+  for (int step = 0; step < 2; ++step) {
+    std::copy(input.begin(), input.end(), points.begin());
+    CHECK(planish_smoother_smooth(smoother, &report) == PLANISH_OK);
+    CHECK(points == expected());
+  }
+  planish_smoother_destroy(smoother);
+
+  cells[0] = 9;
+  CHECK(planish_smoother_create(&mesh, &options, &smoother) == PLANISH_ERROR_MESH);
+  CHECK(smoother == nullptr);
+  planish_smoother_destroy(smoother);
+}
+
+TEST_CASE_FIXTURE(Fan, "a caller built against a later header works until it uses a new member") {
+  struct {
+    planish_options known;
+    std::int64_t added = 7;
+  } later{};
+  REQUIRE(planish_options_init(&later.known, sizeof later) == PLANISH_OK);
+  CHECK(planish_smooth(&mesh, &later.known, nullptr) == PLANISH_OK);
+  later.added = 1;
+  CHECK(planish_smooth(&mesh, &later.known, nullptr) == PLANISH_ERROR_ARGUMENT);
+}
+
+TEST_CASE("bad arguments are named and change nothing") {
+  const auto check = [](void (*spoil)(Fan&), const std::string& cause, int status = PLANISH_ERROR_ARGUMENT) {
+    Fan fan;
+    spoil(fan);
+    fan.refused(status, cause);
+  };
+  check([](Fan& fan) { fan.mesh.points = nullptr; }, "points");
+  check([](Fan& fan) { fan.mesh.connectivity = nullptr; }, "connectivity is null");
+  check([](Fan& fan) { fan.mesh.line_count = 1; }, "lines is null");
+  check([](Fan& fan) { fan.mesh.field_count = 1; }, "fields is null");
+  check([](Fan& fan) { fan.mesh.node_count = -5; }, "node_count is -5");
+  check([](Fan& fan) { fan.mesh.integer_size = 2; }, "integer_size");
+  check([](Fan& fan) { fan.mesh.dimension = 4; }, "dimension");
+  check([](Fan& fan) { fan.mesh.stride = 1; }, "stride");
+  check([](Fan& fan) { fan.mesh.offsets = fan.cells.data(); }, "connectivity_length");
+  check([](Fan& fan) { fan.mesh.struct_size = 0; }, "planish_mesh_init");
+  check([](Fan& fan) { fan.options = {}; }, "planish_options_init");
+  check([](Fan& fan) { fan.report = {}; }, "planish_report_init");
+  check([](Fan& fan) { fan.options.method = 3; }, "method is 3");
+  check([](Fan& fan) { fan.options.tolerance = -1; }, "tolerance");
+  check([](Fan& fan) { fan.cells[4] = 5; }, "cell 1", PLANISH_ERROR_MESH);
+  if (planish::hardware().devices.empty()) {
+    check([](Fan& fan) { fan.options.backend = PLANISH_BACKEND_CUDA; }, "", PLANISH_ERROR_DEVICE);
+  }
+}
+
+TEST_CASE_FIXTURE(Fan, "null pointers are refused, and each thread has its own message") {
+  CHECK(planish_mesh_init(nullptr, sizeof mesh) == PLANISH_ERROR_ARGUMENT);
+  CHECK(planish_quality(&mesh, nullptr, nullptr) == PLANISH_ERROR_ARGUMENT);
+  CHECK(planish_smoother_create(&mesh, nullptr, nullptr) == PLANISH_ERROR_ARGUMENT);
+  CHECK(planish_smoother_smooth(nullptr, nullptr) == PLANISH_ERROR_ARGUMENT);
+  CHECK(planish_smooth(nullptr, nullptr, nullptr) == PLANISH_ERROR_ARGUMENT);
+  std::thread([] { planish_smoother_smooth(nullptr, nullptr); }).join();
+  CHECK(std::string(planish_message()) == "mesh is null");
+}
