@@ -1,0 +1,161 @@
+// The extension module. The Python package converts and checks arrays; this file runs the library on them.
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+
+#include <chrono>
+#include <optional>
+#include <vector>
+
+#include "apps/python/values.hpp"
+#include "planish/smooth.hpp"
+
+namespace planish::python {
+namespace {
+
+using Array = nb::ndarray<nb::ro, nb::c_contig>;
+
+/// A mesh's arrays, held through DLPack, and the options to run it with.
+class Job {
+ public:
+  /// `arrays` has contiguous arrays of the right types and shapes under the names of MeshView's members.
+  Job(const nb::dict& arrays, const nb::list& fields, const nb::dict& options, bool single_precision,
+      std::uintptr_t stream)
+      : options_(read_options(options)), every_(options_.every) {
+    const Array points = hold(arrays["points"]);
+    const Array cells = hold(arrays["connectivity"]);
+    const Array metric = find(arrays, "metric");
+    view_ = {.points = data<double>(points),
+             .node_count = points.shape(0),
+             .dimension = components(points),
+             .connectivity = integers(cells),
+             .nodes_per_cell = components(cells),
+             .offsets = integers(find(arrays, "offsets")),
+             .regions = integers(find(arrays, "regions")),
+             .pinned = data<std::uint8_t>(find(arrays, "pinned")),
+             .lines = integers(find(arrays, "lines")),
+             .line_tags = integers(find(arrays, "line_tags")),
+             .metric = data<double>(metric),
+             .metric_components = metric.is_valid() ? components(metric) : 3,
+             .single_precision = single_precision,
+             .quality_before = data<double>(find(arrays, "quality_before")),
+             .quality = data<double>(find(arrays, "quality")),
+             .colors = data<std::int32_t>(find(arrays, "colors")),
+             .memory = memory_of(points),
+             .stream = reinterpret_cast<void*>(stream),  // NOLINT(performance-no-int-to-ptr): as Python has it
+             .cell_ids = data<std::int64_t>(find(arrays, "cell_ids"))};
+    for (const nb::handle field : fields) {
+      const Array values = hold(field);
+      view_.fields.push_back({data<double>(values), components(values)});
+    }
+    // Ten sweeps of a large mesh on the CPU are too long to wait for Ctrl-C.
+    if (view_.memory == Memory::host && view_.node_count > 100'000) options_.every = 1;
+    options_.on_progress = [this](const Progress& progress) { return poll(progress); };
+  }
+  Job(const Job&) = delete;
+  Job& operator=(const Job&) = delete;
+
+  /// Makes the set-up now, for every later `smooth`.
+  void prepare() {
+    unlocked([&] { return &smoother_.emplace(view_, options_); });
+  }
+
+  nb::dict smooth(nb::handle on_progress) {
+    on_progress_ = on_progress;
+    return to_dict(unlocked([&] { return smoother_ ? smoother_->smooth() : planish::smooth(view_, options_); }));
+  }
+
+  nb::dict quality() {
+    return to_dict(unlocked([&] { return planish::quality(view_, options_); }));
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  template <class Call>
+  static std::invoke_result_t<Call> unlocked(const Call& call) {
+    const nb::gil_scoped_release release;
+    return call();
+  }
+
+  template <class T>
+  static T* data(const Array& array) {
+    if (!array.is_valid()) return nullptr;
+    if (array.dtype() != nb::dtype<T>()) throw nb::type_error("an array has the wrong type");
+    return static_cast<T*>(const_cast<void*>(array.data()));
+  }
+
+  static Integers integers(const Array& array) {
+    if (!array.is_valid()) return {};
+    return array.itemsize() == 8 ? Integers(data<std::int64_t>(array), array.size())
+                                 : Integers(data<std::int32_t>(array), array.size());
+  }
+
+  static Memory memory_of(const Array& array) {
+    const int device = array.device_type();
+    return device == nb::device::cuda::value || device == nb::device::cuda_managed::value ? Memory::device
+                                                                                          : Memory::host;
+  }
+
+  static int components(const Array& array) {
+    std::size_t count = 1;
+    for (std::size_t axis = 1; axis < array.ndim(); ++axis) count *= array.shape(axis);
+    return static_cast<int>(count);
+  }
+
+  Array hold(nb::handle array) { return held_.emplace_back(nb::cast<Array>(array, /*convert=*/false)); }
+  Array find(const nb::dict& arrays, const char* name) { return arrays.contains(name) ? hold(arrays[name]) : Array(); }
+
+  /// Runs Python's signal handlers and the user's callback. Taking the GIL from a busy thread costs milliseconds,
+  /// so signals are looked at only now and then.
+  bool poll(const Progress& progress) {
+    const bool due = !on_progress_.is_none() && progress.sweep % every_ == 0;
+    if (!due && Clock::now() - polled_ < std::chrono::milliseconds(50)) return true;
+    const nb::gil_scoped_acquire acquire;
+    polled_ = Clock::now();
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    if (!due) return true;
+    const nb::object answer = on_progress_(progress.sweep, progress.fraction);
+    return answer.is_none() || static_cast<bool>(nb::bool_(answer));
+  }
+
+  std::vector<Array> held_;
+  MeshView view_;
+  Options options_;
+  int every_;
+  std::optional<Smoother> smoother_;
+  nb::handle on_progress_ = nb::none();  // borrowed during `smooth`: owning it would hide cycles from the collector
+  Clock::time_point polled_ = Clock::now();
+};
+
+template <class Exception>
+nb::object add_exception(nb::module_& module, const char* name, nb::handle bases, const char* doc) {
+  nb::object type = nb::exception<Exception>(module, name, bases);
+  type.attr("__doc__") = doc;
+  type.attr("__module__") = "planish";
+  return type;
+}
+
+void define(nb::module_& module) {
+  const nb::object error = add_exception<Error>(module, "Error", PyExc_Exception, "The base of Planish's errors.");
+  const nb::tuple bad_value = nb::make_tuple(error, nb::handle(PyExc_ValueError));
+  add_exception<ArgumentError>(module, "ArgumentError", bad_value, "An option or an argument is wrong.");
+  add_exception<MeshError>(module, "MeshError", bad_value, "The mesh cannot be smoothed.");
+  add_exception<DeviceError>(module, "DeviceError", nb::make_tuple(error, nb::handle(PyExc_RuntimeError)),
+                             "There is no GPU, a launch failed, or device memory ran out.");
+
+  nb::class_<Job>(module, "Job")
+      .def(nb::init<const nb::dict&, const nb::list&, const nb::dict&, bool, std::uintptr_t>())
+      .def("prepare", &Job::prepare)
+      .def("smooth", &Job::smooth, nb::arg("on_progress").none())
+      .def("quality", &Job::quality);
+  module.def("hardware", [] { return to_dict(hardware()); });
+  module.def("version", &version);
+}
+
+}  // namespace
+}  // namespace planish::python
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the macro's own signature
+NB_MODULE(_core, module) { planish::python::define(module); }

@@ -1,0 +1,110 @@
+"""Planish moves the nodes of an unstructured 2D mesh so that its cells get better.
+
+>>> result = planish.smooth(points, cells)
+>>> result.points, result.report.after.worst
+"""
+
+from __future__ import annotations
+
+import threading
+from typing import TYPE_CHECKING, Any
+
+from . import _core
+from ._core import ArgumentError, DeviceError, Error, MeshError
+from ._job import Job
+from ._meshes import MeshAdapter
+from ._meshio import MeshioAdapter
+from ._types import Array, CellQuality, Device, Hardware, Options, Quality, Report, Result, Seconds
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+__all__ = [
+    "ArgumentError",
+    "CellQuality",
+    "Device",
+    "DeviceError",
+    "Error",
+    "Hardware",
+    "MeshError",
+    "Options",
+    "Quality",
+    "Report",
+    "Result",
+    "Seconds",
+    "Smoother",
+    "hardware",
+    "quality",
+    "smooth",
+]
+__version__ = _core.version()
+
+
+def _adapter_for(points: Any, cells: Array) -> type[MeshAdapter] | None:
+    """How to read `points` if it is a whole mesh."""
+    adapter: type[MeshAdapter]
+    if hasattr(points, "GetClassName"):
+        from ._vtk import VtkAdapter
+
+        adapter = VtkAdapter
+    elif hasattr(points, "gmsh_periodic"):
+        adapter = MeshioAdapter
+    else:
+        return None
+    if cells is not None:
+        raise ArgumentError("cells cannot be given with a mesh, which has its own")
+    return adapter
+
+
+def smooth(points: Any, cells: Array = None, *, inplace: bool = False, **options: Unpack[Options]) -> Result:
+    """Smooths a mesh of triangles and quads.
+
+    Args:
+        points: An array of shape (nodes, 2) or (nodes, 3), or a whole meshio, PyVista or VTK mesh. CuPy and PyTorch
+            arrays on a GPU are smoothed there, on the current stream.
+        cells: Node indices from 0, of shape (cells, 3) or (cells, 4). A mixed mesh is a list of cells, or a flat array
+            with `offsets`.
+        inplace: Change the points and fields that were given, and not copies of them.
+        options: See `Options`.
+
+    Raises:
+        TypeError, ArgumentError, MeshError, DeviceError: The input is then as it was, and so it is after Ctrl-C.
+    """
+    if adapter := _adapter_for(points, cells):
+        return adapter(points if inplace else adapter.copy(points)).smooth(options)
+    return Job(points, cells, options, inplace).smooth()
+
+
+def quality(points: Any, cells: Array = None, **options: Unpack[Options]) -> CellQuality:
+    """Measures a mesh, given as for `smooth`, and moves nothing."""
+    if adapter := _adapter_for(points, cells):
+        return adapter(points).job(options, inplace=False).quality()
+    return Job(points, cells, options, inplace=False).quality()
+
+
+class Smoother:
+    """Keeps adjacency, colours and device buffers for a mesh whose points change between calls.
+
+    It takes arrays and options as `smooth` does. The cells, regions, pins and lines are read once. The points, metric
+    and fields are read at each call, so update those same arrays between calls.
+    """
+
+    def __init__(self, points: Array, cells: Array, **options: Unpack[Options]) -> None:
+        if _adapter_for(points, None):
+            raise TypeError("a Smoother takes arrays of points and cells, not a mesh")
+        self._busy = threading.Lock()
+        self._job = Job(points, cells, options, inplace=True)
+        self._job.prepare()
+
+    def smooth(self) -> Report:
+        """Smooths the points, and resamples the fields, in place."""
+        if self._busy.locked():
+            raise RuntimeError("this Smoother is already running")
+        with self._busy:
+            return self._job.repeat()
+
+
+def hardware() -> Hardware:
+    """The CPU threads and the GPUs that Planish can use."""
+    found = _core.hardware()
+    return Hardware(devices=tuple(Device(*device) for device in found.pop("devices")), **found)

@@ -1,0 +1,177 @@
+"""Checks the caller's arrays, converts them to what the library takes, and runs it."""
+
+from collections.abc import Mapping
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._core import ArgumentError
+from ._spaces import Space, dtype_of, space_of
+from ._types import Array, CellQuality, Quality, Report, Result, Seconds
+
+_INTEGERS = ("int", "uint")
+_REALS = ("float", "bfloat", *_INTEGERS)
+_METRIC_SHAPES = ((), (1,), (3,), (4,), (6,), (9,), (2, 2), (3, 3))
+
+
+def _expect(name: str, array: Array, fits: bool, wanted: str) -> None:
+    if not fits:
+        raise ArgumentError(f"{name} has shape {tuple(array.shape)}; expected {wanted}")
+
+
+def _flatten(cells: Any, keywords: dict[str, Any]) -> Any:
+    """Turns a list of cells of different lengths into flat connectivity and offsets."""
+    if not isinstance(cells, list | tuple) or not all(hasattr(cell, "__len__") for cell in cells):
+        return cells
+    lengths = [len(cell) for cell in cells]
+    if len(set(lengths)) < 2 or keywords.get("offsets") is not None:
+        return cells
+    keywords["offsets"] = np.cumsum([0, *lengths])
+    return list(chain.from_iterable(cells))
+
+
+class Job:
+    """One mesh given as arrays, with its options."""
+
+    def __init__(self, points: Any, cells: Any, keywords: Mapping[str, Any], inplace: bool, cell_ids: Array = None):
+        self._keywords = dict(keywords)
+        self._space: Space = space_of(points)
+        self._inplace = inplace
+        self._cell_ids = cell_ids
+        self._inputs: list[tuple[str, Any, Array]] = []  # a caller's array, and the copy that stands in for it
+        self._outputs: list[tuple[Array, Array]] = []  # those of them that the library changes
+        self._on_progress = self._keywords.pop("on_progress", None)
+        if self._on_progress is not None and not callable(self._on_progress):
+            raise TypeError(f"on_progress must be callable, not {self._on_progress!r}")
+        if cells is None:
+            raise TypeError("cells is missing; only a meshio or VTK mesh comes without it")
+        self._given_points = points
+        self._given_cells = _flatten(cells, self._keywords)
+        fields = self._keywords.pop("fields", None)
+        self._given_fields = {} if fields is None else fields
+        if not isinstance(self._given_fields, Mapping):
+            raise TypeError("fields must map names to arrays")
+
+    def _adopt(self, name: str, value: Any, kinds: tuple[str, ...], what: str) -> Array:
+        try:
+            array = self._space.adopt(value, name)
+        except ValueError as error:
+            raise ArgumentError(f"{name} is not an array: {error}") from None
+        if not dtype_of(array).startswith(kinds) and 0 not in array.shape:
+            raise TypeError(f"{name} must be an array of {what}, not {type(value).__name__} of {dtype_of(array)}")
+        return array
+
+    def _integers(self, name: str, value: Any) -> Array:
+        array = self._adopt(name, value, _INTEGERS, "integers")
+        return self._space.convert(array, "int32" if dtype_of(array) == "int32" else "int64")
+
+    def _reals(self, name: str, value: Any, changed: bool) -> tuple[Array, str]:
+        """A float64 array for the library, and the type that the caller gets it back in."""
+        array = self._adopt(name, value, _REALS, "real numbers")
+        dtype = dtype_of(array)
+        if changed and self._inplace:
+            if dtype not in ("float32", "float64"):
+                raise TypeError(f"{name} must be float32 or float64 to be changed in place, not {dtype}")
+            if not self._space.writable(value):
+                raise ArgumentError(f"{name} is read-only, or not an array that can be changed in place")
+        copy = not self._space.writable(value) if self._inplace else changed
+        work = self._space.convert(array, "float64", copy)
+        if work is not array and self._inplace:
+            self._inputs.append((name, value, work))
+            if changed:
+                self._outputs.append((array, work))
+        return work, "float32" if dtype == "float32" else "float64"
+
+    def _bind_cells(self) -> dict[str, Array]:
+        """Sets the number of cells, and returns the integer arrays."""
+        arrays = {
+            name: self._integers(name, value)
+            for name in ("offsets", "regions", "lines", "line_tags")
+            if (value := self._keywords.pop(name, None)) is not None
+        }
+        cells = arrays["connectivity"] = self._integers("cells", self._given_cells)
+        if (offsets := arrays.get("offsets")) is not None:
+            _expect("cells", cells, cells.ndim == 1, "a flat array, as there are offsets")
+            _expect("offsets", offsets, offsets.ndim == 1 and len(offsets) > 0, "(cells + 1,)")
+            self._cells = len(offsets) - 1
+        else:
+            _expect("cells", cells, tuple(cells.shape[1:]) in ((3,), (4,)), "(cells, 3), (cells, 4), or offsets")
+            self._cells = len(cells)
+        if (regions := arrays.get("regions")) is not None:
+            _expect("regions", regions, regions.shape == (self._cells,), f"({self._cells},), a tag a cell")
+        if (lines := arrays.get("lines")) is not None:
+            _expect("lines", lines, tuple(lines.shape[1:]) == (2,) or lines.shape == (0,), "(lines, 2)")
+        if (tags := arrays.get("line_tags")) is not None:
+            count = 0 if lines is None else len(lines)
+            _expect("line_tags", tags, tags.shape == (count,), f"({count},), a tag a line")
+        return arrays
+
+    def _bind_nodes(self, moving: bool) -> dict[str, Array]:
+        """Sets the points and the fields, and returns the other arrays that have a value a node."""
+        self._points = points, _ = self._reals("points", self._given_points, moving)
+        _expect("points", points, tuple(points.shape[1:]) in ((2,), (3,)), "(nodes, 2) or (nodes, 3)")
+        nodes = len(points)
+        arrays = {"points": points}
+        if (pinned := self._keywords.pop("pinned", None)) is not None:
+            pinned = self._adopt("pinned", pinned, ("bool", *_REALS), "flags")
+            _expect("pinned", pinned, pinned.shape == (nodes,), f"({nodes},), a flag a node")
+            arrays["pinned"] = self._space.convert(pinned != 0, "uint8")
+        if (metric := self._keywords.pop("metric", None)) is not None:
+            metric = arrays["metric"] = self._reals("metric", metric, changed=False)[0]
+            fits = tuple(metric.shape[:1]) == (nodes,) and tuple(metric.shape[1:]) in _METRIC_SHAPES
+            _expect("metric", metric, fits, f"{nodes} lengths, or tensors of 3, 4, 6 or 9 components")
+        self._fields = {}
+        for name, value in self._given_fields.items() if moving else ():
+            self._fields[name] = field, _ = self._reals(f"field {name!r}", value, changed=True)
+            fits = tuple(field.shape[:1]) == (nodes,) and 0 not in field.shape[1:]
+            _expect(f"field {name!r}", field, fits, f"({nodes}, ...)")
+        return arrays
+
+    def _bind(self, moving: bool, outputs: tuple[str, ...] = ()) -> dict[str, Array]:
+        """Makes the native job, and returns the output arrays of these names."""
+        arrays = self._bind_nodes(moving) | self._bind_cells()
+        if self._keywords.pop("carry", None):
+            raise ArgumentError("carry is for a meshio or VTK mesh; with arrays, only `fields` are resampled")
+        if self._cell_ids is not None:
+            arrays["cell_ids"] = self._cell_ids
+        points, dtype = self._points
+        shapes = {"colors": (len(points), "int32")}
+        made = {name: self._space.empty(*shapes.get(name, (self._cells, "float64"))) for name in outputs}
+        fields = [field for field, _ in self._fields.values()]
+        self._native = _core.Job(arrays | made, fields, self._keywords, dtype == "float32", self._space.stream)
+        return made
+
+    def _run(self) -> Report:
+        report = self._native.smooth(self._on_progress)
+        for original, work in self._outputs:
+            original[...] = work
+        before, after, seconds = report.pop("before"), report.pop("after"), report.pop("seconds")
+        return Report(before=Quality(**before), after=Quality(**after), seconds=Seconds(*seconds), **report)
+
+    def smooth(self) -> Result:
+        with self._space.active():
+            outputs = self._bind(moving=True, outputs=("quality", "quality_before", "colors"))
+            report = self._run()
+            if self._inplace:
+                return Result(self._given_points, report, fields=dict(self._given_fields), **outputs)
+            fields = {name: self._space.convert(*field) for name, field in self._fields.items()}
+            return Result(self._space.convert(*self._points), report, fields=fields, **outputs)
+
+    def quality(self) -> CellQuality:
+        with self._space.active():
+            values = self._bind(moving=False, outputs=("quality",))["quality"]
+            return CellQuality(**self._native.quality(), values=values)
+
+    def prepare(self) -> None:
+        with self._space.active():
+            self._bind(moving=True)
+            self._native.prepare()
+
+    def repeat(self) -> Report:
+        """Smooths what the caller's arrays hold now, after `prepare`."""
+        with self._space.active():
+            for name, value, work in self._inputs:
+                work[...] = self._space.adopt(value, name)
+            return self._run()

@@ -1,0 +1,146 @@
+"""What the functions take and return."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias, TypedDict
+
+Array: TypeAlias = Any
+"""A NumPy, CuPy or PyTorch array. Results are of the same kind as the points."""
+
+
+class Options(TypedDict, total=False):
+    """The keywords of `smooth`, `quality` and `Smoother`.
+
+    With a meshio or VTK mesh, `regions`, `pinned` and `metric` may name one of its arrays, or be "none".
+    """
+
+    offsets: Array
+    """For a flat `cells`: where each cell starts, and then the total."""
+    regions: Array | str
+    """A tag a cell. Nodes between regions are fixed, or slide."""
+    pinned: Array | str
+    """A flag a node. A pinned node never moves."""
+    lines: Array
+    """Pairs of nodes. They are fixed, but may slide where the line lies on a boundary or an interface."""
+    line_tags: Array
+    """A tag a line. A node where the tag changes does not slide."""
+    metric: Array | str
+    """A node's wanted edge length, or its tensor of 3 (m11, m12, m22), 4, 6 or 9 components."""
+    fields: Mapping[str, Array]
+    """Point fields to resample at the new positions."""
+    carry: str | list[str] | tuple[str, ...]
+    """A mesh's floating-point point arrays that are not to be resampled, or "all"."""
+
+    backend: Literal["auto", "cpu", "cuda"]
+    threads: int
+    device: int
+    method: Literal["optimize", "laplacian", "midpoint"]
+    target: Literal["auto", "shape", "input"]
+    metric_scale: float | Literal["fit"]
+    boundary: Literal["fixed", "slide"]
+    corner_angle: float
+    max_move: float
+    lonlat: bool
+    z_as_field: bool
+    sweeps: int
+    tolerance: float
+    on_progress: Callable[[int, float], object] | None
+    """Called every `every` sweeps with the sweeps done and the fraction of the work. Return False to stop there."""
+    every: int
+
+
+@dataclass(frozen=True)
+class Quality:
+    """Cell quality is 1 for an ideal cell, 0 for a flat one and negative when inverted."""
+
+    min: float
+    """Over all cells."""
+    worst: float
+    """Over the cells that have a free node."""
+    p1: float
+    """The first percentile."""
+    mean: float
+    inverted: int
+    min_angle: float
+    """In degrees."""
+    max_angle: float
+    histogram: tuple[int, ...] = field(repr=False)
+    """Twenty equal bins from 0 to 1. Inverted cells count in the first."""
+    min_cell: int = field(repr=False)
+    min_location: tuple[float, float, float] = field(repr=False)
+    inverted_cells: tuple[int, ...] = field(repr=False)
+    """The first ten."""
+
+
+@dataclass(frozen=True)
+class CellQuality(Quality):
+    """What `quality` returns."""
+
+    values: Array = field(repr=False, compare=False)
+    """The quality of each triangle and quad."""
+
+
+@dataclass(frozen=True)
+class Seconds:
+    """Where the time went."""
+
+    transfer: float
+    setup: float
+    smooth: float
+
+
+@dataclass(frozen=True)
+class Report:
+    """What a call did. Cells that stay inverted are a result, not an error: see `after.inverted`."""
+
+    nodes: int
+    cells: int
+    free_nodes: int
+    colors: int
+    backend: Literal["cpu", "cuda"]
+    method: Literal["optimize", "laplacian", "midpoint"]
+    target: Literal["shape", "input", "metric"]
+    sweeps: int
+    stop: Literal["converged", "sweep_limit", "cancelled"]
+    before: Quality
+    after: Quality
+    seconds: Seconds
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """What `smooth` returns."""
+
+    points: Array = field(repr=False)
+    report: Report
+    quality: Array = field(repr=False)
+    """The quality of each triangle and quad."""
+    quality_before: Array = field(repr=False)
+    colors: Array = field(repr=False)
+    """The colour of each node; -1 on fixed nodes."""
+    fields: dict[str, Array] = field(repr=False)
+    """The resampled point fields."""
+    mesh: Any = field(repr=False, default=None)
+    """The smoothed mesh, when a meshio or VTK mesh was given."""
+
+
+@dataclass(frozen=True)
+class Device:
+    """A GPU, with its memory in bytes and its compute capability."""
+
+    index: int
+    name: str
+    memory: int
+    major: int
+    minor: int
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """What this machine offers."""
+
+    threads: int
+    simd: str
+    devices: tuple[Device, ...]
+    no_device_reason: str
