@@ -1,0 +1,60 @@
+"""For pvpython: run_plugin.py SOURCE POINTS.npy SCREENSHOT.png"""
+
+import inspect
+import runpy
+import sys
+from pathlib import Path
+
+import numpy as np
+from paraview import simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+# ParaView 5.11.0 loads plugins with a function that Python 3.11 dropped.
+inspect.getargspec = inspect.getfullargspec
+
+source, points_file, screenshot = Path(sys.argv[1]), *sys.argv[2:]
+simple.LoadPlugin(str(source / "apps/paraview/planish_plugin.py"), ns=vars(simple))
+
+
+def output(algorithm):
+    algorithm.UpdatePipeline()
+    return algorithm.GetClientSideObject().GetOutputDataObject(0)
+
+
+def points(algorithm):
+    return vtk_to_numpy(output(algorithm).GetPoints().GetData()).copy()
+
+
+def sample(name):
+    return simple.OpenDataFile(str(source / "data" / name))
+
+
+plate = sample("plate.vtu")
+start = points(plate)
+smooth = simple.PlanishSmooth(Input=plate)
+assert smooth.GetXMLLabel() == "Planish Smooth"
+progress = []
+smooth.GetClientSideObject().AddObserver("ProgressEvent", lambda caller, _: progress.append(caller.GetProgress()))
+default = points(smooth)
+np.save(points_file, default)
+assert any(0 < fraction < 1 for fraction in progress), progress
+assert (points(plate) == start).all()
+assert {"planish_quality", "planish_quality_before"} <= set(smooth.CellData.keys())
+
+for name, value in {"Method": "midpoint", "Boundary": "slide", "Sweeps": 1, "MaxMove": 0.05}.items():
+    assert (points(simple.PlanishSmooth(Input=plate, **{name: value})) != default).any(), name
+
+with_metric = simple.PlanishSmooth(Input=sample("metric.vtu"))
+plain = points(with_metric)
+with_metric.MetricArray = "metric"
+assert (points(with_metric) != plain).any()
+
+surface = simple.PlanishSmooth(Input=simple.ExtractSurface(Input=sample("mixed.vtu")))
+assert output(surface).IsA("vtkPolyData")
+assert surface.CellData["planish_quality"].GetRange()[0] > surface.CellData["planish_quality_before"].GetRange()[0]
+blocks = output(simple.PlanishSmooth(Input=simple.GroupDatasets(Input=[plate, sample("mixed.vtu")])))
+assert blocks.GetBlock(1).GetCellData().HasArray("planish_quality")
+assert output(simple.PlanishSmooth(Input=plate, MetricArray="absent")).GetNumberOfCells() == 0
+
+script = runpy.run_path(str(source / "apps/paraview/side_by_side.py"))
+simple.SaveScreenshot(screenshot, script["side_by_side"](smooth, [1200, 640]))

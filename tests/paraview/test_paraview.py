@@ -1,0 +1,69 @@
+"""Runs the plugin, the side-by-side script and a history in a real ParaView, and keeps the screenshots.
+
+ParaView is PLANISH_PVPYTHON, or else the `pvpython` on the path. PLANISH_BUILD names a finished build.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import meshio
+import numpy as np
+import pytest
+from PIL import Image
+
+SOURCE = Path(__file__).parents[2]
+BUILD = Path(os.environ.get("PLANISH_BUILD", SOURCE / "build")).resolve()
+SHOTS = BUILD / "screenshots"
+PVPYTHON = os.environ.get("PLANISH_PVPYTHON") or shutil.which("pvpython")
+
+pytestmark = pytest.mark.skipif(not PVPYTHON, reason="no ParaView: set PLANISH_PVPYTHON")
+
+
+def pvpython(script, *arguments):
+    SHOTS.mkdir(exist_ok=True)
+    # Without -noreset, the server restarts between ParaView's connections and drops one now and then.
+    screen = ["xvfb-run", "-a", "-s", "-screen 0 1600x1200x24 -noreset"] if shutil.which("xvfb-run") else []
+    environment = os.environ | {"PYTHONPATH": str(BUILD / "python")}
+    done = subprocess.run([*screen, PVPYTHON, script, *arguments], env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def smooth(*arguments):
+    command = [BUILD / "bin/planish", "smooth", SOURCE / "data/plate.vtu", "--json", *arguments]
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def warm_pixels(path):
+    """How many pixels of each half of a screenshot have the colours of poor cells."""
+    red, _, blue = np.asarray(Image.open(path).convert("RGB"), int).T
+    return [int(half.sum()) for half in np.array_split(red - blue > 100, 2)]
+
+
+def test_the_plugin(tmp_path):
+    smooth("-o", tmp_path / "out.vtu")
+    done = pvpython(Path(__file__).with_name("run_plugin.py"), SOURCE, tmp_path / "out.npy", SHOTS / "plugin.png")
+    np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), meshio.read(tmp_path / "out.vtu").points)
+    assert "Planish Smooth: metric: the mesh has no array 'absent'" in done.stderr
+    before, after = warm_pixels(SHOTS / "plugin.png")
+    assert before > 2 * after
+
+
+def test_side_by_side(tmp_path):
+    smooth("-o", tmp_path / "out.vtu")
+    shot, state = SHOTS / "side-by-side.png", tmp_path / "view.pvsm"
+    pvpython(SOURCE / "apps/paraview/side_by_side.py", tmp_path / "out.vtu", "--screenshot", shot, "--state", state)
+    before, after = warm_pixels(shot)
+    assert before > 2 * after
+    assert "planish_quality_before" in state.read_text()
+
+
+def test_a_history_plays(tmp_path):
+    report = smooth("-o", tmp_path / "out.vtu", "--history", tmp_path / "run.pvd", "--every", "2")
+    worst = json.loads(pvpython(Path(__file__).with_name("play_history.py"), tmp_path / "run.pvd", SHOTS).stdout)
+    assert len(worst) > 2
+    assert (worst[0], worst[-1]) == pytest.approx((report["before"]["min"], report["after"]["min"]))
+    assert Image.open(SHOTS / "history-first.png").tobytes() != Image.open(SHOTS / "history-last.png").tobytes()
