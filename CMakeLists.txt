@@ -3,6 +3,7 @@ project(planish VERSION 0.1.0 DESCRIPTION "A fast smoother for unstructured 2D m
 
 option(PLANISH_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(PLANISH_IO "Build the file formats, the command and the benchmark (needs VTK)" ${PROJECT_IS_TOP_LEVEL})
+option(PLANISH_PYTHON "Build the Python module (needs nanobind)" OFF)
 option(PLANISH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(PLANISH_WERROR "Treat compiler warnings as errors" OFF)
 

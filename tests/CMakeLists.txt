@@ -13,9 +13,32 @@ function(planish_add_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+# planish_add_pytest(NAME PATH...) registers a pytest run, which counts as skipped if all its tests are.
+find_package(Python COMPONENTS Interpreter)
+function(planish_add_pytest name)
+  add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -m pytest -q ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
+    ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PLANISH_BUILD=${PROJECT_BINARY_DIR}")
+endfunction()
+
 include(${CMAKE_CURRENT_SOURCE_DIR}/core.cmake OPTIONAL)
 foreach(folder io apps)
   if(PLANISH_IO AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+planish_add_test(c_api SOURCES c/test_c_api.cpp LIBRARIES planish::planish)
+
+# The package test builds the examples. This target only tells clang-tidy and editors how they are compiled.
+add_library(planish_examples OBJECT EXCLUDE_FROM_ALL ../apps/examples/smooth_file.cpp ../apps/examples/time_steps.cpp)
+target_link_libraries(planish_examples PRIVATE planish::planish $<TARGET_NAME_IF_EXISTS:planish::io>)
+
+if(PLANISH_PYTHON)
+  planish_add_pytest(python python/test_arrays.py python/test_meshes.py)
+  planish_add_pytest(python_gpu python/test_gpu.py)
+  if(TARGET planish_cli)
+    planish_add_pytest(package package)
+    planish_add_pytest(paraview paraview)
+  endif()
+endif()

@@ -1,0 +1,175 @@
+"""Uses Planish from outside its checkout, in each way that it ships. PLANISH_BUILD names a finished build.
+
+The builds made here take that build's switches, so with ccache they compile little.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).parents[2]
+BUILD = Path(os.environ.get("PLANISH_BUILD", SOURCE / "build")).resolve()
+SMOOTH_A_FAN = """
+import planish
+result = planish.smooth([[0, 0], [1, 0], [1, 1], [0, 1], [0.9, 0.8]], [[0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]])
+print("the node is now at (%.2f, %.2f)" % tuple(result.points[4]), planish.__file__, open("/proc/self/maps").read())
+"""
+CENTRED = "the node is now at (0.50, 0.50)"
+
+
+def run(*command, cwd=None, **environment):
+    environment = os.environ | {"PYTHONPATH": ""} | {name: str(value) for name, value in environment.items()}
+    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def switches():
+    names = r"PLANISH_(?:CUDA|WERROR|PORTABLE)|CMAKE_(?:BUILD_TYPE|CXX_COMPILER|\w+_LAUNCHER|CUDA_ARCHITECTURES)"
+    return [f"{k}={v}" for k, v in re.findall(rf"^({names}):\w+=(.+)", (BUILD / "CMakeCache.txt").read_text(), re.M)]
+
+
+def build(source, folder, *definitions):
+    run("cmake", "-G", "Ninja", "-S", source, "-B", folder, *(f"-D{definition}" for definition in definitions))
+    run("cmake", "--build", folder)
+
+
+def scratch_build():
+    """A folder beside the finished build, so that ccache sees the same relative paths."""
+    return tempfile.TemporaryDirectory(prefix="build-", dir=BUILD.parent)
+
+
+def check_command(root, folder):
+    command, sample = next(root.rglob("bin/planish")), next(root.rglob("plate.vtu"))
+    report = json.loads(run(command, "smooth", sample, "-o", folder / "out.vtu", "--json", cwd=folder))
+    assert report["after"]["worst"] > report["before"]["worst"]
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """An installation that was moved after it was made."""
+    folder = tmp_path_factory.mktemp("install")
+    run("cmake", "--install", BUILD, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "moved")
+
+
+@pytest.fixture(scope="module")
+def examples(prefix, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
+    strict = "-Wall -Wextra -Wpedantic -Werror"
+    flags = f"CMAKE_C_FLAGS=-std=c99 {strict}", f"CMAKE_CXX_FLAGS={strict}", f"CMAKE_Fortran_FLAGS=-O2 {strict}"
+    build(prefix / "share/planish/examples", folder, f"CMAKE_PREFIX_PATH={prefix}", *flags)
+    return folder
+
+
+def test_the_installed_command(prefix, tmp_path):
+    check_command(prefix, tmp_path)
+
+
+def test_each_installed_header_needs_only_the_standard_library(prefix):
+    headers = sorted((prefix / "include/planish").glob("*.h*"))
+    assert [header.stem for header in headers] == ["error", "io", "mesh", "planish", "smooth"]
+    for header in headers:
+        for name in re.findall(r'#include [<"](.*)[>"]', header.read_text()):
+            assert re.fullmatch(r"planish/\w+\.hpp|[a-z_]+|std\w+\.h", name), f"{header.name} includes {name}"
+        run("c++", "-std=c++20", "-fsyntax-only", "-I", prefix / "include", "-x", "c++", header)
+
+
+def test_the_cpp_examples(examples, prefix, tmp_path):
+    assert "step 10" in run(examples / "time_steps")
+    printed = run(examples / "smooth_file", prefix / "share/planish/data/plate.vtu", tmp_path / "out.vtu")
+    before, after = map(float, re.findall(r"\d\.\d+", printed))
+    assert after > before
+    failed = subprocess.run([examples / "smooth_file", tmp_path / "absent.vtu", "out.vtu"], capture_output=True)
+    assert (failed.returncode, b"absent.vtu" in failed.stderr) == (1, True)
+
+
+def test_the_c_example(examples):
+    assert CENTRED in run(examples / "smooth_arrays")
+
+
+def test_the_fortran_example_agrees_with_c(examples):
+    if not (examples / "smooth_fortran").exists():
+        pytest.skip("no Fortran compiler")
+    assert run(examples / "smooth_fortran") == run(examples / "smooth_arrays")
+
+
+def test_the_fortran_module_has_the_members_of_the_header_in_order(prefix):
+    header = re.sub(r"/\*.*?\*/", "", (prefix / "include/planish/planish.h").read_text(), flags=re.S)
+    in_c = {
+        name: re.findall(r"(\w+)(?:\)\(.*\))?;", body)
+        for name, body in re.findall(r"typedef struct (\w+) {(.*?)}", header, re.S)
+    }
+    module = (prefix / "include/planish/planish.f90").read_text()
+    in_fortran = {
+        name: ", ".join(re.findall(r":: (.*)", body)).split(", ")
+        for name, body in re.findall(r"type, bind\(c\) :: (\w+)(.*?)end type", module, re.S)
+    }
+    assert len(in_c) == 5
+    assert in_fortran == in_c
+
+
+def test_the_debian_package(tmp_path):
+    if not shutil.which("dpkg-deb"):
+        pytest.skip("no dpkg")
+    run("cpack", "-G", "DEB", "--config", BUILD / "CPackConfig.cmake", cwd=tmp_path)
+    package = next(tmp_path.glob("*.deb"))
+    assert "libtbb" in run("dpkg-deb", "--field", package, "Depends")
+    run("dpkg-deb", "--extract", package, tmp_path / "root")
+    check_command(tmp_path / "root", tmp_path)
+
+
+def test_add_subdirectory():
+    with scratch_build() as folder:
+        build(Path(__file__).parent / "parent", folder, f"PLANISH_SOURCE={SOURCE}", *switches())
+        assert "step 10" in run(Path(folder, "time_steps"))
+        assert "VTK_DIR" not in Path(folder, "CMakeCache.txt").read_text()
+
+
+def pip(command, *arguments):
+    settings = [f"--config-settings=cmake.define.{switch}" for switch in switches() if "BUILD_TYPE" not in switch]
+    tools = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
+    run(sys.executable, "-m", "pip", command, "--no-deps", *settings, *arguments, PATH=tools)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A folder in which a wheel is installed."""
+    folder = tmp_path_factory.mktemp("wheel")
+    with scratch_build() as scratch:
+        pip("wheel", "--no-build-isolation", f"--config-settings=build-dir={scratch}", "--wheel-dir", folder, SOURCE)
+    pip("install", "--no-index", "--target", folder / "site", next(folder.glob("*.whl")))
+    return folder / "site"
+
+
+def check_python_package(site):
+    printed = run(sys.executable, "-c", SMOOTH_A_FAN, cwd=site.parent, PYTHONPATH=site)
+    assert printed.startswith(f"{CENTRED} {site}")
+    assert {Path(path).parent for path in re.findall(r"\S+/libtbb\b\S+", printed)} == {site / "planish/libs"}
+    assert not re.search(r"libvtk|libcudart", printed)
+    assert (site / "planish/py.typed").exists()
+
+
+def test_the_wheel_brings_its_libraries(site):
+    check_python_package(site)
+
+
+def test_the_gmsh_example(site, prefix):
+    pytest.importorskip("gmsh")
+    printed = run(sys.executable, prefix / "share/planish/examples/gmsh_to_fem.py", PYTHONPATH=site)
+    rows = {line[:16].strip(): [float(word) for word in line[16:].split()] for line in printed.splitlines()[2:]}
+    assert rows["Planish"][0] > rows["unsmoothed"][0]
+    assert all(error < 1e-3 for *_, error in rows.values())
+
+
+@pytest.mark.slow
+def test_pip_install_from_git(tmp_path):
+    pip("install", "--target", tmp_path / "site", f"git+{SOURCE.as_uri()}")
+    check_python_package(tmp_path / "site")
