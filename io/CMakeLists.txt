@@ -6,7 +6,9 @@ find_path(PLANISH_DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
 find_library(PLANISH_DEFLATE_LIBRARY deflate REQUIRED)
 
 add_library(planish_io STATIC
-  formats.cpp output_file.cpp read.cpp reading.cpp scanner.cpp selection.cpp text.cpp write.cpp
+  document.cpp formats.cpp output_file.cpp read.cpp reading.cpp scanner.cpp selection.cpp text.cpp write.cpp
+  native/adcirc.cpp native/builder.cpp native/gmsh.cpp native/gmsh2.cpp native/gmsh4.cpp native/medit.cpp
+  native/medit_file.cpp native/numbering.cpp native/sms_2dm.cpp native/su2.cpp native/triangle.cpp
   vtk/assemble.cpp vtk/extract.cpp vtk/import.cpp vtk/legacy_arrays.cpp vtk/legacy_data.cpp vtk/payload.cpp
   vtk/read.cpp vtk/screen_legacy.cpp vtk/screen_xml.cpp vtk/support.cpp vtk/values.cpp vtk/write.cpp
   vtk/xml_arrays.cpp)

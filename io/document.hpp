@@ -3,42 +3,52 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <iosfwd>
 #include <string>
 #include <vector>
 
 #include "io/reading.hpp"
-#include "planish/mesh.hpp"
+#include "io/scanner.hpp"
 
 namespace planish::io {
 
-class OutputFile;
-
 enum class Storage : std::uint8_t { text, float32, float64 };
 
-/// Where the file keeps the coordinates, or one field.
+/// How a file keeps the coordinates, or one field.
 struct Column {
   std::string field;  ///< empty for the coordinates
   Storage storage = Storage::text;
   bool swapped = false;
+  bool size = false;  ///< the file has an edge length h where the field has 1 / h^2
 };
 
-/// One number in the file.
-struct Slot {
-  std::size_t position;
-  std::uint32_t node;
-  std::uint16_t column;
-  std::uint16_t component;
-};
+class Document {
+ public:
+  Document(InputFile input, std::string own_extension) : file(std::move(input)), extension(std::move(own_extension)) {}
 
-struct Document {
   InputFile file;
-  /// Empty for a file that takes the output's name. Otherwise it goes beside the output, with this extension.
-  std::string extension{};
-  std::vector<Column> columns{};
-  std::vector<Slot> slots{};
-};
+  std::string extension;  ///< what tells this file from the others that are written with it
 
-/// Writes the document with the mesh's present coordinates and fields.
-void rewrite(const Document& document, const Mesh& mesh, OutputFile& out);
+  /// Returns the column's index.
+  std::size_t add_column(const Column& column);
+
+  /// Reads one component of a node's value, as the mesh holds it, and notes where it stands. Calls go in file order.
+  double read(Scanner& in, std::size_t column, std::size_t node, int component);
+
+  /// Writes the file with the mesh's present coordinates and fields.
+  void rewrite(const Mesh& mesh, std::ostream& out) const;
+
+ private:
+  struct Slot {
+    std::size_t position;
+    std::uint32_t node;
+    std::uint16_t column;
+    std::uint16_t component;
+  };
+
+  std::vector<Column> columns_;
+  std::deque<Slot> slots_;
+};
 
 }  // namespace planish::io

@@ -29,8 +29,7 @@ const Description& describe(Format format) { return descriptions[static_cast<int
 
 /// The formats that begin with a signature or a keyword.
 std::optional<Format> by_signature(const InputFile& file) {
-  using namespace std::string_view_literals;
-  if (file.bytes.starts_with("\1\0\0\0"sv) || file.bytes.starts_with("\0\0\0\1"sv)) return Format::medit_binary;
+  if (is_binary_medit(file.bytes)) return Format::medit_binary;
   Scanner plain(file.bytes, file.name());
   if (plain.peek().starts_with('<')) {
     if (plain.rest().substr(0, 1U << 16U).find("<VTKFile") != std::string_view::npos) return Format::vtk_xml;
@@ -38,10 +37,11 @@ std::optional<Format> by_signature(const InputFile& file) {
   if (plain.accept("#vtk") || (plain.accept("#") && plain.accept("vtk"))) {
     if (plain.accept("DataFile")) return Format::vtk_legacy;
   }
-  Scanner in(file.bytes, file.name(), {.comments = "#%", .separators = "="});
+  Scanner in(file.bytes, file.name(), su2_syntax);
+  in.more();
   const std::string_view word = in.word();
   if (same(word, "$MeshFormat") || same(word, "$Comments") || same(word, "$NOD")) return Format::gmsh;
-  if (same(word, "MeshVersionFormatted")) return Format::medit_text;
+  if (same(word, "MeshVersionFormatted") || same(word, "Dimension")) return Format::medit_text;
   if (same(word, "MESH2D")) return Format::sms_2dm;
   for (const char* keyword : {"NDIME", "NZONE", "IZONE", "NELEM", "NPOIN", "NMARK"}) {
     if (same(word, keyword) && in.at_number()) return Format::su2;
@@ -59,7 +59,7 @@ int numbers_on_line(Scanner& in) {
 
 /// A count, and then the dimension of the nodes or the size of the triangles; numbered records follow.
 bool looks_like_triangle(const InputFile& file) {
-  Scanner in(file.bytes, file.name(), {.comments = "#", .separators = ",", .by_line = true});
+  Scanner in(file.bytes, file.name(), triangle_syntax);
   if (!in.more() || !in.at_number()) return false;
   in.word();
   const bool kind = in.accept("2") || in.accept("3") || in.accept("6");
@@ -68,7 +68,7 @@ bool looks_like_triangle(const InputFile& file) {
 
 /// A title, two counts, and then a node's number, position and depth.
 bool looks_like_adcirc(const InputFile& file) {
-  Scanner in(file.bytes, file.name(), {.comments = "!#", .separators = ",", .by_line = true});
+  Scanner in(file.bytes, file.name(), adcirc_syntax);
   in.line();
   in.more();
   return numbers_on_line(in) == 2 && numbers_on_line(in) >= 4;
@@ -91,6 +91,11 @@ void refuse_known_strangers(const InputFile& file) {
 }
 
 }  // namespace
+
+bool is_binary_medit(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  return bytes.starts_with("\1\0\0\0"sv) || bytes.starts_with("\0\0\0\1"sv);
+}
 
 Format recognise(const InputFile& file) {
   refuse_known_strangers(file);
@@ -116,6 +121,14 @@ std::string extension_of(const std::filesystem::path& path) {
   std::string extension = path.extension().string();
   std::transform(extension.begin(), extension.end(), extension.begin(), lower);
   return extension;
+}
+
+std::filesystem::path sibling(std::filesystem::path path, std::string extension) {
+  const std::string own = path.extension().string();
+  if (!own.empty() && own.back() != lower(own.back())) {
+    for (char& c : extension) c = is_letter(c) ? static_cast<char>(c - 'a' + 'A') : c;
+  }
+  return path.replace_extension(extension);
 }
 
 bool is_extension_of(Format format, std::string_view extension) {

@@ -10,6 +10,13 @@
 
 namespace planish::io {
 
+// Recognition and the readers must split these formats into words alike.
+inline constexpr Syntax adcirc_syntax{.comments = "!#=", .separators = ",", .by_line = true};
+inline constexpr Syntax su2_syntax{.comments = "%#", .separators = "=", .by_line = true};
+inline constexpr Syntax triangle_syntax{.comments = "#", .separators = ",", .by_line = true};
+
+bool is_binary_medit(std::string_view bytes);
+
 /// From the content; the extension settles only what that leaves open. Throws FileError.
 Format recognise(const InputFile& file);
 
@@ -20,6 +27,9 @@ std::string_view format_name(Format format);
 
 /// The extension with its dot, in lower case.
 std::string extension_of(const std::filesystem::path& path);
+
+/// The path with another extension, in capitals if its own is.
+std::filesystem::path sibling(std::filesystem::path path, std::string extension);
 
 bool is_extension_of(Format format, std::string_view extension);
 

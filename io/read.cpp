@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "io/formats.hpp"
-#include "io/text.hpp"
+#include "io/native/builder.hpp"
 #include "io/vtk/vtk.hpp"
 #include "planish/io.hpp"
 
@@ -28,6 +28,31 @@ bool looks_like_degrees(const Mesh& mesh, Format format) {
   return coastal ? west != 0 || south != 0 : nearest_latitude >= 10 && west != 0;
 }
 
+Mesh read_native(InputFile file, const Reading& reading, Source& source) {
+  source.documents.emplace_back(std::move(file), source.extension);
+  Builder builder(source, reading);
+  switch (source.format) {
+    case Format::gmsh:
+      read_gmsh(builder);
+      break;
+    case Format::su2:
+      read_su2(builder);
+      break;
+    case Format::adcirc:
+      read_adcirc(builder);
+      break;
+    case Format::sms_2dm:
+      read_sms_2dm(builder);
+      break;
+    case Format::triangle:
+      read_triangle(builder);
+      break;
+    default:
+      read_medit(builder);
+  }
+  return builder.finish();
+}
+
 }  // namespace
 
 Mesh read_file(InputFile file, Format format, Reading& reading) {
@@ -36,8 +61,12 @@ Mesh read_file(InputFile file, Format format, Reading& reading) {
   source->path = file.path;
   source->extension = usual_extension(format, file.path);
   const InputFile named{file.path, {}};
-  Mesh mesh = read_vtk(std::move(file), reading, *source);
+  const bool vtk = format == Format::vtk_legacy || format == Format::vtk_xml;
+  Mesh mesh = vtk ? read_vtk(std::move(file), reading, *source) : read_native(std::move(file), reading, *source);
   if (mesh.cell_count() == 0) named.fail("the file has no triangles or quads");
+  if (const std::filesystem::path& metric = reading.options.metric_file; !metric.empty()) {
+    read_metric_file(mesh, *source, load_file(metric, reading), reading.options);
+  }
   if (looks_like_degrees(mesh, format)) {
     mesh.warnings.emplace_back("the coordinates look like degrees; if they are, --lonlat measures shape on the sphere");
   }

@@ -25,6 +25,12 @@ void Reading::spend(std::size_t bytes, const std::string& file) {
 
 void InputFile::fail(std::string_view cause) const { throw FileError(cat(name(), ": ", cause)); }
 
+void InputFile::blame(const FileError& error) const {
+  const bool named = std::string_view(error.what()).starts_with(name() + ':');
+  if (named || dynamic_cast<const TooLargeError*>(&error) != nullptr) throw;
+  fail(error.what());
+}
+
 InputFile load_file(const fs::path& path, const Reading& reading) {
   InputFile file{path, {}};
   std::error_code error;

@@ -29,7 +29,10 @@ struct InputFile {
   std::string bytes;
 
   [[nodiscard]] std::string name() const { return path.string(); }
+  [[nodiscard]] bool ends_with_line_end() const { return bytes.ends_with('\n') || bytes.ends_with('\r'); }
   [[noreturn]] void fail(std::string_view cause) const;
+  /// Throws again the error being handled. If it is about a file that this one needs, it names this one too.
+  [[noreturn]] void blame(const FileError& error) const;
 };
 
 InputFile load_file(const std::filesystem::path& path, const Reading& reading);

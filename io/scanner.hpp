@@ -77,6 +77,8 @@ class Scanner {
     while (at_ < bytes_.size() && kind() == Kind::blank) ++at_;
     return at_ < bytes_.size() && kind() == Kind::word;
   }
+  /// Moves to where the next number or word of this record would start.
+  bool advance() { return by_line ? more_on_line() : more(); }
   /// Leaves the rest of this line and moves to the next word. False at the end of the file.
   bool next_line() {
     skip_to_line_end();
@@ -134,7 +136,7 @@ class Scanner {
     return at == bytes_.size() || kinds_[static_cast<unsigned char>(bytes_[at])] != Kind::word;
   }
   [[nodiscard]] std::string_view word_here() const;
-  bool advance() { return by_line ? more_on_line() : more(); }
+
   void skip_to_line_end() {
     while (at_ < bytes_.size() && kind() != Kind::line_end) ++at_;
   }

@@ -63,6 +63,11 @@ const Candidate* choose(const std::vector<Candidate>& arrays, const std::string&
   return &array;
 }
 
+bool is_carried(const std::string& name, const ReadOptions& options) {
+  return std::any_of(options.carry.begin(), options.carry.end(),
+                     [&](const std::string& carried) { return carried == name || carried == "all"; });
+}
+
 void pin(Mesh& mesh, std::size_t node) {
   mesh.pinned.resize(mesh.node_count());
   mesh.pinned[node] = 1;
@@ -81,13 +86,15 @@ void use_point_arrays(Mesh& mesh, const std::vector<Candidate>& arrays, const Re
   }
   if (!options.metric.empty()) use_metric(mesh, require(arrays, options.metric, "point", file), file);
 
-  const std::set<std::string> carried(options.carry.begin(), options.carry.end());
-  if (carried.contains("all")) return;
-  for (const std::string& name : carried) require(arrays, name, "point", file);
+  for (const std::string& name : options.carry) {
+    const bool in_metric_file =
+        !options.metric_file.empty() && (name.starts_with("metric") || name.starts_with("solution_"));
+    if (name != "all" && !in_metric_file) require(arrays, name, "point", file);
+  }
   for (const Candidate& array : arrays) {
     const bool mask = &array == pins || &array == usual_pins;
     const bool ours = array.name == "planish_displacement";
-    if (array.floating && !mask && !ours && !carried.contains(array.name)) {
+    if (array.floating && !mask && !ours && !is_carried(array.name, options)) {
       mesh.fields.push_back({array.name, array.components, array.reals()});
     }
   }

@@ -33,6 +33,8 @@ const Candidate* choose(const std::vector<Candidate>& arrays, const std::string&
 void use_point_arrays(Mesh& mesh, const std::vector<Candidate>& arrays, const ReadOptions& options,
                       const std::string& file);
 
+bool is_carried(const std::string& name, const ReadOptions& options);
+
 void pin(Mesh& mesh, std::size_t node);
 
 }  // namespace planish::io

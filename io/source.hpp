@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -27,6 +28,8 @@ struct Extras {
   std::vector<std::uint8_t> cell_sizes;  ///< every cell in file order: 1 vertex, 2 line, 3 triangle, 4 quad
   std::vector<std::int32_t> vertices;    ///< the node of each vertex cell
   std::vector<Tags> cell_tags;           ///< a value for each of `cell_sizes`
+  std::vector<Field> cell_fields;        ///< likewise
+  std::string regions;                   ///< which of those becomes the array `region`
   std::vector<Tags> node_tags;
   std::vector<Field> fields;  ///< as they were read, resampled or not
 };
@@ -43,7 +46,8 @@ class Source {
 
   std::shared_ptr<const io::VtkData> vtk;  ///< null for the other formats
   io::Extras extras;
-  std::vector<io::Document> documents;  ///< the mesh's own files, and a metric's
+  io::Names point_names;               ///< of the point arrays
+  std::deque<io::Document> documents;  ///< the mesh's own files, and a metric's
 };
 
 }  // namespace planish

@@ -73,20 +73,54 @@ std::string vtk_extension(const Mesh& mesh, const fs::path& path) {
   return {};
 }
 
+/// Where each of the source's documents goes: one to the path itself, the others beside it.
+std::vector<fs::path> document_paths(const Source& source, const fs::path& path) {
+  const auto& documents = source.documents;
+  const bool second = source.format == Format::triangle && documents[1].extension == extension_of(path);
+  const Document& main = documents[second ? 1 : 0];
+  std::error_code error;
+  const bool in_place = fs::equivalent(path, main.file.path, error);
+  std::vector<fs::path> paths;
+  for (const Document& document : documents) {
+    const fs::path& target = paths.emplace_back(&document == &main ? path : sibling(path, document.extension));
+    for (const Document& input : documents) {
+      const bool replaces = fs::equivalent(target, input.file.path, error);
+      if (replaces && !(in_place && &input == &document)) {
+        refuse(path, cat("it would replace the input ", input.file.name(), " and not the files that go with that"));
+      }
+    }
+    check_destination(target);
+  }
+  return paths;
+}
+
+void write_documents(const Mesh& mesh, const fs::path& path) {
+  std::list<OutputFile> files;
+  for (const fs::path& target : document_paths(*mesh.source, path)) {
+    const Document& document = mesh.source->documents[files.size()];
+    document.rewrite(mesh, files.emplace_back(target).stream());
+  }
+  // Nothing is replaced until all of them are on the disk.
+  for (OutputFile& file : files) file.finish();
+  for (OutputFile& file : files) file.commit();
+}
+
 }  // namespace
 }  // namespace io
 
 void check_writable(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions&) {
   io::check_destination(path);
-  io::vtk_extension(mesh, path);
+  if (io::vtk_extension(mesh, path).empty()) io::document_paths(*mesh.source, path);
 }
 
 void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options) {
   io::check_mesh(mesh);
-  check_writable(mesh, path, options);
+
   try {
+    const std::string extension = io::vtk_extension(mesh, path);
+    if (extension.empty()) return io::write_documents(mesh, path);
     io::OutputFile out(path);
-    io::write_vtk(mesh, io::vtk_extension(mesh, path), options, out);
+    io::write_vtk(mesh, extension, options, out);
     out.commit();
   } catch (const std::bad_alloc&) {
     io::refuse(path, "there is not enough memory");

@@ -96,6 +96,19 @@ std::vector<std::int64_t> build_cells(const Mesh& mesh, const Extras& extras, vt
   return cell_of_face;
 }
 
+void add_cell_arrays(const Extras& extras, vtkCellData& data) {
+  for (const Tags& tags : extras.cell_tags) add_tags(data, tags);
+  for (const Field& field : extras.cell_fields) {
+    data.AddArray(make_array<vtkDoubleArray>(field.name, field.values, field.components));
+  }
+  vtkDataArray* regions = data.GetArray(extras.regions.c_str());
+  if (regions == nullptr || data.HasArray("region") != 0) return;
+  const auto alias = vtkSmartPointer<vtkDataArray>::Take(regions->NewInstance());
+  alias->ShallowCopy(regions);
+  alias->SetName("region");
+  data.AddArray(alias);
+}
+
 /// Pins that no vertex cell stands for become the array that is looked for when the file is read again.
 void add_pins(const Mesh& mesh, const Extras& extras, vtkPointData& data) {
   std::vector<std::uint8_t> others = mesh.pinned;
@@ -176,7 +189,7 @@ Grid assemble_grid(const Mesh& mesh, bool extra_arrays) {
     cell_of_face = mesh.cell_ids;
   } else {
     cell_of_face = build_cells(mesh, extras, *grid);
-    for (const Tags& tags : extras.cell_tags) add_tags(*grid->GetCellData(), tags);
+    add_cell_arrays(extras, *grid->GetCellData());
     for (const Tags& tags : extras.node_tags) add_tags(point_data, tags);
     add_pins(mesh, extras, point_data);
   }

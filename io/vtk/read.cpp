@@ -137,11 +137,8 @@ class Gatherer {
       try {
         InputFile piece = load_reference(path, file, reading_);
         xml(piece, false);
-      } catch (const TooLargeError&) {
-        throw;
       } catch (const FileError& error) {
-        if (std::string_view(error.what()).starts_with(file.name() + ':')) throw;
-        file.fail(error.what());
+        file.blame(error);
       }
     }
     return !contents.references.empty();
@@ -205,6 +202,8 @@ Mesh read_vtk(InputFile file, Reading& reading, Source& source) {
     source.extension = gatherer.data.polydata ? ".vtp" : ".vtu";
   }
   extract_mesh(*gatherer.data.grid, file, reading.options, mesh);
+  vtkPointData& arrays = *gatherer.data.grid->GetPointData();
+  for (int i = 0; i < arrays.GetNumberOfArrays(); ++i) source.point_names.unique(arrays.GetArrayName(i));
   if (gatherer.pieces > 1) pin_shared_points(mesh);
   mesh.warnings.erase(std::unique(mesh.warnings.begin(), mesh.warnings.end()), mesh.warnings.end());
   source.vtk = std::make_shared<VtkData>(std::move(gatherer.data));

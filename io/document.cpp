@@ -1,0 +1,87 @@
+#include "io/document.hpp"
+
+#include <cmath>
+#include <limits>
+#include <map>
+#include <ostream>
+
+namespace planish::io {
+namespace {
+
+/// The values that a column has now.
+struct Present {
+  const double* values = nullptr;  ///< null for a field that is carried
+  int components = 0;
+};
+
+double to_mesh(const Column& column, double stored) { return column.size ? 1 / (stored * stored) : stored; }
+double to_file(const Column& column, double value) { return column.size ? 1 / std::sqrt(value) : value; }
+
+/// Decodes the number that starts the text, and returns its length.
+std::size_t decode(const Column& column, std::string_view text, double& value) {
+  if (column.storage == Storage::text) return parse_real(text, value);
+  const bool single = column.storage == Storage::float32;
+  value = single ? load<float>(text.data(), column.swapped) : load<double>(text.data(), column.swapped);
+  return single ? 4 : 8;
+}
+
+void encode(const Column& column, double value, std::string& out) {
+  if (column.storage == Storage::text) {
+    append(out, value);
+  } else if (column.storage == Storage::float32) {
+    store(out, static_cast<float>(value), column.swapped);
+  } else {
+    store(out, value, column.swapped);
+  }
+}
+
+std::vector<Present> present_values(const std::vector<Column>& columns, const Mesh& mesh) {
+  std::map<std::string_view, Present> by_name{{"", {mesh.points.data(), 3}}};
+  for (const Field& field : mesh.fields) by_name.insert({field.name, {field.values.data(), field.components}});
+  std::vector<Present> present;
+  present.reserve(columns.size());
+  for (const Column& column : columns) present.push_back(by_name[column.field]);
+  return present;
+}
+
+}  // namespace
+
+std::size_t Document::add_column(const Column& column) {
+  if (columns_.size() > std::numeric_limits<std::uint16_t>::max()) file.fail("the file has more than 65535 fields");
+  columns_.push_back(column);
+  return columns_.size() - 1;
+}
+
+double Document::read(Scanner& in, std::size_t column, std::size_t node, int component) {
+  const Column& kind = columns_[column];
+  const std::string_view what = kind.field.empty() ? "a coordinate" : "a node's value";
+  if (kind.storage == Storage::text) in.advance();
+  slots_.push_back({in.position(), static_cast<std::uint32_t>(node), static_cast<std::uint16_t>(column),
+                    static_cast<std::uint16_t>(component)});
+  const double value = kind.storage == Storage::float32 ? in.number<float>(what) : in.number<double>(what);
+  if (kind.size && !(value > 0)) in.fail(cat("the edge length ", value, " is not positive"));
+  return to_mesh(kind, value);
+}
+
+void Document::rewrite(const Mesh& mesh, std::ostream& out) const {
+  const std::string_view bytes = file.bytes;
+  const std::vector<Present> present = present_values(columns_, mesh);
+  std::size_t copied = 0;
+  std::string number;
+  for (const Slot& slot : slots_) {
+    const Column& column = columns_[slot.column];
+    const auto [values, components] = present[slot.column];
+    if (slot.component >= components) continue;
+    const double value = values[std::size_t{slot.node} * components + slot.component];
+    double old = 0;
+    const std::size_t length = decode(column, bytes.substr(slot.position), old);
+    if (value == to_mesh(column, old) || (std::isnan(value) && std::isnan(old))) continue;
+    number.assign(bytes.substr(copied, slot.position - copied));
+    encode(column, to_file(column, value), number);
+    out << number;
+    copied = slot.position + length;
+  }
+  out << bytes.substr(copied);
+}
+
+}  // namespace planish::io

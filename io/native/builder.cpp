@@ -1,0 +1,153 @@
+#include "io/native/builder.hpp"
+
+#include <cmath>
+
+#include "io/selection.hpp"
+
+namespace planish::io {
+namespace {
+
+/// Makes room, without losing the doubling that keeps many small sections linear.
+template <class T>
+void make_room(std::vector<T>& values, std::size_t more) {
+  if (values.size() + more > values.capacity()) values.reserve(std::max(values.size() + more, 2 * values.size()));
+}
+
+std::vector<Candidate> candidates(const std::vector<Tags>& tags, const std::vector<Field>& fields) {
+  std::vector<Candidate> found;
+  found.reserve(tags.size() + fields.size());
+  for (const Tags& array : tags) {
+    const auto reals = [&array] { return std::vector<double>(array.values.begin(), array.values.end()); };
+    found.push_back({array.name, 1, false, reals, [&array] { return array.values; }});
+  }
+  for (const Field& array : fields) {
+    const auto as_tags = [&array] {
+      std::vector<std::int64_t> values(array.values.size());
+      std::transform(array.values.begin(), array.values.end(), values.begin(), to_tag);
+      return values;
+    };
+    found.push_back({array.name, array.components, true, [&array] { return array.values; }, as_tags});
+  }
+  return found;
+}
+
+}  // namespace
+
+Document& Builder::add_document(InputFile file, std::string extension) {
+  return source_.documents.emplace_back(std::move(file), std::move(extension));
+}
+
+void Builder::expect_nodes(const Scanner& in, std::size_t count, Document& document, Storage storage) {
+  if (const std::string why = beyond_limits(mesh.node_count() + count, 0); !why.empty()) in.fail(why);
+  make_room(mesh.points, 3 * count);
+  if (points_document_ != nullptr) return;
+  points_document_ = &document;
+  points_column_ = document.add_column({"", storage, in.swapped});
+  mesh.single_precision = storage == Storage::float32;
+}
+
+void Builder::read_point(Scanner& in, int dimension) {
+  const std::size_t index = mesh.node_count();
+  for (int axis = 0; axis < 3; ++axis) {
+    const double value = axis < dimension ? points_document_->read(in, points_column_, index, axis) : 0;
+    if (!std::isfinite(value)) in.fail(cat("node ", node_numbers[index], " has a coordinate that is not finite"));
+    mesh.points.push_back(value);
+  }
+}
+
+void Builder::close_nodes(const Scanner& in) {
+  if (const std::string why = beyond_limits(mesh.node_count(), 0); !why.empty()) in.fail(why);
+  if (const auto twice = node_numbers.index()) in.fail(cat("two nodes have the number ", *twice));
+}
+
+void Builder::name_tags(std::initializer_list<const char*> names) {
+  for (const char* name : names) extras.cell_tags.push_back({name, {}});
+  extras.regions = *names.begin();
+}
+
+void Builder::expect_cells(const Scanner& in, std::size_t count) {
+  if (const std::string why = beyond_limits(0, extras.cell_sizes.size() + count); !why.empty()) in.fail(why);
+  make_room(extras.cell_sizes, count);
+  make_room(mesh.connectivity, 3 * count);
+  for (Tags& tags : extras.cell_tags) make_room(tags.values, count);
+}
+
+void Builder::add_cell(std::int64_t id, const Cell& cell, std::initializer_list<std::int64_t> tags) {
+  if (extras.cell_sizes.size() == max_cells) document().file.fail(beyond_limits(0, max_cells + 1));
+  cell_numbers.add(id);
+  extras.cell_sizes.push_back(static_cast<std::uint8_t>(cell.size));
+  for (std::size_t i = 0; i < extras.cell_tags.size(); ++i) extras.cell_tags[i].values.push_back(tags.begin()[i]);
+  std::vector<std::int32_t>& list = cell.size > 2 ? mesh.connectivity : cell.size == 2 ? mesh.lines : extras.vertices;
+  for (const std::int32_t node : cell) list.push_back(node);
+}
+
+void Builder::add_string(std::span<const std::int32_t> nodes, std::int64_t tag) {
+  if (!nodes.empty() && nodes.front() == nodes.back()) pin(mesh, nodes.front());
+  for (std::size_t i = 1; i < nodes.size(); ++i) {
+    const auto id = static_cast<std::int64_t>(extras.cell_sizes.size()) + 1;
+    if (nodes[i - 1] != nodes[i]) add_cell(id, {2, {nodes[i - 1], nodes[i]}}, {tag});
+  }
+}
+
+std::size_t Builder::add_field(Document& document, std::string_view name, int components, Storage storage,
+                               bool swapped) {
+  const Field& field = extras.fields.emplace_back(Field{source_.point_names.unique(to_utf8(name)), components, {}});
+  return document.add_column({field.name, storage, swapped});
+}
+
+std::size_t Builder::unused_nodes() const {
+  std::vector<std::uint8_t> used(mesh.node_count());
+  for (const auto* nodes : {&mesh.connectivity, &mesh.lines}) {
+    for (const std::int32_t node : *nodes) used[node] = 1;
+  }
+  return static_cast<std::size_t>(std::count(used.begin(), used.end(), 0));
+}
+
+void Builder::choose_regions() {
+  const std::vector<Candidate> arrays = candidates(extras.cell_tags, extras.cell_fields);
+  const std::string file = document().file.name();
+  const Candidate* usual = choose(arrays, extras.regions, nullptr, "cell", file);
+  const std::string& wanted = reading.options.regions;
+  const bool alias = wanted == "region" && usual != nullptr;  // its name in VTK output
+  const Candidate* chosen = alias ? usual : choose(arrays, wanted, usual, "cell", file);
+  const Candidate* tagged = chosen != nullptr ? chosen : usual;
+  if (tagged == nullptr) return;
+  extras.regions = tagged->name;
+  mesh.regions = tagged->tags();
+  std::size_t faces = 0;
+  for (std::size_t cell = 0; cell < extras.cell_sizes.size(); ++cell) {
+    if (extras.cell_sizes[cell] == 2) mesh.line_tags.push_back(mesh.regions[cell]);
+    if (extras.cell_sizes[cell] > 2) mesh.regions[faces++] = mesh.regions[cell];
+  }
+  mesh.regions.resize(faces);
+  // Where the format has no tags for faces, or the file has one zone, only the lines' tags mean anything.
+  const bool one =
+      std::adjacent_find(mesh.regions.begin(), mesh.regions.end(), std::not_equal_to<>()) == mesh.regions.end();
+  if (chosen == nullptr || (one && tagged->name == "region")) {
+    mesh.regions = std::vector<std::int64_t>();
+  } else {
+    mesh.regions_from = tagged->name;
+  }
+}
+
+Mesh Builder::finish() {
+  for (const std::int32_t node : extras.vertices) pin(mesh, node);
+  if (!mesh.pinned.empty()) mesh.pinned.resize(mesh.node_count());
+  mesh.node_ids.resize(mesh.node_count());
+  for (std::size_t node = 0; node < mesh.node_count(); ++node) mesh.node_ids[node] = node_numbers[node];
+
+  const std::vector<std::uint8_t>& sizes = extras.cell_sizes;
+  const bool mixed = std::find(sizes.begin(), sizes.end(), 4) != sizes.end();
+  if (mixed) mesh.offsets.push_back(0);
+  mesh.cell_ids.reserve(sizes.size());
+  for (std::size_t cell = 0; cell < sizes.size(); ++cell) {
+    if (sizes[cell] < 3) continue;
+    mesh.cell_ids.push_back(cell_numbers[cell]);
+    if (mixed) mesh.offsets.push_back(mesh.offsets.back() + sizes[cell]);
+  }
+  choose_regions();
+  use_point_arrays(mesh, candidates(extras.node_tags, extras.fields), reading.options, document().file.name());
+  return std::move(mesh);
+}
+
+}  // namespace planish::io

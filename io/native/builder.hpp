@@ -1,0 +1,94 @@
+// Collects what a reader finds into a Mesh and its Source.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "io/native/numbering.hpp"
+#include "io/scanner.hpp"
+#include "io/source.hpp"
+
+namespace planish::io {
+
+/// The nodes of a vertex, a line, a triangle or a quad.
+struct Cell {
+  std::size_t size = 0;
+  std::array<std::int32_t, 4> nodes{};
+
+  [[nodiscard]] auto begin() const { return nodes.begin(); }
+  [[nodiscard]] auto end() const { return nodes.begin() + size; }
+  bool operator==(const Cell&) const = default;
+};
+
+class Builder {
+ public:
+  /// The source's first document is the file that was named.
+  Builder(Source& source, const Reading& read) : reading(read), extras(source.extras), source_(source) {}
+
+  const Reading& reading;
+  Mesh mesh;
+  Extras& extras;
+  Numbering node_numbers;
+  Numbering cell_numbers;  ///< of all cells, vertices and lines too
+
+  [[nodiscard]] Document& document() const { return source_.documents.front(); }
+  [[nodiscard]] Names& point_names() const { return source_.point_names; }
+  Document& add_document(InputFile file, std::string extension);
+
+  /// Makes ready for `count` more nodes, whose coordinates this document keeps in this way.
+  void expect_nodes(const Scanner& in, std::size_t count, Document& document, Storage storage = Storage::text);
+  /// Reads the next node's coordinates.
+  void read_point(Scanner& in, int dimension);
+  /// After the last node, and before any is referred to.
+  void close_nodes(const Scanner& in);
+
+  /// The index of the node with this number.
+  [[nodiscard]] std::int32_t node(const Scanner& in, std::int64_t id) const {
+    const std::int32_t index = node_numbers.find(id);
+    if (index == Numbering::absent) in.fail(cat("there is no node ", id));
+    return index;
+  }
+  /// Reads the numbers of a cell's nodes, which are Ts in a binary file.
+  template <class T = std::int32_t>
+  Cell read_cell(Scanner& in, std::size_t size) const {
+    Cell cell{size};
+    for (std::size_t i = 0; i < size; ++i) cell.nodes[i] = node(in, in.number<T>("a node's number"));
+    return cell;
+  }
+
+  /// Names the tags that each cell comes with. The first gives the regions, unless `extras.regions` is changed.
+  void name_tags(std::initializer_list<const char*> names);
+  void expect_cells(const Scanner& in, std::size_t count);
+  void add_cell(std::int64_t id, const Cell& cell, std::initializer_list<std::int64_t> tags);
+  /// Joins the nodes with lines. A lone node is pinned.
+  void add_string(std::span<const std::int32_t> nodes, std::int64_t tag);
+
+  /// Starts a point field whose values the document keeps. Returns its column.
+  std::size_t add_field(Document& document, std::string_view name, int components, Storage storage = Storage::text,
+                        bool swapped = false);
+
+  /// For a format with no end mark, or a file without it: nodes in no cell suggest that the rest is lost.
+  [[nodiscard]] std::size_t unused_nodes() const;
+
+  Mesh finish();
+
+ private:
+  void choose_regions();
+
+  Source& source_;
+  Document* points_document_ = nullptr;
+  std::size_t points_column_ = 0;
+};
+
+// Each format's reader.
+void read_adcirc(Builder& builder);
+void read_gmsh(Builder& builder);
+void read_medit(Builder& builder);
+void read_sms_2dm(Builder& builder);
+void read_su2(Builder& builder);
+void read_triangle(Builder& builder);
+
+/// Adds the metric in a Medit .sol or .solb file to a mesh of any format.
+void read_metric_file(Mesh& mesh, Source& source, InputFile file, const ReadOptions& options);
+
+}  // namespace planish::io

@@ -1,0 +1,242 @@
+// The frame of a Gmsh file, and the sections that all its versions share.
+#include "io/native/gmsh.hpp"
+
+#include <limits>
+
+#include "io/selection.hpp"
+
+namespace planish::io {
+namespace {
+
+struct DataHeader {
+  std::string name;
+  std::size_t components = 0;
+  std::size_t count = 0;
+};
+
+DataHeader read_data_header(GmshFile& file) {
+  Scanner& in = file.in;
+  DataHeader header;
+  for (std::size_t i = 0, strings = in.count(2, "string tags"); i < strings; ++i) {
+    in.next_line();
+    std::string_view text = trim(Scanner(in).line());
+    if (text.size() > 1 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
+    if (i == 0) header.name = text.substr(0, text.find('\0'));
+  }
+  in.next_line();
+  for (std::size_t left = in.count(2, "real tags"); left > 0; --left) in.real("a real tag");
+  const std::size_t integers = in.count(2, "integer tags");
+  if (integers < 3) in.fail("the data needs three integer tags: its step, its components and its length");
+  in.integer("a time step");
+  header.components = in.count(0, "components");
+  if (header.components == 0 || header.components > 1024)
+    in.fail(cat("data cannot have ", header.components, " components"));
+  header.count = in.count(2 * header.components + 2, "records");
+  for (std::size_t i = 3; i < integers; ++i) in.integer("an integer tag");
+  file.start_data();
+  return header;
+}
+
+class GmshReader {
+ public:
+  explicit GmshReader(Builder& builder)
+      : builder_(builder),
+        file_{builder, Scanner(builder.document().file.bytes, builder.document().file.name(), {.comments = "#"})} {}
+
+  void run() {
+    builder_.name_tags({"gmsh:physical", "gmsh:geometrical"});
+    // Like Gmsh, pass over whatever stands between sections.
+    while (in_.more()) {
+      const std::size_t start = in_.position();
+      const std::string_view word = in_.word();
+      if (!word.starts_with('$')) {
+        in_.line();
+      } else if (!section(word.substr(1))) {
+        waiting_.push_back(start);
+      }
+    }
+    for (const char* needed : {"MeshFormat", "Nodes", "Elements"}) {
+      // Data can be read only after the elements that it is for.
+      if (same(needed, "Elements")) revisit("$Elements");
+      if (!seen_.contains(needed)) in_.expected(cat('$', needed));
+    }
+    revisit({});
+    version4_.finish();
+    choose_regions();
+  }
+
+ private:
+  /// Reads the waiting sections of this name or, with no name, all that are left.
+  void revisit(std::string_view only) {
+    const std::size_t resume = in_.position();
+    std::erase_if(waiting_, [&](std::size_t start) {
+      in_.seek(start);
+      const std::string_view word = in_.word();
+      return (only.empty() || same(word, only)) && section(word.substr(1));
+    });
+    in_.seek(resume);
+  }
+
+  void once(const char* name) {
+    if (!seen_.insert(name).second) in_.fail(cat("there is a second $", name, " section"));
+  }
+
+  /// Returns false for a section that must wait for what it refers to.
+  bool section(std::string_view name) {
+    const bool after_nodes = same(name, "Elements") || same(name, "Periodic") || same(name, "NodeData");
+    const bool waits =
+        (after_nodes && !seen_.contains("Nodes")) || (same(name, "ElementData") && !seen_.contains("Elements"));
+    if (same(name, "NOD")) in_.fail("MSH 1 is not read; save the mesh as MSH 2.2 or 4.1");
+    in_.line();
+    if (waits || !read(name)) skip_to_end(name);
+    const std::string end = cat("$End", name);
+    if (!in_.accept(end)) in_.expected(in_.at_number() ? end + " (is a count too low?)" : end);
+    return !waits;
+  }
+
+  void skip_to_end(std::string_view name) {
+    const std::string end = cat("$End", name);
+    const std::string_view rest = in_.rest();
+    std::size_t at = rest.find('$');
+    while (at != std::string_view::npos && !begins(rest.substr(at), end)) at = rest.find('$', at + 1);
+    if (at == std::string_view::npos) in_.fail(cat("the section ", quote(name), " has no end: the file is cut short"));
+    in_.seek(in_.position() + at);
+  }
+
+  /// Returns false if the rest of the section is to be passed over.
+  bool read(std::string_view name) {
+    if (same(name, "MeshFormat")) return format(), true;
+    if (same(name, "NodeData")) return node_data();
+    if (same(name, "ElementData")) return element_data();
+    const bool partitioned = same(name, "PartitionedEntities");
+    const bool parametric = same(name, "ParametricNodes");
+    if (parametric || same(name, "Nodes")) {
+      if (!seen_.contains("MeshFormat")) in_.fail("$MeshFormat must come before $Nodes");
+      once("Nodes");
+      old_ ? gmsh2::read_nodes(file_, parametric) : version4_.read_nodes();
+      builder_.close_nodes(in_);
+    } else if (same(name, "Elements")) {
+      once("Elements");
+      old_ ? gmsh2::read_elements(file_) : version4_.read_elements();
+    } else if (same(name, "Periodic")) {
+      old_ ? gmsh2::read_periodic(file_) : version4_.read_periodic();
+    } else if (!old_ && (partitioned || same(name, "Entities"))) {
+      version4_.read_entities(partitioned);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  void format() {
+    // Views that are appended to a mesh repeat this section.
+    const bool again = !seen_.insert("MeshFormat").second;
+    const double version = in_.real("the version");
+    const bool old = version >= 2 && version < 3;
+    if (!old && version != 4.1) in_.fail(cat("MSH ", version, " is not read; save the mesh as MSH 2.2 or 4.1"));
+    const bool binary = in_.integer("0 for text or 1 for binary") != 0;
+    const std::int64_t size = in_.integer("the data size");
+    if (again && binary != in_.binary) in_.fail("the file changes between text and binary");
+    if (!again) old_ = old;
+    in_.binary = binary;
+    if (!binary) return;
+    if (size != 8 && (old || size != 4)) in_.fail(cat("the data size ", size, " is not supported"));
+    file_.wide = size == 8;
+    in_.line();
+    const char* one = in_.take(4, "the header").data();
+    in_.swapped = load<std::int32_t>(one, false) != 1;
+    if (load<std::int32_t>(one, in_.swapped) != 1) in_.fail("the mark of the byte order is damaged");
+  }
+
+  bool node_data() {
+    const DataHeader header = read_data_header(file_);
+    const std::size_t nodes = builder_.mesh.node_count();
+    if (header.count != nodes) {
+      builder_.mesh.warnings.push_back(
+          cat("the data ", quote(header.name), " is not on every node, so it is not resampled"));
+      return false;
+    }
+    const int components = static_cast<int>(header.components);
+    Document& document = builder_.document();
+    const std::size_t column = builder_.add_field(document, header.name, components, file_.storage(), in_.swapped);
+    std::vector<double>& values = builder_.extras.fields.back().values;
+    values.resize(nodes * components);
+    std::vector<bool> given(nodes);
+    for (std::size_t i = 0; i < nodes; ++i) {
+      const std::size_t node = builder_.node(in_, file_.integer("a node's number"));
+      if (given[node]) in_.fail(cat("node ", builder_.node_numbers[node], " has two values"));
+      given[node] = true;
+      for (int k = 0; k < components; ++k) values[node * components + k] = document.read(in_, column, node, k);
+    }
+    return true;
+  }
+
+  /// Only for VTK output and as regions: the file itself keeps the section as it is.
+  bool element_data() {
+    const DataHeader header = read_data_header(file_);
+    if (!cells_are_numbered_) cells_are_numbered_ = !builder_.cell_numbers.index();
+    const std::size_t cells = builder_.extras.cell_sizes.size();
+    if (!*cells_are_numbered_ || 8 * header.count < cells) return false;
+    Field field{cell_names_.unique(to_utf8(header.name)), static_cast<int>(header.components),
+                std::vector(cells * header.components, std::numeric_limits<double>::quiet_NaN())};
+    for (std::size_t i = 0; i < header.count; ++i) {
+      const std::int32_t cell = builder_.cell_numbers.find(file_.integer("an element's number"));
+      for (std::size_t k = 0; k < header.components; ++k) {
+        const double value = in_.number<double>("an element's value");
+        if (cell != Numbering::absent) field.values[cell * header.components + k] = value;
+      }
+    }
+    if (!field.name.starts_with("gmsh:")) builder_.extras.cell_fields.push_back(std::move(field));
+    return true;
+  }
+
+  void choose_regions() {
+    Extras& extras = builder_.extras;
+    bool grouped = false;
+    for (std::size_t cell = 0; cell < extras.cell_sizes.size() && !grouped; ++cell) {
+      grouped = extras.cell_sizes[cell] > 2 && extras.cell_tags[0].values[cell] != 0;
+    }
+    if (!grouped || file_.overlapping_groups) extras.regions = "gmsh:geometrical";
+    for (const Field& field : extras.cell_fields) {
+      if (field.name == "region" && field.components == 1) extras.regions = field.name;
+    }
+  }
+
+  Builder& builder_;
+  GmshFile file_;
+  Scanner& in_ = file_.in;
+  Gmsh4 version4_{file_};
+  bool old_ = true;
+  std::set<std::string_view> seen_;
+  std::vector<std::size_t> waiting_;
+  std::optional<bool> cells_are_numbered_;  ///< no two have the same number
+  Names cell_names_;
+};
+
+}  // namespace
+
+std::size_t GmshFile::cell_size(std::int64_t type, std::int64_t id) const {
+  if (type >= 1 && type <= 3) return type + 1;
+  if (type == 15) return 1;
+  const auto within = [&](std::int64_t first, std::int64_t last) { return type >= first && type <= last; };
+  if (!within(1, 140)) in.fail(cat("element ", id, " has the unknown type ", type));
+  const bool solid = within(4, 7) || within(11, 14) || within(17, 19) || within(29, 33) || type == 35 ||
+                     within(71, 83) || within(87, 132);
+  const Unsupported why = solid ? Unsupported::solid : type == 34 ? Unsupported::polygon : Unsupported::high_order;
+  in.fail(refusal(cat("element ", id), cat("Gmsh type ", type), why));
+}
+
+void GmshFile::pin_periodic(std::int64_t id) {
+  const std::int32_t node = builder.node_numbers.find(id);
+  if (node != Numbering::absent) pin(builder.mesh, node);
+}
+
+void GmshFile::warn_of_parameters() {
+  if (builder.mesh.warnings.empty()) {
+    builder.mesh.warnings.emplace_back("the nodes' parametric coordinates are kept as they are, even where nodes move");
+  }
+}
+
+void read_gmsh(Builder& builder) { GmshReader(builder).run(); }
+
+}  // namespace planish::io

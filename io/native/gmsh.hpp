@@ -1,0 +1,81 @@
+// Gmsh's MSH 2 and 4.1, in text and in binary: https://gmsh.info/doc/texinfo/gmsh.html#MSH-file-format
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include "io/native/builder.hpp"
+
+namespace planish::io {
+
+/// What the readers of the sections share. Each of them starts after the line with the section's name.
+struct GmshFile {
+  Builder& builder;
+  Scanner in;
+  bool wide = true;                 ///< a size_t of version 4 has 64 bits
+  bool overlapping_groups = false;  ///< a surface is in several physical groups
+
+  [[nodiscard]] Storage storage() const { return in.binary ? Storage::float64 : Storage::text; }
+  std::int64_t integer(std::string_view what) { return in.number<std::int32_t>(what); }
+  /// Moves from a count that is always text to the data after it.
+  void start_data() {
+    if (in.binary) in.line();
+  }
+  void skip_reals(std::size_t count) {
+    for (; count > 0; --count) in.number<double>("a number");
+  }
+  /// The nodes of an element of this type. Refuses those that cannot be smoothed.
+  [[nodiscard]] std::size_t cell_size(std::int64_t type, std::int64_t id) const;
+  /// Pins a node of a periodic pair. Gmsh also lists pairs on entities that it did not save.
+  void pin_periodic(std::int64_t id);
+  void warn_of_parameters();
+};
+
+namespace gmsh2 {
+void read_nodes(GmshFile& file, bool parametric);
+void read_elements(GmshFile& file);
+void read_periodic(GmshFile& file);
+}  // namespace gmsh2
+
+class Gmsh4 {
+ public:
+  explicit Gmsh4(GmshFile& file) : file_(file), in_(file.in) {}
+
+  void read_entities(bool partitioned);
+  void read_nodes();
+  void read_elements();
+  void read_periodic();
+  /// Applies what the entities say about the nodes and elements on them.
+  void finish();
+
+ private:
+  using Key = std::pair<std::int64_t, std::int64_t>;  ///< dimension and tag
+
+  struct Entity {
+    bool listed = false;
+    std::int64_t physical = 0;
+    std::vector<std::int64_t> bounds;
+    bool outline = false;  ///< of a surface
+    bool has_elements = false;
+  };
+
+  struct Block {
+    Key entity;
+    std::size_t first;
+    std::size_t count;
+  };
+
+  std::int64_t size(std::string_view what);
+  std::size_t count(std::size_t numbers, std::string_view things);
+  std::vector<std::int64_t> tags(std::string_view things);
+  Key key();
+  void read_entity(std::int64_t dimension, bool partitioned);
+
+  GmshFile& file_;
+  Scanner& in_;
+  std::map<Key, Entity> entities_;
+  std::vector<Block> node_blocks_;
+  std::vector<Block> element_blocks_;
+};
+
+}  // namespace planish::io

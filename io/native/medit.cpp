@@ -1,0 +1,153 @@
+// Medit's meshes and metrics, as Mmg, FreeFEM, Gmsh and libMeshb write them.
+#include <map>
+
+#include "io/formats.hpp"
+#include "io/native/builder.hpp"
+#include "io/native/medit_file.hpp"
+#include "io/selection.hpp"
+
+namespace planish::io {
+namespace {
+
+/// What a section's records are about, as the size of a cell: 1 for vertices, 2 for edges and so on.
+std::size_t subject(Keyword keyword) {
+  switch (keyword) {
+    case Keyword::edges:
+    case Keyword::required_edges:
+    case Keyword::periodic_edges:
+      return 2;
+    case Keyword::triangles:
+    case Keyword::required_triangles:
+      return 3;
+    case Keyword::quads:
+    case Keyword::required_quads:
+      return 4;
+    default:
+      return 1;
+  }
+}
+
+bool holds_cells(Keyword keyword) { return keyword >= Keyword::edges && keyword <= Keyword::quads; }
+
+/// The numbers in one record of a section of cells, or of things that are fixed.
+std::size_t record_length(Keyword keyword) {
+  return holds_cells(keyword) ? subject(keyword) + 1 : keyword >= Keyword::periodic_vertices ? 2 : 1;
+}
+
+class MeditReader {
+ public:
+  explicit MeditReader(Builder& builder) : builder_(builder), file_(builder.document()) {}
+
+  void run() {
+    builder_.name_tags({"medit:ref"});
+    for (Keyword keyword{}; keyword = file_.next(), keyword != Keyword::end;) {
+      if (keyword == Keyword::vertices) {
+        vertices();
+        revisit(true);
+      } else if (keyword == Keyword::solution) {
+        solution();
+      } else if (holds_cells(keyword) && has_vertices_) {
+        cells(subject(keyword));
+      } else {
+        waiting_.emplace_back(keyword, in_.position());
+        file_.skip(record_length(keyword));
+      }
+    }
+    if (!has_vertices_) in_.fail("the file has no Vertices");
+    revisit(false);
+    if (file_.ended) return;
+    // Some writers leave End out.
+    if (!file_.document.file.ends_with_line_end() || builder_.unused_nodes() != 0) in_.expected("End");
+    builder_.mesh.warnings.emplace_back("the file has no End; it may be cut short");
+  }
+
+ private:
+  /// Reads the sections of cells, or the others, that had to wait for what they refer to.
+  void revisit(bool of_cells) {
+    const std::size_t resume = in_.position();
+    for (const auto& [keyword, position] : waiting_) {
+      if (holds_cells(keyword) != of_cells) continue;
+      in_.seek(position);
+      of_cells ? cells(subject(keyword)) : fixed(subject(keyword), record_length(keyword));
+    }
+    in_.seek(resume);
+  }
+
+  void vertices() {
+    if (has_vertices_) in_.fail("there is a second Vertices section");
+    has_vertices_ = true;
+    const std::size_t count = file_.count(file_.dimension + 1, "vertices");
+    builder_.expect_nodes(in_, count, file_.document, file_.storage());
+    std::vector<std::int64_t>& references = builder_.extras.node_tags.emplace_back(Tags{"medit:ref", {}}).values;
+    references.reserve(count);
+    for (std::size_t node = 0; node < count; ++node) {
+      builder_.node_numbers.add(static_cast<std::int64_t>(node) + 1);
+      builder_.read_point(in_, file_.dimension);
+      references.push_back(file_.integer("a vertex's reference"));
+    }
+  }
+
+  void cells(std::size_t size) {
+    const std::size_t count = file_.count(size + 1, size == 2 ? "edges" : size == 3 ? "triangles" : "quadrilaterals");
+    builder_.expect_cells(in_, count);
+    if (count != 0)
+      sections_[size][counts_[size]] = (size == 2 ? builder_.mesh.lines : builder_.mesh.connectivity).size();
+    for (std::size_t i = 0; i < count; ++i) {
+      const Cell cell = file_.wide() ? builder_.read_cell<std::int64_t>(in_, size) : builder_.read_cell(in_, size);
+      builder_.add_cell(++counts_[size], cell, {file_.integer("a cell's reference")});
+    }
+  }
+
+  /// Pins the nodes of the vertices or cells that a section lists.
+  void fixed(std::size_t size, std::size_t per_record) {
+    Mesh& mesh = builder_.mesh;
+    for (std::size_t left = per_record * file_.count(per_record, "records"); left > 0; --left) {
+      const std::int64_t id = file_.integer("the number of a vertex or a cell");
+      if (size == 1) {
+        pin(mesh, builder_.node(in_, id));
+        continue;
+      }
+      if (id < 1 || id > counts_[size]) in_.fail(cat("there is no ", size == 2 ? "edge " : "cell ", id));
+      const auto& [before, start] = *std::prev(sections_[size].lower_bound(id));
+      const std::int32_t* nodes = &(size == 2 ? mesh.lines : mesh.connectivity)[start + (id - 1 - before) * size];
+      for (std::size_t i = 0; i < size; ++i) pin(mesh, nodes[i]);
+    }
+  }
+
+  void solution() {
+    if (!has_vertices_) in_.fail("SolAtVertices must come after Vertices");
+    for (Field& field : file_.solution(builder_.mesh.node_count(), builder_.point_names(), false)) {
+      builder_.extras.fields.push_back(std::move(field));
+    }
+  }
+
+  Builder& builder_;
+  MeditFile file_;
+  Scanner& in_ = file_.in;
+  bool has_vertices_ = false;
+  std::vector<std::pair<Keyword, std::size_t>> waiting_;
+  std::int64_t counts_[5] = {};  ///< by size of cell
+  /// By size of cell: for each section, the cells of that size before it, and where its nodes start in the mesh.
+  std::map<std::int64_t, std::size_t> sections_[5];
+};
+
+}  // namespace
+
+void read_medit(Builder& builder) { MeditReader(builder).run(); }
+
+void read_metric_file(Mesh& mesh, Source& source, InputFile input, const ReadOptions& options) {
+  const char* extension = is_binary_medit(input.bytes) ? ".solb" : ".sol";
+  MeditFile file(source.documents.emplace_back(std::move(input), extension));
+  if (file.next() != Keyword::solution) file.in.fail("this is not a Medit solution with a SolAtVertices section");
+  std::vector<Field> fields = file.solution(mesh.node_count(), source.point_names, true);
+  if (file.next() != Keyword::end) file.in.fail("a metric file has one SolAtVertices section, and no mesh");
+  if (!file.ended && !file.document.file.ends_with_line_end()) file.in.expected("End");
+  mesh.metric = fields[0].values;
+  mesh.metric_components = fields[0].components;
+  for (Field& field : fields) {
+    if (!is_carried(field.name, options)) mesh.fields.push_back(field);
+    source.extras.fields.push_back(std::move(field));
+  }
+}
+
+}  // namespace planish::io

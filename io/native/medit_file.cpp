@@ -1,0 +1,168 @@
+#include "io/native/medit_file.hpp"
+
+#include <optional>
+
+#include "io/formats.hpp"
+
+namespace planish::io {
+namespace {
+
+struct Name {
+  std::string_view text;
+  int code;
+  std::optional<Unsupported> refused{};
+};
+
+constexpr auto solid = Unsupported::solid;
+constexpr auto curved = Unsupported::high_order;
+
+// clang-format off
+constexpr Name known[] = {
+    {"MeshVersionFormatted", 1}, {"Dimension", 3}, {"Vertices", 4}, {"Edges", 5}, {"Triangles", 6},
+    {"Quadrilaterals", 7}, {"Quadrangles", 7}, {"Corners", 13}, {"RequiredVertices", 15}, {"RequiredEdges", 16},
+    {"RequiredTriangles", 17}, {"RequiredQuadrilaterals", 18}, {"End", 54}, {"SolAtVertices", 62},
+    {"PeriodicVertices", 82}, {"PeriodicEdges", 83},
+    {"Tetrahedra", 8, solid}, {"Prisms", 9, solid}, {"Pentahedra", 9, solid}, {"Hexahedra", 10, solid},
+    {"Hexaedra", 10, solid}, {"Pyramids", 49, solid}, {"Polyhedra", 46, solid}, {"TetrahedraP2", 30, solid},
+    {"HexahedraQ2", 33, solid}, {"PrismsP2", 86, solid}, {"PyramidsP2", 87, solid},
+    {"EdgesP2", 25, curved}, {"EdgesP3", 92, curved}, {"EdgesP4", 93, curved}, {"TrianglesP2", 24, curved},
+    {"TrianglesP3", 90, curved}, {"TrianglesP4", 91, curved}, {"QuadrilateralsQ2", 27, curved},
+    {"QuadrilateralsQ3", 88, curved}, {"QuadrilateralsQ4", 89, curved}, {"Polygons", 47, Unsupported::polygon}};
+// clang-format on
+
+template <class Match>
+const Name* find_name(const Match& match) {
+  const Name* found = std::find_if(std::begin(known), std::end(known), match);
+  return found == std::end(known) ? nullptr : found;
+}
+
+enum class Kind { scalar = 1, vector, symmetric, matrix };
+
+/// Where each of a solution's numbers goes in its field. Medit's 3D order is xx xy yy xz yz zz.
+std::vector<int> layout(Kind kind, int dimension) {
+  if (kind == Kind::symmetric && dimension == 3) return {0, 3, 1, 5, 4, 2};
+  const int sizes[] = {1, dimension, 3, dimension * dimension};
+  std::vector<int> places(sizes[static_cast<int>(kind) - 1]);
+  for (std::size_t i = 0; i < places.size(); ++i) places[i] = static_cast<int>(i);
+  return places;
+}
+
+std::vector<Kind> read_kinds(Scanner& in, std::size_t nodes) {
+  std::vector<Kind> kinds(in.checked(in.number<std::int32_t>("the number of solutions"), 2 * nodes + 2, "solutions"));
+  for (Kind& kind : kinds) {
+    const std::int64_t code = in.number<std::int32_t>("a solution's type");
+    if (code < 1 || code > 4) in.fail(cat("the solution type ", code, " is not 1, 2, 3 or 4"));
+    kind = static_cast<Kind>(code);
+  }
+  return kinds;
+}
+
+std::size_t find_metric(const Scanner& in, const std::vector<Kind>& kinds) {
+  for (const Kind wanted : {Kind::symmetric, Kind::matrix, Kind::scalar}) {
+    const auto found = std::find(kinds.begin(), kinds.end(), wanted);
+    if (found != kinds.end()) return found - kinds.begin();
+  }
+  in.fail("no solution is a tensor or an edge length");
+}
+
+}  // namespace
+
+MeditFile::MeditFile(Document& file) : document(file), in(file.file.bytes, file.file.name(), {.comments = "#"}) {
+  if (!is_binary_medit(file.file.bytes)) return;
+  in.binary = true;
+  in.swapped = in.number<std::int32_t>("the header") != 1;
+  const std::int64_t version = in.number<std::int32_t>("the header");
+  if (version < 1 || version > 4) in.fail(cat("the binary Medit version is ", version, ", not 1 to 4"));
+  storage_ = version == 1 ? Storage::float32 : Storage::float64;
+  wide_positions_ = version >= 3;
+  wide_ = version == 4;
+}
+
+/// The next keyword's code and, in a binary file, where its section ends.
+int MeditFile::next_code(std::size_t& end) {
+  if (!in.binary) {
+    if (in.at_number()) in.expected("a keyword (is the count before it too low?)");
+    const std::string_view word = in.word();
+    if (word.starts_with('"')) in.line();
+    const Name* name = find_name([&](const Name& candidate) { return same(candidate.text, word); });
+    return name == nullptr ? 0 : name->code;
+  }
+  const auto code = static_cast<int>(in.number<std::int32_t>("a keyword; there is no End"));
+  if (code == static_cast<int>(Keyword::end)) {
+    if (in.remaining() > 8) in.fail("there is data after End (is a count too low?)");
+  } else {
+    end = wide_positions_ ? in.number<std::int64_t>("a section") : in.number<std::uint32_t>("a section");
+  }
+  return code;
+}
+
+void MeditFile::pass_unknown(int code, std::size_t end) {
+  if (!in.binary) {
+    while (in.at_number()) in.word();
+  } else if (end < in.position() || end - in.position() > in.remaining()) {
+    in.fail(cat("the section with the keyword ", code, " ends outside the file"));
+  } else {
+    in.seek(end);
+  }
+}
+
+Keyword MeditFile::next() {
+  while (in.binary || in.more()) {
+    std::size_t end = 0;
+    const int code = next_code(end);
+    const Name* name = find_name([&](const Name& candidate) { return candidate.code == code; });
+    const auto keyword = static_cast<Keyword>(code);
+    if (name == nullptr || keyword == Keyword::version) {
+      pass_unknown(code, end);
+    } else if (name->refused) {
+      if (integer("a count") != 0) in.fail(refusal("each cell of this section", name->text, *name->refused));
+    } else if (keyword == Keyword::dimension) {
+      const std::int64_t value = in.number<std::int32_t>("the dimension");
+      if (value != 2 && value != 3) in.fail(cat("the dimension is ", value, ", not 2 or 3"));
+      dimension = static_cast<int>(value);
+    } else {
+      ended = keyword == Keyword::end;
+      if (dimension == 0 && (keyword == Keyword::vertices || keyword == Keyword::solution)) {
+        in.fail(cat("Dimension must come before ", name->text));
+      }
+      return keyword;
+    }
+  }
+  return Keyword::end;
+}
+
+std::size_t MeditFile::count(std::size_t numbers, std::string_view things) {
+  return in.checked(integer(cat("the number of ", things)), numbers * (in.binary ? 4 : 2), things);
+}
+
+void MeditFile::skip(std::size_t numbers) {
+  for (std::size_t left = numbers * count(numbers, "records"); left > 0; --left) integer("a whole number");
+}
+
+std::vector<Field> MeditFile::solution(std::size_t nodes, Names& names, bool with_metric) {
+  const std::size_t length = count(1, "values");
+  if (length != nodes) in.fail(cat("there are values for ", length, " nodes, but the mesh has ", nodes));
+  const std::vector<Kind> kinds = read_kinds(in, nodes);
+  const std::size_t metric = with_metric ? find_metric(in, kinds) : kinds.size();
+  std::vector<Field> fields;
+  std::vector<std::pair<std::size_t, std::vector<int>>> columns;
+  for (std::size_t i = 0; i < kinds.size(); ++i) {
+    // An edge length is held as its tensor, which is what the smoother interpolates.
+    const bool size = i == metric && kinds[i] == Kind::scalar;
+    const std::string name = names.unique(i == metric ? "metric" : cat("solution_", i + 1));
+    columns.emplace_back(document.add_column({name, storage_, in.swapped, size}), layout(kinds[i], dimension));
+    const std::size_t components = size ? 3 : columns.back().second.size();
+    fields.push_back({name, static_cast<int>(components), std::vector<double>(nodes * components)});
+  }
+  for (std::size_t node = 0; node < nodes; ++node) {
+    for (std::size_t i = 0; i < fields.size(); ++i) {
+      double* values = &fields[i].values[node * fields[i].components];
+      for (const int place : columns[i].second) values[place] = document.read(in, columns[i].first, node, place);
+      if (i == metric && kinds[i] == Kind::scalar) values[2] = values[0];
+    }
+  }
+  if (with_metric) std::swap(fields[0], fields[metric]);
+  return fields;
+}
+
+}  // namespace planish::io

@@ -1,0 +1,103 @@
+// The 2dm files of SMS, TUFLOW, AdH and BASEMENT: a card a line, in any order. Unknown cards are a model's own.
+#include "io/native/builder.hpp"
+#include "io/selection.hpp"
+
+namespace planish::io {
+namespace {
+
+constexpr Syntax syntax{.comments = "#!", .by_line = true};
+
+/// Returns where each run of other cards has its first and its last, for a second pass.
+std::vector<std::pair<std::size_t, std::size_t>> read_nodes(Scanner& in, Builder& builder) {
+  Document& document = builder.document();
+  builder.expect_nodes(in, 0, document);
+  const std::size_t column = builder.add_field(document, "depth", 1);
+  std::vector<double>& depth = builder.extras.fields.back().values;
+  std::vector<std::pair<std::size_t, std::size_t>> others;
+  bool in_run = false;
+  for (bool more = in.more(); more; more = in.next_line()) {
+    const bool node = lower(in.rest()[0]) == 'n' && in.accept("ND");
+    if (node) {
+      builder.node_numbers.add(in.integer("a node's number"));
+      builder.read_point(in, 2);
+      depth.push_back(document.read(in, column, depth.size(), 0));
+    } else {
+      if (!in_run) others.emplace_back(in.position(), 0);
+      others.back().second = in.position();
+    }
+    in_run = !node;
+  }
+  builder.close_nodes(in);
+  return others;
+}
+
+class Cards {
+ public:
+  Cards(Scanner& in, Builder& builder) : in_(in), builder_(builder) {}
+
+  void read() {
+    const std::string_view card = in_.word();
+    if (same(card, "E3T")) return element(3);
+    if (same(card, "E4Q")) return element(4);
+    if (same(card, "E2L")) return element(2);
+    if (same(card, "NS")) return node_string();
+    for (const std::string_view curved : {"E3L", "E6T", "E8Q", "E9Q"}) {
+      if (!same(card, curved)) continue;
+      in_.fail(refusal(cat("element ", in_.integer("an element's number")), curved, Unsupported::high_order));
+    }
+  }
+
+  void finish() const {
+    if (!string_.empty()) in_.fail("the last node string has no end, which is a negative number");
+  }
+
+ private:
+  void element(std::size_t size) {
+    const std::int64_t id = in_.integer("an element's number");
+    const Cell cell = builder_.read_cell(in_, size);
+    const bool tagged = in_.more_on_line();
+    if (!tagged && had_material_ && in_.remaining() == 0) in_.expected("a material");
+    had_material_ = tagged;
+    builder_.add_cell(id, cell, {tagged ? to_tag(in_.real("a material")) : 0});
+  }
+
+  /// A string runs over any number of cards, up to a negative number. A name or a number may follow that.
+  void node_string() {
+    while (in_.more_on_line()) {
+      const bool last = in_.rest()[0] == '-';
+      in_.seek(in_.position() + (last ? 1 : 0));
+      string_.push_back(builder_.node(in_, in_.integer("a node's number")));
+      if (!last) continue;
+      // Negative, so as not to be taken for the material of an E2L.
+      builder_.add_string(string_, --strings_);
+      string_.clear();
+      return;
+    }
+  }
+
+  Scanner& in_;
+  Builder& builder_;
+  std::vector<std::int32_t> string_;
+  std::int64_t strings_ = 0;
+  bool had_material_ = false;
+};
+
+}  // namespace
+
+void read_sms_2dm(Builder& builder) {
+  const InputFile& file = builder.document().file;
+  Scanner in(file.bytes, file.name(), syntax);
+  builder.name_tags({"region"});
+  Cards cards(in, builder);
+  for (const auto& [first, last] : read_nodes(in, builder)) {
+    for (in.seek(first); in.position() <= last; in.next_line()) cards.read();
+  }
+  cards.finish();
+  const std::size_t unused = builder.unused_nodes();
+  if (unused == 0) return;
+  in.seek(file.bytes.size());
+  if (!file.ends_with_line_end()) in.fail(cat("the file is cut short: ", unused, " nodes are in no element"));
+  builder.mesh.warnings.push_back(cat(unused, " nodes are in no element; the file may be cut short"));
+}
+
+}  // namespace planish::io

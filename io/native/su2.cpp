@@ -1,0 +1,195 @@
+// SU2's native mesh format: https://su2code.github.io/docs_v7/Mesh-File/
+#include <optional>
+
+#include "io/formats.hpp"
+#include "io/native/builder.hpp"
+#include "io/selection.hpp"
+
+namespace planish::io {
+namespace {
+
+/// The nodes of a cell of this type, which is VTK's number for it.
+std::size_t cell_size(const Scanner& in, std::int64_t type, std::int64_t id) {
+  if (type == 5) return 3;
+  if (type == 9) return 4;
+  if (type == 3) return 2;
+  if (type == 1) return 1;
+  const std::string who = cat("element ", id);
+  const std::string name = cat("type ", type);
+  if (type >= 10 && type <= 14) in.fail(refusal(who, name, Unsupported::solid));
+  // The finite-element solver puts the order in the ten-thousands.
+  if ((type > 20 && type < 35) || type > 10000) in.fail(refusal(who, name, Unsupported::high_order));
+  in.fail(cat(who, " has the unknown ", name));
+}
+
+/// A list of cells or of nodes that can be read only once its zone's points are known.
+struct List {
+  enum class Kind { elements, marker, periodic_marker, ffd_points } kind;
+  std::size_t position;
+  std::size_t count;
+  std::int64_t tag;
+};
+
+class Su2Reader {
+ public:
+  explicit Su2Reader(Builder& builder)
+      : builder_(builder), in_(builder.document().file.bytes, builder.document().file.name(), su2_syntax) {}
+
+  void run() {
+    builder_.name_tags({"region"});
+    bool after_list = false;
+    for (bool more = in_.more(); more; more = in_.next_line()) {
+      // Numbers under a keyword that is not known here, such as an FFD box's, are left as they are.
+      if (!in_.at_number()) {
+        after_list = keyword();
+      } else if (after_list) {
+        in_.expected("a keyword (is the count before it too low?)");
+      }
+    }
+    close_zone();
+    if (zones_ < zone_count_) in_.fail(cat("NZONE is ", zone_count_, ", but the file ends after ", zones_));
+  }
+
+ private:
+  struct Zone {
+    std::size_t first_node = 0;
+    std::optional<std::size_t> nodes;
+    bool has_elements = false;
+    std::optional<std::size_t> marker_count;
+    std::size_t markers = 0;
+    std::vector<List> waiting;
+  };
+
+  /// Returns whether a list was read.
+  bool keyword() {
+    if (in_.accept("NPOIN")) return points(), true;
+    if (in_.accept("NELEM")) return elements(), true;
+    if (in_.accept("MARKER_ELEMS")) return marker(), true;
+    if (in_.accept("NDIME")) {
+      dimension_ = in_.integer("the dimension");
+      if (dimension_ != 2 && dimension_ != 3) in_.fail(cat("NDIME is ", dimension_, ", not 2"));
+    } else if (in_.accept("NZONE")) {
+      zone_count_ = in_.count(1, "zones");
+    } else if (in_.accept("IZONE")) {
+      if (zone_.nodes || zone_.has_elements) close_zone();
+    } else if (in_.accept("NMARK")) {
+      zone_.marker_count = in_.count(1, "markers");
+    } else if (in_.accept("MARKER_TAG")) {
+      // The pairs themselves are only in the solver's configuration.
+      std::string name(in_.word());
+      std::transform(name.begin(), name.end(), name.begin(), lower);
+      periodic_ = name.find("periodic") != std::string::npos;
+    } else if (in_.accept("FFD_SURFACE_POINTS")) {
+      list(List::Kind::ffd_points, in_.count(2, "FFD surface points"), 0);
+    }
+    return false;
+  }
+
+  /// NDIME may come after the points.
+  void find_dimension() {
+    for (Scanner ahead = in_; dimension_ == 0 && ahead.next_line();) {
+      if (ahead.accept("NDIME")) dimension_ = ahead.integer("the dimension") == 3 ? 3 : 2;
+    }
+    if (dimension_ == 0) in_.fail("the file has no NDIME");
+  }
+
+  void points() {
+    if (zone_.nodes) close_zone();
+    find_dimension();
+    const std::size_t count = in_.count(4, "points");
+    builder_.expect_nodes(in_, count, builder_.document());
+    for (std::size_t i = 0; i < count; ++i) {
+      in_.next_line();
+      builder_.node_numbers.add(static_cast<std::int64_t>(zone_.first_node + i));
+      builder_.read_point(in_, static_cast<int>(dimension_));
+    }
+    zone_.nodes = count;
+    const std::size_t end = in_.position();
+    for (const List& waiting : zone_.waiting) read(waiting);
+    in_.seek(end);
+  }
+
+  void elements() {
+    if (zone_.has_elements) close_zone();
+    zone_.has_elements = true;
+    list(List::Kind::elements, in_.count(6, "elements"), static_cast<std::int64_t>(zones_) + 1);
+  }
+
+  void marker() {
+    const std::size_t count = in_.count(4, "marker elements");
+    if (Scanner ahead = in_; ahead.next_line() && ahead.accept("SEND_TO")) in_.seek(ahead.position());
+    ++zone_.markers;
+    list(periodic_ ? List::Kind::periodic_marker : List::Kind::marker, count, ++markers_);
+  }
+
+  void list(List::Kind kind, std::size_t count, std::int64_t tag) {
+    const List found{kind, in_.position(), count, tag};
+    if (zone_.nodes) return read(found);
+    zone_.waiting.push_back(found);
+    for (std::size_t i = 0; i < count; ++i) {
+      in_.next_line();
+      if (kind != List::Kind::ffd_points && !in_.at_number()) in_.expected("an element's type");
+    }
+  }
+
+  std::int32_t node() {
+    const std::int64_t id = in_.integer("a node's number");
+    const std::size_t count = zone_.nodes.value_or(0);
+    if (static_cast<std::uint64_t>(id) >= count) in_.fail(cat("there is no node ", id, ": NPOIN is ", count));
+    return static_cast<std::int32_t>(zone_.first_node + id);
+  }
+
+  void read(const List& found) {
+    in_.seek(found.position);
+    builder_.expect_cells(in_, found.count);
+    for (std::size_t i = 0; i < found.count; ++i) {
+      in_.next_line();
+      if (found.kind == List::Kind::ffd_points) {  // the box holds their parametric coordinates
+        in_.word();
+        pin(builder_.mesh, node());
+        continue;
+      }
+      const std::int64_t id = found.kind == List::Kind::elements ? elements_++ : static_cast<std::int64_t>(i);
+      Cell cell{cell_size(in_, in_.integer("an element's type"), id)};
+      if (found.kind != List::Kind::elements && cell.size > 2) {
+        in_.fail(refusal("the cell behind this marker", "its faces are not lines", Unsupported::solid));
+      }
+      for (std::size_t k = 0; k < cell.size; ++k) {
+        cell.nodes[k] = node();
+        if (found.kind == List::Kind::periodic_marker) pin(builder_.mesh, cell.nodes[k]);
+      }
+      builder_.add_cell(id, cell, {found.tag});
+    }
+  }
+
+  void close_zone() {
+    if (!zone_.has_elements || !zone_.nodes) {
+      in_.fail(cat("zone ", zones_ + 1, " ends with no ", zone_.has_elements ? "NPOIN" : "NELEM"));
+    }
+    if (zone_.markers < zone_.marker_count.value_or(0)) {
+      in_.fail(cat("NMARK is ", zone_.marker_count.value_or(0), ", but the zone ends after ", zone_.markers));
+    }
+    if (!zone_.marker_count && builder_.mesh.warnings.empty()) {
+      builder_.mesh.warnings.emplace_back("a zone has no NMARK; the file may be cut short");
+    }
+    zone_ = {};
+    zone_.first_node = builder_.mesh.node_count();
+    ++zones_;
+  }
+
+  Builder& builder_;
+  Scanner in_;
+  Zone zone_;
+  std::size_t zones_ = 0;
+  std::size_t zone_count_ = 0;
+  std::int64_t dimension_ = 0;
+  std::int64_t elements_ = 0;
+  std::int64_t markers_ = 0;
+  bool periodic_ = false;
+};
+
+}  // namespace
+
+void read_su2(Builder& builder) { Su2Reader(builder).run(); }
+
+}  // namespace planish::io

@@ -1,0 +1,128 @@
+// The .node and .ele files of Shewchuk's Triangle: https://www.cs.cmu.edu/~quake/triangle.node.html
+#include "io/formats.hpp"
+#include "io/native/builder.hpp"
+#include "io/selection.hpp"
+
+namespace planish::io {
+namespace {
+
+Scanner scan(const Document& document) {
+  Scanner in(document.file.bytes, document.file.name(), triangle_syntax);
+  in.more();
+  return in;
+}
+
+/// A number at the end of the first line may be left out.
+std::size_t optional_count(Scanner& in, std::size_t records, std::size_t absent, std::string_view things) {
+  return in.more_on_line() ? in.count(2 * std::max<std::size_t>(records, 1), things) : absent;
+}
+
+void expect_end(Scanner& in, std::string_view things) {
+  if (in.next_line() && in.at_number()) in.fail(cat("there are more ", things, " than the first line says"));
+}
+
+void read_nodes(Document& document, Builder& builder) {
+  Scanner in = scan(document);
+  const std::size_t count = in.count(6, "nodes");
+  const std::int64_t dimension = in.more_on_line() ? in.integer("the dimension") : 2;
+  if (dimension != 2 && dimension != 3) in.fail(cat("the dimension is ", dimension, ", not 2"));
+  const std::size_t attributes = optional_count(in, count, 0, "attributes");
+  const bool marked = optional_count(in, count, 0, "boundary markers") != 0;
+  builder.expect_nodes(in, count, document);
+  std::vector<std::size_t> columns(attributes);
+  for (std::size_t i = 0; i < attributes; ++i) columns[i] = builder.add_field(document, cat("attribute_", i + 1), 1);
+  if (marked) builder.extras.node_tags.push_back({"marker", {}});
+  for (std::size_t node = 0; node < count; ++node) {
+    in.next_line();
+    builder.node_numbers.add(in.integer("a node's number"));
+    builder.read_point(in, static_cast<int>(dimension));
+    for (std::size_t i = 0; i < attributes; ++i) {
+      builder.extras.fields[i].values.push_back(document.read(in, columns[i], node, 0));
+    }
+    // Triangle takes a missing marker for 0, but at the very end it is more likely lost.
+    const bool absent = !in.more_on_line() && in.remaining() != 0;
+    if (marked) builder.extras.node_tags[0].values.push_back(absent ? 0 : in.integer("a boundary marker"));
+  }
+  builder.close_nodes(in);
+  expect_end(in, "nodes");
+}
+
+void read_elements(const Document& document, Builder& builder) {
+  Scanner in = scan(document);
+  const std::size_t count = in.count(8, "triangles");
+  const std::int64_t size = in.more_on_line() ? in.integer("the number of nodes in a triangle") : 3;
+  if (size == 6) in.fail(refusal("each element", "a triangle of 6 nodes", Unsupported::high_order));
+  if (size == 4 || size == 10) in.fail(refusal("each element", "a tetrahedron", Unsupported::solid));
+  if (size != 3) in.fail(cat("a triangle cannot have ", size, " nodes"));
+  std::vector<Field>& attributes = builder.extras.cell_fields;
+  attributes.resize(count == 0 ? 0 : optional_count(in, count, 0, "attributes"));
+  for (std::size_t i = 0; i < attributes.size(); ++i) attributes[i].name = cat("attribute_", i + 1);
+  // Triangle puts a region's attribute after any others.
+  if (!attributes.empty()) builder.name_tags({"region"});
+  builder.expect_cells(in, count);
+  for (std::size_t element = 0; element < count; ++element) {
+    in.next_line();
+    const std::int64_t id = in.integer("a triangle's number");
+    const Cell cell = builder.read_cell(in, 3);
+    for (Field& attribute : attributes) attribute.values.push_back(in.real("an attribute"));
+    builder.add_cell(id, cell, {attributes.empty() ? 0 : to_tag(attributes.back().values.back())});
+  }
+  expect_end(in, "triangles");
+}
+
+/// A marked node lies on a segment. It is pinned, unless the segment is plainly just the boundary, along which it may
+/// slide: both its neighbours there have its marker, and no marked node inside the mesh is joined to it.
+void pin_marked_nodes(Mesh& mesh, const std::vector<std::int64_t>& markers) {
+  std::vector<std::pair<std::int32_t, std::int32_t>> edges;
+  for (std::size_t corner = 0; corner < mesh.connectivity.size(); ++corner) {
+    const std::int32_t a = mesh.connectivity[corner];
+    const std::int32_t b = mesh.connectivity[corner % 3 == 2 ? corner - 2 : corner + 1];
+    if (markers[a] != 0 && markers[b] != 0) edges.emplace_back(std::minmax(a, b));
+  }
+  std::sort(edges.begin(), edges.end());
+  std::vector<bool> on_boundary(markers.size());
+  std::vector<int> alike(markers.size());
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    if ((i > 0 && edges[i - 1] == edges[i]) || (i + 1 < edges.size() && edges[i + 1] == edges[i])) continue;
+    const auto [a, b] = edges[i];
+    for (const std::int32_t end : {a, b}) {
+      on_boundary[end] = true;
+      alike[end] += markers[a] == markers[b] ? 1 : 0;
+    }
+  }
+  for (const auto& [a, b] : edges) {
+    if (!on_boundary[a] || !on_boundary[b]) alike[a] = alike[b] = 0;
+  }
+  for (std::size_t node = 0; node < markers.size(); ++node) {
+    if (markers[node] != 0 && alike[node] != 2) pin(mesh, node);
+  }
+}
+
+/// By its extension, or else by the second number, which is the dimension or the size of a triangle.
+bool holds_nodes(const Document& document) {
+  const std::string extension = extension_of(document.file.path);
+  if (is_extension_of(Format::triangle, extension)) return extension == ".node";
+  Scanner in = scan(document);
+  in.word();
+  return in.accept("2");
+}
+
+}  // namespace
+
+void read_triangle(Builder& builder) {
+  Document& named = builder.document();
+  const bool nodes_named = holds_nodes(named);
+  named.extension = nodes_named ? ".node" : ".ele";
+  const std::string extension = nodes_named ? ".ele" : ".node";
+  Document& other =
+      builder.add_document(load_reference(sibling(named.file.path, extension), named.file, builder.reading), extension);
+  try {
+    read_nodes(nodes_named ? named : other, builder);
+    read_elements(nodes_named ? other : named, builder);
+  } catch (const FileError& error) {
+    named.file.blame(error);
+  }
+  if (!builder.extras.node_tags.empty()) pin_marked_nodes(builder.mesh, builder.extras.node_tags[0].values);
+}
+
+}  // namespace planish::io

@@ -1,0 +1,29 @@
+#!/bin/sh
+# Builds and runs the fuzzers of the file readers. Needs Clang with libFuzzer.
+#   tests/io/fuzz/run.sh [SECONDS [FORMAT...]]
+set -eu
+here=$(cd "$(dirname "$0")" && pwd)
+build=$here/../../../build/fuzz
+seconds=${1:-600}
+[ $# -gt 1 ] && shift || set -- vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle
+
+cmake -S "$here" -B "$build" -DCMAKE_CXX_COMPILER=clang++
+cmake --build "$build"
+cd "$here/../samples"
+for format; do
+  corpus=$build/corpus/$format
+  mkdir -p "$corpus"
+  case $format in
+    vtk_legacy) cp ./*.vtk "$corpus" ;;
+    vtk_xml) cp ./*.vt[uprsi] "$corpus" ;;
+    gmsh) cp ./*.msh "$corpus" ;;
+    medit_text)
+      cp ./*.mesh* "$corpus"
+      for metric in *.sol*; do printf @@ | cat plate.mesh - "$metric" >"$corpus/$metric"; done ;;
+    su2) cp ./*.su2 "$corpus" ;;
+    adcirc) cp ./*.14 "$corpus" ;;
+    sms_2dm) cp ./*.2dm "$corpus" ;;
+    triangle) printf @@ | cat plate.node - plate.ele >"$corpus/plate" ;;
+  esac
+  "$build/fuzz_$format" -max_total_time="$seconds" -timeout=10 -max_len=6000 -artifact_prefix="$build/$format-" "$corpus"
+done
