@@ -51,7 +51,7 @@ Options read_options(const nb::dict& keywords) {
       if (name == known) read(name, keyword.second, target);
       return name == known;
     };
-    if (name == "metric_scale" && keyword.second.equal(nb::str("fit"))) {
+    if (name == "metric_scale" && nb::isinstance<nb::str>(keyword.second) && keyword.second.equal(nb::str("fit"))) {
       options.fit_metric = true;
     } else if (!(is("backend", options.backend) || is("threads", options.threads) || is("device", options.device) ||
                  is("method", options.method) || is("target", options.target) ||
