@@ -9,7 +9,7 @@
 namespace planish::python {
 namespace {
 
-using nb::literals::operator""_a;
+using namespace nb::literals;
 
 template <class T>
 void read(const std::string& name, nb::handle value, T& target) {
