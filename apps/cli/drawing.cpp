@@ -5,26 +5,19 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <span>
 
 namespace planish::app {
 namespace {
 
-constexpr int tile_pixels = 5;
+constexpr int tile_pixels = 4;
 constexpr double visible_area = 30;  // square pixels
-constexpr std::size_t max_outlines = 8000;
+constexpr std::size_t max_outlines = 12000;
 
 /// SVG path data for each bin. Later ones are painted over earlier ones, so the worst come last.
 using Paths = std::map<int, std::string, std::greater<>>;
 
 int bin_of(double quality) {
   return quality > 0 ? std::min(static_cast<int>(quality * quality_bins), quality_bins - 1) : inverted_bin;
-}
-
-std::span<const std::int32_t> nodes_of(const Mesh& mesh, std::size_t cell) {
-  const std::span nodes(mesh.connectivity);
-  if (mesh.offsets.empty()) return nodes.subspan(3 * cell, 3);
-  return nodes.subspan(mesh.offsets[cell], mesh.offsets[cell + 1] - mesh.offsets[cell]);
 }
 
 /// A cell's corners in pixels. A triangle's fourth is its first again.
@@ -34,7 +27,7 @@ struct Outline {
   bool quad;
 
   Outline(const Scene& scene, const Viewport& view, std::size_t cell) : bin(bin_of((*scene.quality)[cell])) {
-    const auto nodes = nodes_of(*scene.mesh, cell);
+    const auto nodes = scene.nodes(cell);
     quad = nodes.size() == 4;
     for (std::size_t k = 0; k < 4; ++k) corners[k] = view.pixel(scene.points[nodes[k < nodes.size() ? k : 0]]);
   }
@@ -120,9 +113,15 @@ std::string svg(const std::vector<Outline>& cells) {
 
 }  // namespace
 
+std::span<const std::int32_t> Scene::nodes(std::size_t cell) const {
+  const std::span all(mesh->connectivity);
+  if (mesh->offsets.empty()) return all.subspan(3 * cell, 3);
+  return all.subspan(mesh->offsets[cell], mesh->offsets[cell + 1] - mesh->offsets[cell]);
+}
+
 Box Scene::bounds(std::size_t cell) const {
   Box box;
-  for (const std::int32_t node : nodes_of(*mesh, cell)) box.add(points[node]);
+  for (const std::int32_t node : nodes(cell)) box.add(points[node]);
   return box;
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,7 @@ struct Scene {
   std::vector<Point> points;
   const std::vector<double>* quality = nullptr;
 
+  [[nodiscard]] std::span<const std::int32_t> nodes(std::size_t cell) const;
   [[nodiscard]] Box bounds(std::size_t cell) const;
 };
 

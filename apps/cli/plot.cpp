@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "apps/cli/drawing.hpp"
 #include "apps/cli/summary.hpp"
@@ -49,6 +50,19 @@ std::vector<std::size_t> lowest_cells(const std::vector<double>& quality) {
     if (cells.size() > marked_cells) cells.pop_back();
   }
   return cells;
+}
+
+/// The lowest cell that has a free node, and so could change. Failing that, the lowest.
+std::size_t worst_cell(const Scene& scene) {
+  const auto rank = [&](std::size_t cell) {
+    const auto fixed = [&](std::int32_t node) { return scene.mesh->colors[node] < 0; };
+    return std::pair(std::ranges::all_of(scene.nodes(cell), fixed), (*scene.quality)[cell]);
+  };
+  std::size_t worst = 0;
+  for (std::size_t cell = 1; cell < scene.mesh->cell_count(); ++cell) {
+    if (rank(cell) < rank(worst)) worst = cell;
+  }
+  return worst;
 }
 
 std::string label(Point at, std::string_view words, std::string_view style = "") {
@@ -115,8 +129,7 @@ Layout lay_out(const Scene& before, const Scene& after) {
   Viewport whole = Viewport::around(all, {column_width, std::max(std::ceil(height), 100.0)});
   whole.scale *= 0.995;  // room for the boundary's stroke
 
-  Viewport close_up =
-      Viewport::around(before.bounds(lowest_cells(*before.quality).front()), {close_up_size, close_up_size});
+  Viewport close_up = Viewport::around(before.bounds(worst_cell(before)), {close_up_size, close_up_size});
   close_up.scale /= 4;
   return {whole, close_up};
 }
@@ -124,14 +137,15 @@ Layout lay_out(const Scene& before, const Scene& after) {
 std::string column(std::string_view title, const Scene& scene, const Quality& quality, const Layout& layout,
                    const Outcome& outcome) {
   std::string text = label({0, 16}, title, "font-size='18' font-weight='bold'");
-  text += label({0, 37}, fmt::format("min {:.3f}, mean {:.3f}, angles {:.1f}° to {:.1f}°, {} inverted", quality.min,
-                                     quality.mean, quality.min_angle, quality.max_angle, grouped(quality.inverted)));
+  text += label({0, 37}, fmt::format("min {:.3f}, worst {:.3f}, mean {:.3f}, angles {:.1f}° to {:.1f}°, {} inverted",
+                                     quality.min, quality.worst, quality.mean, quality.min_angle, quality.max_angle,
+                                     grouped(quality.inverted)));
   text +=
       moved({0, heading_height}, clipped(layout.whole, draw_cells(scene, layout.whole)) + marks(scene, layout.whole));
 
   const double top = layout.lower_row();
   const std::string frame = fmt::format("<rect width='{0}' height='{0}' fill='none' stroke='#334'/>\n", close_up_size);
-  text += label({0, top - 7}, "Where the lowest cell was");
+  text += label({0, top - 7}, "Where the worst free cell was");
   text += moved({0, top}, clipped(layout.close_up, draw_cells(scene, layout.close_up)) + frame);
   const double left = close_up_size + 76;
   text += label({left, top - 7}, outcome.metric ? "Cells by quality in the metric" : "Cells by shape quality");

@@ -94,7 +94,7 @@ constexpr Setting table[] = {
      [](Settings& s, Word w) { s.options.corner_angle = number<double>(w); }},
     {"Constraints", "pin", "NAME|none", "A point array that is not 0 where nodes must stay (default: fixed)",
      [](Settings& s, Word w) { s.read.pin = some_name(w); }},
-    {"Constraints", "regions", "NAME|none", "A cell array whose interfaces are kept (default: region and its kin)",
+    {"Constraints", "regions", "NAME|none", "A cell array whose interfaces are kept (default: region, gmsh:physical, ...)",
      [](Settings& s, Word w) { s.read.regions = some_name(w); }},
     {"Constraints", "max-move", "F", "Move no node farther than F times its mean input edge length",
      [](Settings& s, Word w) { s.options.max_move = positive(w); }, moves_nodes},

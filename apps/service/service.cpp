@@ -123,7 +123,7 @@ Service::Service(ServiceConfig config, Options defaults, std::function<void(int)
   check_config(config_, token_);
   const Workspace trial;  // fails now if every job would
   if (defaults_.backend == Backend::cpu) {
-    no_gpu_reason_ = "the server was started with --backend cpu";
+    no_gpu_reason_ = "no GPU can be used: the server was started with --backend cpu";
     return;
   }
   try {
@@ -196,7 +196,7 @@ Settings Service::settings_for(Task task, const Words& words) const {
     throw ArgumentError(fmt::format("--device: this server uses device {}", defaults_.device));
   }
   if (!no_gpu_reason_.empty()) {
-    if (options.backend == Backend::cuda) throw ArgumentError("--backend: no GPU here: " + no_gpu_reason_);
+    if (options.backend == Backend::cuda) throw ArgumentError("--backend: " + no_gpu_reason_);
     options.backend = Backend::cpu;
   }
   if (options.threads == 0 || options.threads > max_threads_) options.threads = defaults_.threads;
