@@ -38,7 +38,9 @@ std::string load_token(const ServiceConfig& config) {
 
 void check_config(const ServiceConfig& config, std::string_view token) {
   require(config.port >= 0 && config.port <= 65535, "--port must be from 0 to 65535");
-  require(config.max_body > 0 && config.max_mesh > 0, "--max-body and --max-mesh must be above 0");
+  for (const std::size_t size : {config.max_body, config.max_mesh}) {
+    require(size > 0 && size <= std::size_t{1} << 50, "--max-body and --max-mesh must be above 0 and at most 1024T");
+  }
   require(config.jobs >= 1 && config.jobs <= 256, "--jobs must be from 1 to 256");
   require(config.queue >= 0 && config.queue <= 4096, "--queue must be from 0 to 4096");
   require(config.timeout > 0 && config.timeout <= 1e6, "--timeout must be above 0 and at most 1000000");
