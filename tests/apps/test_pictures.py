@@ -1,0 +1,87 @@
+"""--history and --plot."""
+
+import os
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import meshio
+import numpy as np
+import pytest
+from harness import MIXED, PLATE, planish, report
+from meshes import grid, saved
+
+
+def frames(index):
+    entries = ElementTree.parse(index).iter("DataSet")
+    return {int(entry.get("timestep")): meshio.read(index.parent / entry.get("file")) for entry in entries}
+
+
+def plotted(source, *options, status=0):
+    said = report("smooth", source, "-o", "out.vtu", "--plot", "plot.svg", *options, status=status)
+    return said, ElementTree.parse("plot.svg").getroot()
+
+
+def outlines(picture):
+    """The cells drawn in each panel: the whole mesh and the close-up before, then the same after."""
+    panels = picture.findall(".//{*}svg")
+    return [sum(path.get("d").count("z") for path in panel.findall(".//{*}path")) for panel in panels]
+
+
+def test_history_runs_from_the_input_to_the_output(backend):
+    index = Path('<"a&b">.pvd')
+    options = ["--sweeps", 10, "--tolerance", 0, "--backend", backend]
+    planish("smooth", MIXED, "-o", "plain.vtu", *options)
+    said = report("smooth", MIXED, "-o", "out.vtu", *options, "--history", index, "--every", 4)
+    assert Path("out.vtu").read_bytes() == Path("plain.vtu").read_bytes()
+    run = frames(index)
+    assert list(run) == [0, 4, 8, 10]
+    assert (run[0].points == meshio.read(MIXED).points).all()
+    assert (run[10].points == meshio.read("out.vtu").points).all()
+    assert (run[4].points != run[0].points).any() and (run[4].points != run[8].points).any()
+    means = [np.concatenate(frame.cell_data["planish_quality"]).mean() for frame in run.values()]
+    assert [means[0], means[-1]] == pytest.approx([said["before"]["mean"], said["after"]["mean"]], abs=1e-6)
+    assert means[0] < means[1] <= 1
+
+
+def test_a_shorter_history_replaces_a_longer_one_and_nothing_else():
+    line = ["smooth", PLATE, "-o", "out.vtu", "--history", "run.pvd", "--every", 1, "--sweeps"]
+    planish(*line, 3)
+    Path("run_frames/sweep_notes.vtu").write_text("mine")
+    planish(*line, 0)
+    assert list(frames(Path("run.pvd"))) == [0]
+    assert sorted(os.listdir("run_frames")) == ["sweep_000000.vtu", "sweep_notes.vtu"]
+
+
+def test_a_failure_leaves_no_pictures():
+    mesh = grid(4)
+    mesh.cells[0].data[7] = mesh.cells[0].data[2]
+    planish("smooth", saved(mesh, Path("in.vtu")), "-o", "out.vtu", "--history", "run.pvd", "--plot", "p.svg", status=1)
+    assert os.listdir() == ["in.vtu"]
+
+
+def test_a_plot_shows_every_cell_both_histograms_and_the_worst():
+    said, picture = plotted(shutil.copyfile(MIXED, "<a&b>.vtu"))
+    before, close_before, after, close_after = outlines(picture)
+    assert before == after == said["cells"] and 0 < close_before < before and 0 < close_after < after
+    bars = [int(title.text.replace(",", "")) for title in picture.findall(".//*[@class='bar']/{*}title")]
+    assert bars == said["before"]["histogram"] + said["after"]["histogram"]
+    assert len(picture.findall(".//*[@class='mark']")) == 10
+    assert "<a&b>.vtu" in "".join(picture.itertext())
+
+
+def test_a_plot_does_not_depend_on_the_plane():
+    mesh = grid(6)
+    plotted(saved(mesh, Path("in.vtu")), "--sweeps", 0)
+    flat = Path("plot.svg").read_text()
+    mesh.points = mesh.points[:, [2, 0, 1]]
+    plotted(saved(mesh, Path("in.vtu")), "--sweeps", 0)
+    assert Path("plot.svg").read_text() == flat
+
+
+@pytest.mark.parametrize(("jitter", "status"), [(0.2, 0), (30, 3)])
+def test_a_plot_of_many_cells_stays_small(jitter, status):
+    _, picture = plotted(saved(grid(160, jitter), Path("in.vtu")), "--sweeps", 0, status=status)
+    assert Path("plot.svg").stat().st_size < 2_000_000
+    assert outlines(picture)[0] <= 12000 and outlines(picture)[1] > 0
+    assert picture.findall(".//{*}svg//{*}path[@stroke]"), "no tiles stand for the small cells"
