@@ -56,6 +56,7 @@ double Document::read(Scanner& in, std::size_t column, std::size_t node, int com
   const Column& kind = columns_[column];
   const std::string_view what = kind.field.empty() ? "a coordinate" : "a node's value";
   if (kind.storage == Storage::text) in.advance();
+  make_room(slots_, 1);
   slots_.push_back({in.position(), static_cast<std::uint32_t>(node), static_cast<std::uint16_t>(column),
                     static_cast<std::uint16_t>(component)});
   const double value = kind.storage == Storage::float32 ? in.number<float>(what) : in.number<double>(what);

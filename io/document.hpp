@@ -3,11 +3,12 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+
 #include <iosfwd>
 #include <string>
 #include <vector>
 
+#include "io/memory.hpp"
 #include "io/reading.hpp"
 #include "io/scanner.hpp"
 
@@ -33,6 +34,8 @@ class Document {
   /// Returns the column's index.
   std::size_t add_column(const Column& column);
 
+  void expect(std::size_t numbers) { make_room(slots_, numbers); }
+
   /// Reads one component of a node's value, as the mesh holds it, and notes where it stands. Calls go in file order.
   double read(Scanner& in, std::size_t column, std::size_t node, int component);
 
@@ -48,7 +51,7 @@ class Document {
   };
 
   std::vector<Column> columns_;
-  std::deque<Slot> slots_;
+  std::vector<Slot> slots_;
 };
 
 }  // namespace planish::io

@@ -70,7 +70,7 @@ Mesh read_file(InputFile file, Format format, Reading& reading) {
   if (looks_like_degrees(mesh, format)) {
     mesh.warnings.emplace_back("the coordinates look like degrees; if they are, --lonlat measures shape on the sphere");
   }
-  source->points = mesh.points;
+  copy_into(source->points, mesh.points);
   source->cell_count = mesh.cell_count();
   mesh.source = source;
   return mesh;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <system_error>
 
+#include "io/memory.hpp"
 #include "io/text.hpp"
 
 namespace planish::io {
@@ -48,6 +49,7 @@ InputFile load_file(const fs::path& path, const Reading& reading) {
   // One byte more than is expected shows where the end is; a pipe's buffer doubles until it is found.
   for (std::size_t filled = 0, wanted = known + 1;; wanted *= 2) {
     if (limit != 0 && std::max(known, filled) > limit) too_large(file.name(), limit);
+    make_room(file.bytes, wanted - filled);
     file.bytes.resize(wanted);
     filled += std::fread(file.bytes.data() + filled, 1, wanted - filled, stream.get());
     if (std::ferror(stream.get()) != 0) file.fail(std::generic_category().message(errno));

@@ -43,6 +43,9 @@ InputFile load_reference(const std::filesystem::path& path, const InputFile& fro
 /// Why a mesh of this size is refused, or nothing.
 std::string beyond_limits(std::size_t nodes, std::size_t cells);
 
+/// The warning for text that ends in a digit of a coordinate or of a cell, since nothing can show that it is the last.
+inline constexpr const char* open_ended = "the last number of the mesh has no line end after it; it may be cut short";
+
 enum class Unsupported { solid, high_order, polygon };
 
 /// Why a cell is refused. `name` is the format's own word for it.

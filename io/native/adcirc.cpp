@@ -12,7 +12,7 @@ void read_nodes(Scanner& in, Builder& builder, std::size_t count) {
   builder.expect_nodes(in, count, document);
   const std::size_t column = builder.add_field(document, "depth", 1);
   std::vector<double>& depth = builder.extras.fields.back().values;
-  depth.reserve(count);
+  make_room(depth, count);
   for (std::size_t node = 0; node < count; ++node) {
     in.next_line();
     builder.node_numbers.add(in.integer("a node's number"));

@@ -7,10 +7,11 @@
 namespace planish::io {
 namespace {
 
-/// Makes room, without losing the doubling that keeps many small sections linear.
 template <class T>
-void make_room(std::vector<T>& values, std::size_t more) {
-  if (values.size() + more > values.capacity()) values.reserve(std::max(values.size() + more, 2 * values.size()));
+std::vector<T> copy_of(const std::vector<T>& values) {
+  std::vector<T> copy;
+  copy_into(copy, values);
+  return copy;
 }
 
 std::vector<Candidate> candidates(const std::vector<Tags>& tags, const std::vector<Field>& fields) {
@@ -18,7 +19,7 @@ std::vector<Candidate> candidates(const std::vector<Tags>& tags, const std::vect
   found.reserve(tags.size() + fields.size());
   for (const Tags& array : tags) {
     const auto reals = [&array] { return std::vector<double>(array.values.begin(), array.values.end()); };
-    found.push_back({array.name, 1, false, reals, [&array] { return array.values; }});
+    found.push_back({array.name, 1, false, reals, [&array] { return copy_of(array.values); }});
   }
   for (const Field& array : fields) {
     const auto as_tags = [&array] {
@@ -26,7 +27,7 @@ std::vector<Candidate> candidates(const std::vector<Tags>& tags, const std::vect
       std::transform(array.values.begin(), array.values.end(), values.begin(), to_tag);
       return values;
     };
-    found.push_back({array.name, array.components, true, [&array] { return array.values; }, as_tags});
+    found.push_back({array.name, array.components, true, [&array] { return copy_of(array.values); }, as_tags});
   }
   return found;
 }
@@ -40,6 +41,7 @@ Document& Builder::add_document(InputFile file, std::string extension) {
 void Builder::expect_nodes(const Scanner& in, std::size_t count, Document& document, Storage storage) {
   if (const std::string why = beyond_limits(mesh.node_count() + count, 0); !why.empty()) in.fail(why);
   make_room(mesh.points, 3 * count);
+  document.expect(3 * count);
   if (points_document_ != nullptr) return;
   points_document_ = &document;
   points_column_ = document.add_column({"", storage, in.swapped});
@@ -53,6 +55,7 @@ void Builder::read_point(Scanner& in, int dimension) {
     if (!std::isfinite(value)) in.fail(cat("node ", node_numbers[index], " has a coordinate that is not finite"));
     mesh.points.push_back(value);
   }
+  if (in.remaining() == 0) mesh.warnings.emplace_back(open_ended);
 }
 
 void Builder::close_nodes(const Scanner& in) {
@@ -67,6 +70,10 @@ void Builder::name_tags(std::initializer_list<const char*> names) {
 
 void Builder::expect_cells(const Scanner& in, std::size_t count) {
   if (const std::string why = beyond_limits(0, extras.cell_sizes.size() + count); !why.empty()) in.fail(why);
+  make_cell_room(count);
+}
+
+void Builder::make_cell_room(std::size_t count) {
   make_room(extras.cell_sizes, count);
   make_room(mesh.connectivity, 3 * count);
   for (Tags& tags : extras.cell_tags) make_room(tags.values, count);
@@ -75,6 +82,7 @@ void Builder::expect_cells(const Scanner& in, std::size_t count) {
 void Builder::add_cell(std::int64_t id, const Cell& cell, std::initializer_list<std::int64_t> tags) {
   if (extras.cell_sizes.size() == max_cells) document().file.fail(beyond_limits(0, max_cells + 1));
   cell_numbers.add(id);
+  if (extras.cell_sizes.size() == extras.cell_sizes.capacity()) make_cell_room(1);
   extras.cell_sizes.push_back(static_cast<std::uint8_t>(cell.size));
   for (std::size_t i = 0; i < extras.cell_tags.size(); ++i) extras.cell_tags[i].values.push_back(tags.begin()[i]);
   std::vector<std::int32_t>& list = cell.size > 2 ? mesh.connectivity : cell.size == 2 ? mesh.lines : extras.vertices;
@@ -133,13 +141,14 @@ void Builder::choose_regions() {
 Mesh Builder::finish() {
   for (const std::int32_t node : extras.vertices) pin(mesh, node);
   if (!mesh.pinned.empty()) mesh.pinned.resize(mesh.node_count());
+  make_room(mesh.node_ids, mesh.node_count());
   mesh.node_ids.resize(mesh.node_count());
   for (std::size_t node = 0; node < mesh.node_count(); ++node) mesh.node_ids[node] = node_numbers[node];
 
   const std::vector<std::uint8_t>& sizes = extras.cell_sizes;
   const bool mixed = std::find(sizes.begin(), sizes.end(), 4) != sizes.end();
   if (mixed) mesh.offsets.push_back(0);
-  mesh.cell_ids.reserve(sizes.size());
+  make_room(mesh.cell_ids, sizes.size());
   for (std::size_t cell = 0; cell < sizes.size(); ++cell) {
     if (sizes[cell] < 3) continue;
     mesh.cell_ids.push_back(cell_numbers[cell]);

@@ -4,6 +4,7 @@
 #include <array>
 #include <span>
 
+#include "io/memory.hpp"
 #include "io/native/numbering.hpp"
 #include "io/scanner.hpp"
 #include "io/source.hpp"
@@ -50,9 +51,10 @@ class Builder {
   }
   /// Reads the numbers of a cell's nodes, which are Ts in a binary file.
   template <class T = std::int32_t>
-  Cell read_cell(Scanner& in, std::size_t size) const {
+  Cell read_cell(Scanner& in, std::size_t size) {
     Cell cell{size};
     for (std::size_t i = 0; i < size; ++i) cell.nodes[i] = node(in, in.number<T>("a node's number"));
+    if (in.remaining() == 0) mesh.warnings.emplace_back(open_ended);
     return cell;
   }
 
@@ -73,6 +75,7 @@ class Builder {
   Mesh finish();
 
  private:
+  void make_cell_room(std::size_t count);
   void choose_regions();
 
   Source& source_;

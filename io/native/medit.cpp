@@ -79,7 +79,7 @@ class MeditReader {
     const std::size_t count = file_.count(file_.dimension + 1, "vertices");
     builder_.expect_nodes(in_, count, file_.document, file_.storage());
     std::vector<std::int64_t>& references = builder_.extras.node_tags.emplace_back(Tags{"medit:ref", {}}).values;
-    references.reserve(count);
+    make_room(references, count);
     for (std::size_t node = 0; node < count; ++node) {
       builder_.node_numbers.add(static_cast<std::int64_t>(node) + 1);
       builder_.read_point(in_, file_.dimension);

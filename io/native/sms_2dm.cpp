@@ -18,6 +18,8 @@ std::vector<std::pair<std::size_t, std::size_t>> read_nodes(Scanner& in, Builder
   for (bool more = in.more(); more; more = in.next_line()) {
     const bool node = lower(in.rest()[0]) == 'n' && in.accept("ND");
     if (node) {
+      make_room(builder.mesh.points, 3);
+      make_room(depth, 1);
       builder.node_numbers.add(in.integer("a node's number"));
       builder.read_point(in, 2);
       depth.push_back(document.read(in, column, depth.size(), 0));

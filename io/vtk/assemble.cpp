@@ -38,7 +38,8 @@ void share_arrays(vtkFieldData& from, vtkFieldData& to) {
     vtkAbstractArray* array = from.GetAbstractArray(i);
     const auto copy = vtkSmartPointer<vtkAbstractArray>::Take(array->NewInstance());
     if (auto* numbers = vtkDataArray::SafeDownCast(copy)) {
-      numbers->ShallowCopy(vtkDataArray::SafeDownCast(array));
+      numbers->ShallowCopy(from.GetArray(i));
+      numbers->SetLookupTable(from.GetArray(i)->GetLookupTable());
     } else {
       copy->SetNumberOfComponents(array->GetNumberOfComponents());
       copy->DeepCopy(array);
@@ -121,13 +122,14 @@ void add_pins(const Mesh& mesh, const Extras& extras, vtkPointData& data) {
 
 /// Takes the place of the array of the same name, with its type, role and component names.
 void add_field(const Field& field, vtkPointData& data) {
-  vtkAbstractArray* old = data.GetAbstractArray(field.name.c_str());
+  vtkDataArray* old = data.GetArray(field.name.c_str());
   vtkSmartPointer<vtkDataArray> array;
   if (old != nullptr && old->GetDataType() == VTK_FLOAT) {
     array = make_array<vtkFloatArray>(field.name, field.values, field.components);
   } else {
     array = make_array<vtkDoubleArray>(field.name, field.values, field.components);
   }
+  if (old != nullptr) array->SetLookupTable(old->GetLookupTable());
   if (old != nullptr && old->HasAComponentName()) array->CopyComponentNames(old);
   data.AddArray(array);
 }
@@ -200,6 +202,9 @@ Grid assemble_grid(const Mesh& mesh, bool extra_arrays) {
     add_quality("planish_quality", mesh.quality, cell_of_face, *grid);
     add_quality("planish_quality_before", mesh.quality_before, cell_of_face, *grid);
     add_movement(mesh, point_data);
+    // What a viewer colours by when it opens the file.
+    vtkCellData& cell_data = *grid->GetCellData();
+    if (!mesh.quality.empty() && cell_data.GetScalars() == nullptr) cell_data.SetActiveScalars("planish_quality");
   }
   return grid;
 }

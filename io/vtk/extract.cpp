@@ -48,11 +48,13 @@ std::vector<Candidate> candidates(vtkFieldData& data) {
 /// Sorts the cells into the mesh's faces, lines and pins. `line_cells` gets the cell of each line.
 void extract_cells(const Cells& cells, Mesh& mesh, std::vector<std::int64_t>& line_cells) {
   if (std::all_of(cells.types.begin(), cells.types.end(), [](int type) { return type == VTK_TRIANGLE; })) {
-    mesh.connectivity.assign(cells.connectivity.begin(), cells.connectivity.end());
+    copy_into(mesh.connectivity, cells.connectivity);
     return;
   }
   mesh.offsets = {0};
-  mesh.connectivity.reserve(cells.connectivity.size());
+  make_room(mesh.connectivity, cells.connectivity.size());
+  make_room(mesh.offsets, cells.types.size());
+  make_room(mesh.cell_ids, cells.types.size());
   bool renumbered = false;
   const auto add_face = [&](std::size_t cell, std::span<const vtkTypeInt64> nodes) {
     renumbered |= cell != mesh.cell_ids.size();
@@ -90,7 +92,7 @@ void extract_mesh(vtkUnstructuredGrid& grid, const InputFile& file, const ReadOp
   const std::span<const double> points = points_of(grid);
   const auto bad = std::find_if(points.begin(), points.end(), [](double x) { return !std::isfinite(x); });
   if (bad != points.end()) file.fail(cat("node ", (bad - points.begin()) / 3, " has a coordinate that is not finite"));
-  mesh.points.assign(points.begin(), points.end());
+  copy_into(mesh.points, points);
 
   const Cells cells(grid);
   if (cells.connectivity.size() > 4 * max_cells / 3 &&

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "planish/mesh.hpp"
+#include "io/vtk/screen.hpp"
 
 namespace planish::io {
 namespace {
@@ -62,6 +62,16 @@ std::string_view binary_string(Scanner& in) {
 
 }  // namespace
 
+bool fits_legacy(std::string_view name) { return percent_encode(name).size() + 2 <= longest_name; }
+
+bool LegacyArrays::accept_line(std::string_view keyword) {
+  in_.more();
+  const std::size_t start = in_.position();
+  if (in_.accept(keyword) && !in_.more_on_line()) return true;
+  in_.seek(start);
+  return false;
+}
+
 const ValueType& LegacyArrays::type() {
   const ValueType* found = legacy_type(in_.peek());
   if (found == nullptr) in_.expected("a data type such as double or int");
@@ -104,8 +114,8 @@ std::string_view LegacyArrays::read(const ValueType& type, std::size_t count, st
     return in_.take(type.bytes(count), cat("the ", things));
   }
   parsed_.clear();
-  parsed_.reserve(type.bytes(in_.checked(static_cast<std::int64_t>(count), 2, things)));
-  for (std::size_t i = 0; i < count; ++i) type.parse(in_, parsed_);
+  make_room(parsed_, type.bytes(in_.checked(static_cast<std::int64_t>(count), 2, things)));
+  for (std::size_t i = 0; i < count; ++i) type.parse(in_, parsed_, legacy_swapped);
   if (type.bits == 1) parsed_ = pack_bits(parsed_);
   return parsed_;
 }
@@ -113,6 +123,7 @@ std::string_view LegacyArrays::read(const ValueType& type, std::size_t count, st
 void LegacyArrays::write(const ValueType& type, std::string_view bytes, std::size_t count, std::size_t per_line,
                          std::string& out) const {
   if (!to_text_) {
+    make_room(out, bytes.size() + 256);
     out.append(bytes) += '\n';
     return;
   }
@@ -165,14 +176,14 @@ void LegacyArrays::copy_strings(std::size_t count, std::string& out) {
     }
     constexpr std::uint32_t four_byte_length = 1U << 30U;
     if (text.size() >= four_byte_length) in_.fail("a string is longer than a gigabyte");
-    store(out, static_cast<std::uint32_t>(text.size()) | four_byte_length, std::endian::native != std::endian::big);
+    store(out, static_cast<std::uint32_t>(text.size()) | four_byte_length, legacy_swapped);
     out += text;
   }
   if (!to_text_) out += '\n';
 }
 
 void LegacyArrays::copy_metadata(std::size_t components, std::string& out) {
-  if (!in_.accept("METADATA")) return;
+  if (!accept_line("METADATA")) return;
   in_.line();
   bool named = false;
   // Information keys are left out: they cache ranges that smoothing changes.

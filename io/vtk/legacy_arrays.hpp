@@ -13,6 +13,8 @@ class LegacyArrays {
  public:
   LegacyArrays(Scanner& in, bool to_text) : in_(in), to_text_(to_text) {}
 
+  /// Takes a keyword that is alone on its line. With more after it, it is an array's name.
+  bool accept_line(std::string_view keyword);
   /// The next word as a number type.
   const ValueType& type();
   /// The next word as an array's name, made unique and safe for VTK's reader.

@@ -42,7 +42,7 @@ void LegacyData::append_to(std::string& out, std::string_view keyword) const {
 void LegacyData::field() {
   in_.word();
   for (std::size_t left = arrays_.count(1, "arrays"); left > 0; --left) {
-    if (in_.accept("NULL_ARRAY")) continue;
+    if (arrays_.accept_line("NULL_ARRAY")) continue;
     const std::string name = arrays_.name(names_);
     const std::size_t components = arrays_.components();
     const std::size_t length = arrays_.count(components, "tuples");

@@ -40,10 +40,19 @@ std::string check_offsets(vtkXMLDataElement& element, vtkAbstractArray& array, v
   return cat(last) == length ? "" : cat("the offsets end at ", last, ", but the connectivity has ", length, " values");
 }
 
+bool copy_values(const std::string& bytes, vtkIdType from, vtkIdType count, vtkAbstractArray& array, vtkIdType to) {
+  const auto size = static_cast<std::size_t>(array.GetDataTypeSize());
+  if ((from + count) * size > bytes.size() || to + count > array.GetNumberOfValues()) return false;
+  bytes.copy(static_cast<char*>(array.GetVoidPointer(to)), count * size, from * size);
+  return true;
+}
+
 template <class Base>
 class XmlReader : public Base {
  public:
-  XmlReader(std::istream& stream, Messages& messages) : stream_(stream), messages_(messages) {
+  XmlReader(Screened& piece, Messages& messages)
+      : stream_(std::move(piece.bytes)), parsed_(std::move(piece.parsed)), messages_(messages) {
+    stream_.imbue(std::locale::classic());
     this->InitializeObjectBase();
     this->SetParserErrorObserver(&messages);
   }
@@ -69,20 +78,23 @@ class XmlReader : public Base {
                       vtkIdType count, vtkXMLReader::FieldType type) override {
     if (count == 0) return 1;
     const std::string earlier = messages_.first;
-    const bool read = Base::ReadArrayValues(element, to, array, from, count, type) != 0;
+    const char* index = element->GetAttribute(parsed_index);
+    const bool read = index != nullptr ? copy_values(parsed_.at(std::stoul(index)), from, count, *array, to)
+                                       : Base::ReadArrayValues(element, to, array, from, count, type) != 0;
     const std::string fault = read ? check_offsets(*element, *array, to, count)
                                    : cat("the data of the array ", quote(element->GetAttribute("Name")), " is damaged");
     if (earlier.empty() && !fault.empty()) messages_.first = fault;
     return fault.empty() ? 1 : 0;
   }
 
-  std::istream& stream_;
+  std::istringstream stream_;
+  std::vector<std::string> parsed_;
   Messages& messages_;
 };
 
 template <class Base>
-vtkSmartPointer<vtkAlgorithm> xml_reader(std::istream& stream, Messages& messages) {
-  return vtkSmartPointer<vtkAlgorithm>::Take(new XmlReader<Base>(stream, messages));
+vtkSmartPointer<vtkAlgorithm> xml_reader(Screened& piece, Messages& messages) {
+  return vtkSmartPointer<vtkAlgorithm>::Take(new XmlReader<Base>(piece, messages));
 }
 
 template <class Reader>
@@ -110,6 +122,7 @@ class Gatherer {
     Screened screened = screen_legacy(file);
     std::string().swap(file.bytes);
     reading_.spend(screened.bytes.size(), file.name());
+    if (screened.open_ended) mesh_.warnings.emplace_back(open_ended);
     vtkNew<vtkCharArray> bytes;
     bytes->SetArray(screened.bytes.data(), static_cast<vtkIdType>(screened.bytes.size()), 1);
     const auto reader = legacy_readers[static_cast<int>(screened.dataset)]();
@@ -125,9 +138,7 @@ class Gatherer {
     XmlContents contents = screen_xml(file, reading_);
     std::string().swap(file.bytes);
     for (Screened& piece : contents.pieces) {
-      std::istringstream stream(std::move(piece.bytes));
-      stream.imbue(std::locale::classic());
-      run(*xml_readers[static_cast<int>(piece.dataset)](stream, *messages_), piece.dataset, file);
+      run(*xml_readers[static_cast<int>(piece.dataset)](piece, *messages_), piece.dataset, file);
     }
     if (!may_refer && !contents.references.empty()) file.fail("a piece cannot itself be a parallel file");
     std::set<std::filesystem::path> seen;

@@ -18,6 +18,9 @@ enum class Dataset { unstructured, polydata, structured, rectilinear, image };
 struct Screened {
   Dataset dataset{};
   std::string bytes;
+  /// XML's text arrays, as values in this machine's order. VTK's own parser is slow, and reads -inf as inf.
+  std::vector<std::string> parsed{};
+  bool open_ended = false;  ///< the text ends in a digit of a coordinate or of a cell
 };
 
 struct XmlContents {
@@ -28,10 +31,16 @@ struct XmlContents {
 /// The attribute that tells the reader how long the connectivity of an offsets array is.
 inline constexpr const char* connectivity_length = "ConnectivityLength";
 
+/// The attribute of an array whose values are in `Screened::parsed`: their index there.
+inline constexpr const char* parsed_index = "ParsedIndex";
+
 XmlContents screen_xml(const InputFile& file, Reading& reading);
 
 /// Writes a legacy file again: in binary, or in text that loses no digits.
 Screened screen_legacy(const InputFile& file, bool to_text = false);
+
+/// Whether VTK could read an array of this name back from a legacy file.
+bool fits_legacy(std::string_view name);
 
 struct GridSize {
   std::size_t points = 1;

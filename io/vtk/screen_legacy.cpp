@@ -17,8 +17,10 @@ class LegacyScreen {
 
   Screened run() {
     const std::string title = header();
+    bool ends_in_mesh = false;
     while (in_.more()) {
-      if (!geometry() && !topology() && !data()) {
+      ends_in_mesh = geometry() || topology();
+      if (!ends_in_mesh && !data()) {
         in_.expected(in_.at_number() ? "a keyword (is the count before it too low?)" : "a keyword of this dataset");
       }
     }
@@ -27,13 +29,16 @@ class LegacyScreen {
                           to_text_ ? "\nASCII" : "\nBINARY", "\nDATASET ", dataset_names[int(dataset_)], '\n');
     std::size_t size = dimensions_.size() + points_.size() + cells_.size() + types_.size() + 1024;
     size += whole_.size() + on_cells_.size() + on_points_.size();
-    out.reserve(size);
+    make_room(out, size);
     // Gmsh expects the points first, and VTK takes the dataset's own field anywhere before the other arrays.
     out.append(dimensions_).append(points_).append(cells_).append(types_);
     whole_.append_to(out, "");
     on_cells_.append_to(out, "CELL_DATA");
     on_points_.append_to(out, "POINT_DATA");
-    return {dataset_, std::move(out)};
+    // A cell type that is cut short no longer fits its cell.
+    const bool unsure =
+        ends_in_mesh && !in_.binary && dataset_ != Dataset::unstructured && !is_space(file_.bytes.back());
+    return {.dataset = dataset_, .bytes = std::move(out), .open_ended = unsure};
   }
 
  private:

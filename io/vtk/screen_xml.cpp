@@ -35,7 +35,7 @@ class PieceScreen {
     arrays(piece_, "PointData", size_.points);
     arrays(piece_, "CellData", size_.cells);
     out_.elements += cat("</Piece>\n</", type, ">\n");
-    return Screened{dataset_, xml_.enclose(type, out_)};
+    return Screened{dataset_, xml_.enclose(type, out_), std::move(out_.parsed)};
   }
 
  private:

@@ -35,10 +35,9 @@ T parse_value(Scanner& in) {
 
 template <class T>
 constexpr ValueType type(std::string_view legacy, std::string_view xml, std::size_t bits = 8 * sizeof(T)) {
-  return {
-      legacy, xml, bits,
-      [](Scanner& in, std::string& out) { store(out, parse_value<T>(in), std::endian::native != std::endian::big); },
-      [](const char* bytes, std::string& out) { append(out, load_big_endian<T>(bytes)); }};
+  return {legacy, xml, bits,
+          [](Scanner& in, std::string& out, bool swapped) { store(out, parse_value<T>(in), swapped); },
+          [](const char* bytes, std::string& out) { append(out, load_big_endian<T>(bytes)); }};
 }
 
 constexpr ValueType types[] = {

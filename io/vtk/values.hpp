@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/memory.hpp"
 #include "io/scanner.hpp"
 
 namespace planish::io {
@@ -14,8 +15,8 @@ struct ValueType {
   std::string_view legacy;  ///< its name in a legacy file
   std::string_view xml;
   std::size_t bits;
-  /// Reads one value as text, and appends its big-endian bytes.
-  void (*parse)(Scanner& in, std::string& out);
+  /// Reads one value as text, and appends its bytes.
+  void (*parse)(Scanner& in, std::string& out, bool swapped);
   /// Appends as text the value with these big-endian bytes.
   void (*print)(const char* bytes, std::string& out);
 
@@ -27,9 +28,12 @@ struct ValueType {
 const ValueType* legacy_type(std::string_view name);
 const ValueType* xml_type(std::string_view name);
 
+/// Whether the big-endian bytes of a legacy file must be reversed.
+inline constexpr bool legacy_swapped = std::endian::native != std::endian::big;
+
 template <class T>
 T load_big_endian(const char* bytes) {
-  return load<T>(bytes, std::endian::native == std::endian::little);
+  return load<T>(bytes, legacy_swapped);
 }
 
 }  // namespace planish::io

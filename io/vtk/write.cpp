@@ -1,6 +1,7 @@
 // Runs VTK's writers.
 #include <vtkDataCompressor.h>
 #include <vtkIdTypeArray.h>
+#include <vtkInformation.h>
 #include <vtkPolyData.h>
 #include <vtkPolyDataWriter.h>
 #include <vtkUnstructuredGridWriter.h>
@@ -25,6 +26,11 @@ struct XmlWriter : Base {
   explicit XmlWriter(std::ostream& stream) {
     this->InitializeObjectBase();
     this->Stream = &stream;
+  }
+  /// The range that the writer has just cached would follow the values, spelled as the global locale likes.
+  void WriteInlineData(vtkAbstractArray* array, vtkIndent indent) override {
+    array->GetInformation()->Clear();
+    Base::WriteInlineData(array, indent);
   }
 };
 
@@ -106,8 +112,10 @@ void write_xml(vtkDataSet& data, bool polydata, Encoding encoding, OutputFile& o
 }
 
 /// Works around what the legacy writer would do to some arrays.
-void prepare_for_legacy(vtkDataSet& data) {
-  for_each_array(data, [](vtkFieldData& arrays, vtkAbstractArray& array) {
+void prepare_for_legacy(vtkDataSet& data, const OutputFile& out) {
+  for_each_array(data, [&](vtkFieldData& arrays, vtkAbstractArray& array) {
+    if (!fits_legacy(array.GetName()))
+      out.fail(cat("the name ", quote(array.GetName()), " is too long for legacy VTK; write a .vtu file"));
     if (array.GetDataType() != VTK_ID_TYPE) return;  // written as 32 bits
     const auto ids = values_of(vtkIdTypeArray::FastDownCast(&array));
     if (std::all_of(ids.begin(), ids.end(), [](vtkIdType id) { return std::in_range<std::int32_t>(id); })) return;
@@ -128,7 +136,7 @@ void prepare_for_legacy(vtkDataSet& data) {
 
 void write_legacy(vtkDataSet& data, bool polydata, const std::string& title, const WriteOptions& options,
                   OutputFile& out) {
-  prepare_for_legacy(data);
+  prepare_for_legacy(data, out);
   // The writer's own text keeps only 11 digits, so text is made from its binary output.
   const bool old = options.legacy_version == LegacyVersion::v4_2;
   const bool text = options.encoding == Encoding::ascii || (options.encoding == Encoding::automatic && old);

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "io/vtk/screen.hpp"
+
 namespace planish::io {
 namespace {
 
@@ -123,30 +125,25 @@ std::size_t XmlArrays::count(pugi::xml_node node, const char* attribute, std::si
   return static_cast<std::size_t>(value);
 }
 
-XmlArrays::Values XmlArrays::text_values(pugi::xml_node array, const ValueType& type) const {
+/// Only `plain` arrays, which are neither strings nor bits, can be copied into VTK's as they are.
+XmlArrays::Values XmlArrays::text_values(pugi::xml_node array, const ValueType& type, bool plain,
+                                         XmlOutput& out) const {
   Values values{0, R"( format="ascii")", {}};
   std::string bytes;
   for (const pugi::xml_node child : array) {
     if (!is_text(child)) continue;
-    const std::string_view text = child.value();
     const auto start = static_cast<std::size_t>(child.offset_debug());
-    Scanner in(std::string_view(file_.bytes).substr(0, start + text.size()), file_.name());
-    in.seek(start);
-    values.text.reserve(values.text.size() + text.size());
-    for (; in.more(); ++values.count) {
-      const std::string_view rest = in.rest();
-      bytes.clear();
-      type.parse(in, bytes);
-      // Whole numbers pass as they are; the others may be spelled in ways that VTK does not read.
-      const std::string_view word = rest.substr(0, rest.size() - in.remaining());
-      if (type.bits >= 16 && !type.floating() && std::all_of(word.begin(), word.end(), is_digit)) {
-        values.text += word;
-      } else {
-        type.print(bytes.data(), values.text);
-        if (values.text.ends_with("-nan")) values.text.erase(values.text.size() - 4, 1);
-      }
-      values.text += ' ';
+    Scanner in(std::string_view(file_.bytes).substr(0, start + std::strlen(child.value())), file_.name());
+    for (in.seek(start); in.more(); ++values.count) {
+      make_room(bytes, 8);
+      type.parse(in, bytes, false);
     }
+  }
+  if (plain) {
+    values.format += cat(' ', parsed_index, "=\"", out.parsed.size(), '"');
+    out.parsed.push_back(std::move(bytes));
+  } else {
+    for (const char byte : bytes) values.text += cat(type.bits == 1 ? int{byte != 0} : int{byte}, ' ');
   }
   return values;
 }
@@ -167,6 +164,7 @@ XmlArrays::Values XmlArrays::binary_values(pugi::xml_node array, const ValueType
   if (appended) {
     appended_used_ += payload.stored.size();
     if (appended_used_ > 2 * appended_.size()) fail(array, "the arrays overlap in the appended data");
+    make_room(out.appended, payload.stored.size());
     out.appended += payload.stored;
   } else {
     values.text.resize(payload.stored.size());
@@ -187,7 +185,8 @@ std::size_t XmlArrays::copy(pugi::xml_node array, const std::string& name, std::
   if (!text && format != "binary" && format != "appended")
     fail(array, cat("the format ", quote(format), " is unknown"));
 
-  const Values values = text ? text_values(array, *type) : binary_values(array, *type, out);
+  const Values values =
+      text ? text_values(array, *type, !strings && type->bits != 1, out) : binary_values(array, *type, out);
   const std::size_t length = tuples.value_or(count(array, "NumberOfTuples", strings ? 0 : values.count / components));
   // A string takes a byte at least, and bits are padded to a byte.
   const std::size_t spare = strings ? values.count : type->bits == 1 && !text ? 7 : 0;
@@ -200,13 +199,14 @@ std::size_t XmlArrays::copy(pugi::xml_node array, const std::string& name, std::
                       "\" NumberOfComponents=\"", components, "\" NumberOfTuples=\"", length, '"',
                       array.attribute("IdType").as_int() == 1 && type->xml == "Int64" ? " IdType=\"1\"" : "",
                       component_names(array, components), attributes, values.format, '>');
+  make_room(out.elements, values.text.size() + 256);
   out.elements.append(values.text) += " </DataArray>\n";
   return length;
 }
 
 std::string XmlArrays::enclose(std::string_view type, const XmlOutput& out) const {
   std::string file = cat("<VTKFile type=\"", type, '"', root_attributes_, ">\n");
-  file.reserve(file.size() + out.elements.size() + out.appended.size() + 100);
+  make_room(file, out.elements.size() + out.appended.size() + 100);
   file += out.elements;
   if (!out.appended.empty()) {
     file += cat("<AppendedData encoding=\"", appended_base64_ ? "base64" : "raw", "\">\n_");

@@ -16,6 +16,7 @@ namespace planish::io {
 struct XmlOutput {
   std::string elements;
   std::string appended;
+  std::vector<std::string> parsed;
 };
 
 /// The parsed markup of a file, and its appended data, which is not XML.
@@ -48,7 +49,7 @@ class XmlArrays {
 
   void parse();
   void read_format();
-  [[nodiscard]] Values text_values(pugi::xml_node array, const ValueType& type) const;
+  [[nodiscard]] Values text_values(pugi::xml_node array, const ValueType& type, bool plain, XmlOutput& out) const;
   Values binary_values(pugi::xml_node array, const ValueType& type, XmlOutput& out);
 
   const InputFile& file_;

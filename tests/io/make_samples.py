@@ -14,6 +14,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 Rows = Iterable[Sequence[object]]
+Section = tuple[str, int, Sequence[int], str, Sequence[Sequence[object]]]
 
 POINTS = [(float(i), float(j)) for j in range(3) for i in range(4)]
 POINTS[5:7] = [(1.25, 0.75), (2.375, 1.25)]
@@ -72,7 +73,7 @@ def gmsh(version: str, order: str | None) -> bytes:
     return out + section("ElementData", b'1\n"age"\n0\n3\n0\n1\n15\n', put("id", [(n + 1, n / 2) for n in range(15)]))
 
 
-def medit(version: int, order: str | None, sections: list[tuple[str, int, Sequence[int], str, list]]) -> bytes:
+def medit(version: int, order: str | None, sections: list[Section]) -> bytes:
     """Each section is its name, its code, what follows the count, the layout of a record, and the records."""
     put, whole, link = encoder(order), "q" if version == 4 else "i", "q" if version > 2 else "i"
     out = put("ii", [(1, version)]) if order else text([("MeshVersionFormatted", version)])
@@ -87,7 +88,7 @@ def medit(version: int, order: str | None, sections: list[tuple[str, int, Sequen
 
 
 def medit_mesh(version: int, order: str | None) -> bytes:
-    sections: list[tuple[str, int, Sequence[int], str, list]] = [
+    sections: list[Section] = [
         ("Vertices", 4, (), "rri", [(*p, 0) for p in POINTS]),
         ("Corners", 13, (), "i", [[4]]),
         ("RequiredVertices", 15, (), "i", [[12]]),
@@ -117,7 +118,10 @@ def coastal() -> dict[str, bytes]:
 
 def triangle() -> dict[str, bytes]:
     nodes = text([(12, 2, 1, 1), *((n, *p, FIELD[n], FIXED[n]) for n, p in enumerate(POINTS)), ["# a plate"]])
-    return {"plate.node": nodes, "plate.ele": text([(12, 3, 1), *((n, *t, REGIONS[n]) for n, t in enumerate(TRIANGLES))])}
+    return {
+        "plate.node": nodes,
+        "plate.ele": text([(12, 3, 1), *((n, *t, REGIONS[n]) for n, t in enumerate(TRIANGLES))]),
+    }
 
 
 def flat(rows: Iterable[Sequence[object]]) -> list[object]:

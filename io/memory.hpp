@@ -1,0 +1,34 @@
+// Reading a large mesh can spend more time on page faults than on parsing, so large buffers ask for huge pages.
+#pragma once
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdint>
+
+namespace planish::io {
+
+/// Makes room in a vector or a string for `more` values. It grows by doubling, so many small calls stay linear.
+template <class Container>
+void make_room(Container& values, std::size_t more) {
+  if (values.size() + more <= values.capacity()) return;
+  Container larger;
+  larger.reserve(std::max(values.size() + more, 2 * values.size()));
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge = std::size_t{1} << 21U;
+  const std::size_t bytes = larger.capacity() * sizeof(values[0]);
+  const std::size_t skip = huge - reinterpret_cast<std::uintptr_t>(larger.data()) % huge;
+  if (bytes > 2 * huge) madvise(reinterpret_cast<char*>(larger.data()) + skip, bytes - skip, MADV_HUGEPAGE);
+#endif
+  larger.assign(values.begin(), values.end());
+  values.swap(larger);
+}
+
+/// Fills an empty container with these values, converted.
+template <class Container, class Values>
+void copy_into(Container& to, const Values& from) {
+  make_room(to, from.size());
+  to.assign(from.begin(), from.end());
+}
+
+}  // namespace planish::io

@@ -1,0 +1,9 @@
+find_package(Threads REQUIRED)
+planish_add_test(io
+  SOURCES damage_test.cpp formats_test.cpp output_test.cpp support.cpp variants_test.cpp vtk_test.cpp
+  LIBRARIES planish_io Threads::Threads)
+target_compile_definitions(test_io PRIVATE PLANISH_IO_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+
+if(Python_FOUND AND TARGET planish_cli)
+  planish_add_pytest(io_exchange test_exchange.py)
+endif()
