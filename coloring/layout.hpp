@@ -87,7 +87,7 @@ std::vector<Index> group_by_color(Exec& exec, Topology<Exec>& topology, const Bu
   const Index nodes = topology.node_count;
   const Index* color = colors.data();
   const auto least = exec.reduce("count colours", nodes, Least<Index>{0},
-                                 [=] PLANISH_HD(Index node, Least<Index> & found) { found.merge({-1 - color[node]}); });
+                                 [=] PLANISH_HD(Index node, Least<Index> & found) { found.add(-1 - color[node]); });
   const Index count = -least.value;
 
   auto keys = exec.template allocate<std::uint32_t>(nodes);

@@ -82,12 +82,12 @@ Bounds bounds_of_cells(Exec& exec, const MeshView& mesh, Rows<double> points) {
 }
 
 template <class Exec>
-[[noreturn]] void refuse_curved(Exec& exec, const MeshView& mesh, Rows<double> points, const Bounds& bounds) {
+MeshError curved_surface_error(Exec& exec, const MeshView& mesh, Rows<double> points, const Bounds& bounds) {
   const double top = bounds.high[2];
   const Index node =
       first_where(exec, "highest", mesh.node_count, [=] PLANISH_HD(Index i) { return points[i][2] == top; });
-  throw MeshError("the mesh is a curved or tilted surface, not a plane parallel to xy, xz or yz (z is highest at " +
-                  node_name(mesh, node) + "); if z is a height over the xy plane, use --z-as-field");
+  return MeshError("the mesh is a curved or tilted surface, not a plane parallel to xy, xz or yz (z is highest at " +
+                   node_name(mesh, node) + "); if z is a height over the xy plane, use --z-as-field");
 }
 
 template <class Exec>
@@ -114,7 +114,7 @@ Extent find_chart(Exec& exec, const MeshView& mesh, Rows<double> points, bool lo
   }
   if (!z_as_field && bounds.flat_axis() < 0) bounds = bounds_of_cells(exec, mesh, points);
   const int across = z_as_field ? 2 : bounds.flat_axis();
-  if (across < 0) refuse_curved(exec, mesh, points, bounds);
+  if (across < 0) throw curved_surface_error(exec, mesh, points, bounds);
 
   Chart chart{.first = across == 0 ? 1 : 0, .second = across == 2 ? 1 : 2, .lonlat = lonlat};
   const double reach = std::max(bounds.reach(chart.first), bounds.reach(chart.second));

@@ -61,11 +61,11 @@ void read_cells(Exec& exec, const MeshView& mesh, Topology<Exec>& topology) {
         for (int k = 0; k < 4; ++k) {
           if (k >= size) break;
           const auto node = static_cast<std::uint64_t>(source[first + k]);
-          if (node >= nodes) return found.out_of_range.merge({cell});
+          if (node >= nodes) return found.out_of_range.add(cell);
           at[k] = rank[node];
         }
         if (at[0] == at[1] || at[0] == at[2] || at[1] == at[2] || at[3] == at[0] || at[3] == at[1] || at[3] == at[2]) {
-          found.repeats_node.merge({cell});
+          found.repeats_node.add(cell);
         }
         PLANISH_UNROLL
         for (int k = 0; k < 4; ++k) {

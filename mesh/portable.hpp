@@ -20,6 +20,8 @@
 
 #ifdef __CUDA_ARCH__
 #define PLANISH_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define PLANISH_UNROLL
 #else
 #define PLANISH_UNROLL _Pragma("GCC unroll 8")
 #endif

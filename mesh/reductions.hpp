@@ -9,7 +9,8 @@ namespace planish::detail {
 template <class T>
 struct Least {
   T value;
-  PLANISH_INLINE void merge(const Least& other) { value = lesser(value, other.value); }
+  PLANISH_INLINE void add(T candidate) { value = lesser(value, candidate); }
+  PLANISH_INLINE void merge(const Least& other) { add(other.value); }
 };
 
 struct Count {
@@ -27,31 +28,37 @@ struct FixedSum {
   [[nodiscard]] double value() const { return static_cast<double>(steps) / unit; }
 };
 
-/// The first index below `count` that passes the test, or `none`.
+/// The loop bodies of the functions below, told apart by what they add to. nvcc cannot name a lambda in a template
+/// that takes another lambda.
+template <class Function>
+struct Reducer {
+  Function f;
+  double scale = 1;
+
+  PLANISH_HD void operator()(Index i, Least<Index>& first) const { first.add(f(i) ? i : last_index); }
+  PLANISH_HD void operator()(Index i, Count& count) const { count.value += f(i) ? 1 : 0; }
+  PLANISH_HD void operator()(Index i, Least<double>& least) const { least.add(-magnitude(f(i))); }
+  PLANISH_HD void operator()(Index i, FixedSum& sum) const { sum.add(f(i) / scale); }
+};
+
+/// The first index below `count` that passes the test, or `none`. Every index is tested.
 template <class Exec, class Test>
 Index first_where(Exec& exec, const char* name, Index count, Test test) {
-  const auto first = exec.reduce(name, count, Least<Index>{last_index}, [=] PLANISH_HD(Index i, Least<Index> & found) {
-    if (test(i)) found.merge({i});
-  });
-  return first.value == last_index ? none : first.value;
+  const Index first = exec.reduce(name, count, Least<Index>{last_index}, Reducer<Test>{test}).value;
+  return first == last_index ? none : first;
 }
 
 template <class Exec, class Test>
 std::int64_t count_where(Exec& exec, const char* name, Index count, Test test) {
-  return exec.reduce(name, count, Count{}, [=] PLANISH_HD(Index i, Count & found) { found.value += test(i); }).value;
+  return exec.reduce(name, count, Count{}, Reducer<Test>{test}).value;
 }
 
 /// The sum of terms of any scale, accurate relative to the largest.
 template <class Exec, class Term>
 double ordered_sum(Exec& exec, const char* name, Index count, Term term) {
-  const auto least = exec.reduce(name, count, Least<double>{0}, [=] PLANISH_HD(Index i, Least<double> & found) {
-    found.merge({-magnitude(term(i))});
-  });
-  const double scale = -least.value;
+  const double scale = -exec.reduce(name, count, Least<double>{0}, Reducer<Term>{term}).value;
   if (!(scale > 0 && finite(scale))) return scale;
-  const auto sum =
-      exec.reduce(name, count, FixedSum{}, [=] PLANISH_HD(Index i, FixedSum & total) { total.add(term(i) / scale); });
-  return scale * sum.value();
+  return scale * exec.reduce(name, count, FixedSum{}, Reducer<Term>{term, scale}).value();
 }
 
 }  // namespace planish::detail

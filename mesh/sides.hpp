@@ -64,10 +64,10 @@ void check_sides(Exec& exec, const MeshView& mesh, const Topology<Exec>& topolog
           int twins = 0;
           for_each_twin(cells, fans, side, [&](Index twin, bool /*parallel*/) {
             const Index other = cell_of(twin);
-            if (other < cell && same_nodes(cells, cell, other)) found.repeat.merge({std::int64_t{cell} << 32 | other});
+            if (other < cell && same_nodes(cells, cell, other)) found.repeat.add(std::int64_t{cell} << 32 | other);
             ++twins;
           });
-          if (twins > 1) found.crowded.merge({side});
+          if (twins > 1) found.crowded.add(side);
         }
       });
   if (const auto later = static_cast<Index>(faults.repeat.value >> 32); later != last_index) {

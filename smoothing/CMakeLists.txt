@@ -2,7 +2,8 @@ find_package(TBB REQUIRED CONFIG)
 find_path(PLANISH_HIGHWAY_INCLUDE hwy/highway.h REQUIRED)
 
 add_library(planish_core STATIC
-  job.cpp options.cpp schedule.cpp smooth.cpp
+  job.cpp options.cpp smooth.cpp
+  schedule/lift.cpp schedule/relax.cpp schedule/run.cpp schedule/schedule.cpp schedule/untangle.cpp
   cpu/dispatch.cpp cpu/engine.cpp cpu/executor.cpp cpu/threads.cpp)
 target_include_directories(planish_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(planish_core PUBLIC planish_mesh PRIVATE planish_coloring TBB::tbb)
@@ -16,7 +17,7 @@ function(planish_add_sweep name)
   target_link_libraries(planish_sweep_${name} PRIVATE planish_mesh)
   target_compile_definitions(planish_sweep_${name} PRIVATE PLANISH_RANGE_MOVER=move_range_${name})
   # Always optimised: unoptimised, the inlined move is too large to compile in good time, and too slow to use.
-  target_compile_options(planish_sweep_${name} PRIVATE -O2 ${ARGN})
+  target_compile_options(planish_sweep_${name} PRIVATE -O2 -fopenmp-simd ${ARGN})
   target_sources(planish_core PRIVATE $<TARGET_OBJECTS:planish_sweep_${name}>)
   set_property(SOURCE cpu/dispatch.cpp APPEND PROPERTY COMPILE_DEFINITIONS PLANISH_HAVE_${name})
 endfunction()

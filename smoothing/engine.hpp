@@ -45,11 +45,11 @@ class Engine {
 
   virtual Survey survey() = 0;
   virtual Summary summarize(Moment moment) = 0;
-  /// The quality below which this share of the cells lie.
+  /// The quality below which this share of the cells lie, counting those with no free node as ideal.
   virtual double quality_at(double share) = 0;
 
-  virtual void wake_all() = 0;
-  /// Wakes the nodes of the cells whose quality is `level` or less, and no others.
+  virtual void set_all_awake(bool awake) = 0;
+  /// Wakes the nodes of the cells whose quality is `level` or less.
   virtual void wake_below(double level) = 0;
   virtual void sweep(const Pass& pass, int sweeps) = 0;
 

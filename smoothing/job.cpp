@@ -5,7 +5,7 @@
 
 #include "mesh/arguments.hpp"
 #include "smoothing/cpu/threads.hpp"
-#include "smoothing/schedule.hpp"
+#include "smoothing/schedule/schedule.hpp"
 #include "smoothing/stopwatch.hpp"
 
 namespace planish::detail {
@@ -103,7 +103,7 @@ Report Job::smooth(bool reread) {
   const Summary before = engine_->summarize(Moment::before);
   report.before = before.quality;
   if (mesh_.metric != nullptr) warn_of_metric(demand, before, report.warnings);
-  run_schedule(*engine_, options_, mesh_.metric != nullptr, before, report);
+  run_schedule(*engine_, options_, mesh_.metric != nullptr, before.survey, report);
   engine_->settle();
   report.after = engine_->summarize(Moment::after).quality;
   if (harmed(report.before, report.after)) {

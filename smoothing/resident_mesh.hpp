@@ -93,16 +93,13 @@ class ResidentMesh final : public Engine {
   }
 
   double quality_at(double share) override {
-    const auto values = cell_qualities();
+    const auto values = cell_qualities(true);
     const Index count = cells().count;
     return quantile(exec_, values.data(), count, quality_histogram(exec_, values.data(), count), share);
   }
 
-  void wake_all() override { exec_.fill_bytes(state_.awake.data(), free_nodes(), 1); }
-  void wake_below(double level) override {
-    exec_.fill_bytes(state_.awake.data(), nodes(), 0);
-    wake_cells(exec_, gauge(), level, state_.awake.data());
-  }
+  void set_all_awake(bool awake) override { exec_.fill_bytes(state_.awake.data(), free_nodes(), awake ? 1 : 0); }
+  void wake_below(double level) override { wake_cells(exec_, gauge(), level, state_.awake.data()); }
   void sweep(const Pass& pass, int sweeps) override { exec_.sweep(scene(), pass, starts_, sweeps); }
 
   void keep() override { state_.kept = copy_of(state_.points); }
@@ -133,7 +130,7 @@ class ResidentMesh final : public Engine {
 
   void snapshot(double* points, double* quality) override {
     if (points != nullptr) write_points(exec_.borrow(points, nodes(), mesh_.dimension, point_stride(mesh_)));
-    if (quality != nullptr) exec_.deliver(cell_qualities().data(), cells().count, quality);
+    if (quality != nullptr) exec_.deliver(cell_qualities(false).data(), cells().count, quality);
     exec_.finish();
   }
 
@@ -271,9 +268,9 @@ class ResidentMesh final : public Engine {
     return values;
   }
 
-  Buffer<Exec, double> cell_qualities() {
+  Buffer<Exec, double> cell_qualities(bool movable_only) {
     auto values = allocate<double>(cells().count);
-    measure_cells(exec_, gauge(), values.data());
+    measure_cells(exec_, gauge(), movable_only, values.data());
     return values;
   }
 

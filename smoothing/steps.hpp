@@ -18,9 +18,12 @@ Survey survey_mesh(Exec& exec, const Gauge& gauge, const std::uint8_t* awake, In
   });
 }
 
+/// With `movable_only`, cells that have no free node count as ideal.
 template <class Exec>
-void measure_cells(Exec& exec, const Gauge& gauge, double* quality) {
-  exec.for_each("cell quality", gauge.cells.count, [=] PLANISH_HD(Index cell) { quality[cell] = gauge(cell); });
+void measure_cells(Exec& exec, const Gauge& gauge, bool movable_only, double* quality) {
+  exec.for_each("cell quality", gauge.cells.count, [=] PLANISH_HD(Index cell) {
+    quality[cell] = movable_only && !gauge.movable(cell) ? 1.0 : gauge(cell);
+  });
 }
 
 template <class Exec>

@@ -15,8 +15,8 @@ endif()
 execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version)
 string(REGEX MATCH "release ([0-9.]+)" nvcc_version "${nvcc_version}")
 set(nvcc_version "${CMAKE_MATCH_1}")
-if(nvcc_version VERSION_LESS 12 OR CMAKE_VERSION VERSION_LESS 3.25)
-  message(STATUS "The CUDA back end needs nvcc 12 and CMake 3.25 or later: building the CPU back end only")
+if(nvcc_version VERSION_LESS 12)
+  message(STATUS "The CUDA back end needs nvcc 12 or later: building the CPU back end only")
   return()
 endif()
 
@@ -37,6 +37,10 @@ endif()
 
 enable_language(CUDA)
 set(PLANISH_HAVE_CUDA ON)
+if(CMAKE_VERSION VERSION_LESS 3.25.2)  # which does not know that nvcc has C++20
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
 set(CMAKE_CUDA_STANDARD 20)
 set(CMAKE_CUDA_STANDARD_REQUIRED ON)
 # No fused multiply-add, as on the CPU. Division and square root are correctly rounded by default.

@@ -36,7 +36,10 @@ class Tally {
 
   /// `level` is the node's own, and counts only if `lift` is on.
   PLANISH_INLINE Tally(const Lift& lift, const R& level)
-      : squarings_(lift.squarings), cutoff_(lift.cutoff), level_(level) {}
+      : scale_(lift.squarings > 0 ? R(1.0) / (R(static_cast<float>(1 << lift.squarings)) * level) : level),
+        squarings_(lift.squarings),
+        cutoff_(lift.cutoff),
+        level_(level) {}
 
   PLANISH_INLINE void add(const Mask& live, const Term<R>& term) {
     const Term<R> sum = energy + term;
@@ -52,8 +55,11 @@ class Tally {
 
   PLANISH_INLINE void add_triangle(const Mask& live, const Term<R>& u) {
     worst = pick(live, greater(u.value, worst), worst);
-    add(live, u);
-    if (squarings_ > 0) add(live, lifted(u));
+    if (squarings_ == 0) return add(live, u);
+    const R q = R(1.0) / u.value;
+    const Scalars a = tempered(u.value, q);
+    const Scalars b = lifted(u.value, q);
+    add(live, u.through(a.value + b.value, a.first + b.first, b.second));
   }
 
   /// A quad is as good as its worst corner; the 8-norm of the four stands in for that, smoothly.
@@ -68,26 +74,40 @@ class Tally {
       const R z2 = z * z;
       const R z6 = z2 * z2 * z2;
       sum = sum + corner.through(z6 * z2, z6 * z, R(7.0) * z6 * unit);  // derivatives lack a factor 8 / top
-      if (squarings_ > 0) add(live, lifted(corner));
+      if (squarings_ == 0) continue;
+      const Scalars f = lifted(corner.value, R(1.0) / corner.value);
+      add(live, corner.through(f.value, f.first, f.second));
     }
     const R norm = root(root(root(sum.value)));
     const R inverse = R(1.0) / sum.value;
     const R first = norm * inverse;
     const Term<R> cell = sum.through(top * norm, first, R(-7.0) * first * inverse * unit);
-    add(live, cell);
+    if (squarings_ == 0) return add(live, cell);
+    const Scalars f = tempered(cell.value, R(1.0) / cell.value);
+    add(live, cell.through(f.value, f.first, f.second));
   }
 
  private:
-  [[nodiscard]] PLANISH_INLINE Term<R> lifted(const Term<R>& u) const {
-    const R z = greater(level_ * u.value, R(cutoff_));
-    R power = z;
-    for (int i = 0; i < squarings_; ++i) power = power * power;
-    const R p = R(static_cast<float>(1 << squarings_));
-    const R inverse = R(1.0) / z;
-    const R first = power * inverse;
-    return u.through(power * (R(1.0) / (p * level_)), first, (p - R(1.0)) * first * inverse * level_);
+  /// A function of u = 1 / q, with its derivatives.
+  struct Scalars {
+    R value, first, second;
+  };
+
+  /// While the steep term guards the worst cells, most of u gives way to 2 - q, which is the mean itself. The second
+  /// derivative is negative, and is left out.
+  static PLANISH_INLINE Scalars tempered(const R& u, const R& q) {
+    return {R(0.2) * u + R(0.8) * (R(2.0) - q), R(0.2) + R(0.8) * q * q, R(0.0)};
   }
 
+  [[nodiscard]] PLANISH_INLINE Scalars lifted(const R& u, const R& q) const {
+    R power = greater(level_ * u, R(cutoff_));
+    for (int i = 0; i < squarings_; ++i) power = power * power;
+    const R value = power * scale_;
+    const R p = R(static_cast<float>(1 << squarings_));
+    return {value, p * value * q, (p - R(1.0)) * p * value * q * q};
+  }
+
+  R scale_;
   int squarings_;
   float cutoff_;
   R level_;

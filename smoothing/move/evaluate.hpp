@@ -25,7 +25,7 @@ PLANISH_INLINE void add_reference_cell(const P& patch, int k, const Sector<R>& s
   Spread<R> areas;
   SpreadVec<R> anchors;
   for (int l = 0; l < P::lanes; ++l) {
-    const auto& c = patch.centre(l);
+    const auto c = patch.centre(l);
     const Index corner = scene.fans.corners[c.begin + (k < c.size ? k : 0)];
     const Reference& reference = scene.references[corner == none ? 0 : cell_of(corner)];
     metrics.set(l, reference.metric);

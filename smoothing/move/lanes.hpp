@@ -4,7 +4,22 @@
 
 #include "mesh/algebra.hpp"
 
+#ifdef __CUDACC__
+#define PLANISH_GPU_UNROLL PLANISH_UNROLL
+#define PLANISH_LANE_LOOP
+#else
+#define PLANISH_GPU_UNROLL
+// Asks for a loop over lanes to be vectorised, and not unrolled first.
+#define PLANISH_LANE_LOOP _Pragma("omp simd")
+#endif
+
 namespace planish::detail {
+
+#ifdef __CUDACC__
+inline constexpr bool on_gpu = true;
+#else
+inline constexpr bool on_gpu = false;
+#endif
 
 template <class R>
 struct Lanes {

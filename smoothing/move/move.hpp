@@ -19,7 +19,7 @@ class Move {
     const bool optimize = pass_.method == Method::optimize;
     Mask open = willing();
     Tally<R> now(Lift{}, level_);
-    if (!optimize || pass_.lift.squarings > 0 || untangling()) {
+    if (!optimize || pass_.lift.headroom > 0 || untangling()) {
       now = evaluate<false>(patch_, here, now, Softening<R>{});
       level_ = lesser(R(pass_.lift.level), R(pass_.lift.headroom) / now.worst);
       if (pass_.tangled_only) open = both(open, !(now.worst < R(infinity)));
@@ -48,9 +48,8 @@ class Move {
 
   /// Held nodes stay, and so do sliding ones while their cells may be inverted.
   [[nodiscard]] PLANISH_INLINE Mask willing() const {
-    if (V::plain || (scene_.held == nullptr && !untangling())) return Mask(true);
-    Spread<R> stays;
-    for (int l = 0; l < lanes; ++l) {
+    Spread<R> stays(R(0.0));
+    for (int l = 0; (untangling() || (!V::plain && scene_.held != nullptr)) && l < lanes; ++l) {
       const Index node = patch_.centre(l).node;
       stays.set(l, (untangling() ? slides(scene_, node) : scene_.held[node] != 0) ? 1 : 0);
     }
@@ -65,7 +64,7 @@ class Move {
       SpreadSym<R> along_x;
       SpreadSym<R> along_y;
       for (int l = 0; l < lanes; ++l) {
-        const auto& c = patch_.centre(l);
+        const auto c = patch_.centre(l);
         const Spot spot = scene_.input.spot_in(scene_.homes[c.node], c.place.at);
         const Point u = c.frame.inward(spot.corner[1] - spot.corner[0]);
         const Point v = c.frame.inward(spot.corner[2] - spot.corner[0]);
@@ -90,7 +89,8 @@ class Move {
       const R area = greater(magnitude(cross(a, cell.sector.previous.at)), R(1e-8) * dot(a, a));
       sum = pick(either(cell.sector.triangle, cell.sector.quad), sum + area, sum);
     }
-    softening_ = {true, R(pass_.softening) * sum / patch_.sizes()};
+    const R mean = sum / patch_.sizes();
+    softening_ = {true, R(pass_.softening) * mean, mean, R(pass_.evenness) / (mean * mean)};
   }
 
   /// Closes the lanes where the step would gain too little.
@@ -114,10 +114,14 @@ class Move {
     return scene_.points[*patch_.links(l, k)] - patch_.centre(l).place.at;
   }
 
+  [[nodiscard]] PLANISH_INLINE Point newton_offset(int l, const SpreadVec<R>& step, double factor) const {
+    return factor * patch_.centre(l).frame.outward(step.get(l));
+  }
+
   /// What the method asks of lane l at this attempt.
   [[nodiscard]] PLANISH_INLINE Point propose(int l, int attempt, const SpreadVec<R>& step, double factor) const {
-    const auto& c = patch_.centre(l);
-    if (pass_.method == Method::optimize) return factor * c.frame.outward(step.get(l));
+    const auto c = patch_.centre(l);
+    if (pass_.method == Method::optimize) return newton_offset(l, step, factor);
     if (pass_.method == Method::midpoint) return 0.5 * neighbour_offset(l, attempt);
     if (!V::plain && slides(scene_, c.node)) {
       const Rail rail = scene_.rails[c.node];
@@ -130,7 +134,9 @@ class Move {
 
   /// Where each lane would land.
   struct Landing {
-    Place place[lanes];
+    double x[lanes];
+    double y[lanes];
+    double arc[lanes];
     SpreadVec<R> at;
     Tensor tensor[lanes];
     Index home[lanes];
@@ -138,10 +144,12 @@ class Move {
   };
 
   PLANISH_INLINE void land(int l, const Point& offset, Landing& landing) const {
-    const auto& c = patch_.centre(l);
+    const auto c = patch_.centre(l);
     const Place to =
         V::plain ? Place{c.place.at + offset, {0, 0}, 0} : constrained_place(scene_, c.node, c.place, offset);
-    landing.place[l] = to;
+    landing.x[l] = to.at.x;
+    landing.y[l] = to.at.y;
+    if constexpr (!V::plain) landing.arc[l] = to.arc;
     landing.at.set(l, c.frame.inward(to.at - c.place.at));
     if constexpr (has_metric) {
       const Spot spot = scene_.input.walk(scene_.homes[c.node], to.at);
@@ -156,8 +164,8 @@ class Move {
 
   PLANISH_INLINE void commit(int l, const Landing& landing) const {
     const Index node = patch_.centre(l).node;
-    scene_.points[node] = landing.place[l].at;
-    if (!V::plain && scene_.arcs != nullptr) scene_.arcs[node] = landing.place[l].arc;
+    scene_.points[node] = {landing.x[l], landing.y[l]};
+    if (!V::plain && scene_.arcs != nullptr) scene_.arcs[node] = landing.arc[l];
     if constexpr (has_metric) {
       scene_.tensors[node] = landing.tensor[l];
       scene_.homes[node] = landing.home[l];
@@ -188,7 +196,13 @@ class Move {
     if constexpr (lanes > 1) landing.at = {}, landing.local_tensor = {};
     double factor = pass_.relaxation;
     for (int attempt = 0; attempt < attempts && any(open); ++attempt, factor /= 2) {
-      Lanes<R>::each(open, [&](int l) { land(l, propose(l, attempt, step, factor), landing); });
+      if (lanes > 1 && V::plain && !has_metric && method == Method::optimize) {
+        // So cheap that all lanes at once beat the open ones in turn.
+        PLANISH_LANE_LOOP
+        for (int l = 0; l < lanes; ++l) land(l, newton_offset(l, step, factor), landing);
+      } else {
+        Lanes<R>::each(open, [&](int l) { land(l, propose(l, attempt, step, factor), landing); });
+      }
       Trial<R> trial = here;
       trial.at = landing.at.whole();
       if constexpr (has_metric) trial.tensor = landing.local_tensor.whole();
@@ -212,7 +226,7 @@ class Move {
     if (!pass_.sparse) return;
     for (int l = 0; l < lanes; ++l) scene_.awake[patch_.centre(l).node] = 0;
     Lanes<R>::each(moved, [&](int l) {
-      const auto& c = patch_.centre(l);
+      const auto c = patch_.centre(l);
       std::uint8_t* awake = scene_.awake;
       awake[c.node] = 1;
       for (const Index *at = patch_.links(l, 0), *end = at + c.size * (V::plain ? 1 : scene_.fans.pitch); at < end;
@@ -225,7 +239,7 @@ class Move {
   Patch<R, V, Kept> patch_;
   const Scene& scene_;
   const Pass& pass_;
-  R level_ = R(0.0);
+  R level_ = R(pass_.lift.level);
   Softening<R> softening_;
 };
 

@@ -76,34 +76,41 @@ class Patch {
 
   PLANISH_INLINE Patch(const Scene& scene, const Index* nodes, Scalar* scratch, int pitch)
       : scene_(scene), scratch_(scratch), pitch_(pitch), mixed_(!V::plain && scene.fans.pitch == 2) {
-    Spread<R> sizes;
     for (int l = 0; l < lanes; ++l) {
-      Centre& c = centres_[l];
-      c.node = nodes[l];
-      c.begin = scene.fans.begin[c.node];
-      c.size = static_cast<int>(scene.fans.begin[c.node + 1] - c.begin);
-      c.place = V::plain ? Place{scene.points[c.node], {0, 0}, 0} : current_place(scene, c.node);
-      sizes.lane[l] = static_cast<Scalar>(c.size);
-      longest_ = greater(longest_, c.size);
+      const Index node = node_[l] = nodes[l];
+      begin_[l] = scene.fans.begin[node];
+      size_[l] = static_cast<int>(scene.fans.begin[node + 1] - begin_[l]);
+      longest_ = greater(longest_, size_[l]);
+      x_[l] = scene.points[node].x;
+      y_[l] = scene.points[node].y;
+      if constexpr (!V::plain) place_[l] = current_place(scene, node);
     }
+    gather();
+    for (int k = 0; mixed_ && k < lesser(longest_, Kept); ++k) read(k, 1);
+    Spread<R> sizes;
+    for (int l = 0; l < lanes; ++l) sizes.lane[l] = static_cast<Scalar>(size_[l]);
     sizes_ = sizes.whole();
-    for (int l = 0; l < lanes; ++l) gather(l);
   }
 
   [[nodiscard]] PLANISH_INLINE const Scene& scene() const { return scene_; }
-  [[nodiscard]] PLANISH_INLINE const Centre& centre(int l) const { return centres_[l]; }
+  [[nodiscard]] PLANISH_INLINE Centre centre(int l) const {
+    Centre c{node_[l], size_[l], begin_[l], {{x_[l], y_[l]}, {0, 0}, 0}, {}};
+    if constexpr (!V::plain) c.place = {c.place.at, place_[l].heading, place_[l].arc};
+    if constexpr (has_metric) {
+      c.frame = frame_[l];
+    } else {
+      c.frame = Frame<false>::of_size(reach_[l]);
+    }
+    return c;
+  }
   [[nodiscard]] PLANISH_INLINE int longest() const { return longest_; }
   [[nodiscard]] PLANISH_INLINE R sizes() const { return sizes_; }
 
   /// Lane l's links for cell k; past its last cell, the first again.
   [[nodiscard]] PLANISH_INLINE const Index* links(int l, int k) const {
-    const Centre& c = centres_[l];
-    const Slot slot = c.begin + (k < c.size ? k : 0);
+    const Slot slot = begin_[l] + (k < size_[l] ? k : 0);
     return V::plain ? scene_.fans.links + slot : scene_.fans.link(slot);
   }
-
-  /// The neighbour along edge k.
-  [[nodiscard]] PLANISH_INLINE Neighbour<R> edge_neighbour(int k) const { return fetch(k, 0); }
 
   /// A place in the fan: `for (auto cell = patch.cells(); patch.advance(cell);)`.
   struct Cursor {
@@ -143,7 +150,7 @@ class Patch {
   }
 
   PLANISH_INLINE void keep(int l, Scalar* to, Index other, const Point& at) const {
-    const Centre& c = centres_[l];
+    const Centre c = centre(l);
     const Point local = c.frame.inward(at - c.place.at);
     to[l] = static_cast<Scalar>(local.x);
     to[pitch_ + l] = static_cast<Scalar>(local.y);
@@ -155,49 +162,54 @@ class Patch {
     }
   }
 
-  PLANISH_INLINE void read(int l, int k, int side) const {
-    const Index other = links(l, k)[side];
+  PLANISH_INLINE void read(int k, int side) const {
     Scalar* to = entry(k, side);
-    if (side == 0 || other >= 0) return keep(l, to, other, scene_.points[other]);
-    for (int channel = 0; channel < V::channels; ++channel) {
-      to[channel * pitch_ + l] = static_cast<Scalar>(channel == 0 || other == Fans::gap ? no_node : 0.0);
+    for (int l = 0; l < lanes; ++l) {
+      const Index other = links(l, k)[side];
+      if (side == 0 || other >= 0) {
+        keep(l, to, other, scene_.points[other]);
+        continue;
+      }
+      for (int channel = 0; channel < V::channels; ++channel) {
+        to[channel * pitch_ + l] = static_cast<Scalar>(channel == 0 || other == Fans::gap ? no_node : 0.0);
+      }
     }
   }
 
-  PLANISH_INLINE void choose_frame(Centre& c, const Point& first, const Point& second) const {
-    if constexpr (has_metric) {
-      c.frame = Frame<true>::of_metric(scene_.tensors[c.node]);
-    } else {
-      const Point a = first - c.place.at;
-      const Point b = second - c.place.at;
-      const double size = magnitude(a.x) + magnitude(a.y) + magnitude(b.x) + magnitude(b.y);
-      c.frame = Frame<false>::of_size(size > 0 ? size : 1.0);  // in a tangle, neighbours may sit on the node
+  /// Reads the edge neighbours and chooses the frames. All loads come before the first use, which hides their
+  /// latency, and leaves the arithmetic in loops over lanes that a compiler vectorises.
+  PLANISH_INLINE void gather() {
+    const int count = on_gpu ? Kept : greater(lesser(longest_, Kept), 2);  // a GPU needs constants, for registers
+    Index other[Kept][lanes];
+    Point at[Kept][lanes];
+    PLANISH_GPU_UNROLL
+    for (int k = 0; k < count; ++k) {
+      for (int l = 0; l < lanes; ++l) other[k][l] = *links(l, k);
     }
-  }
-
-  PLANISH_INLINE void gather(int l) {
-#ifdef __CUDA_ARCH__
-    // All loads are issued before the first is used, which hides their latency.
-    Index other[Kept];
-    Point at[Kept];
-    PLANISH_UNROLL
-    for (int k = 0; k < Kept; ++k) other[k] = *links(l, k);
-    PLANISH_UNROLL
-    for (int k = 0; k < Kept; ++k) at[k] = scene_.points[other[k]];
-    choose_frame(centres_[l], at[0], at[1]);
-    PLANISH_UNROLL
-    for (int k = 0; k < Kept; ++k) keep(l, entry(k, 0), other[k], at[k]);
-#else
-    choose_frame(centres_[l], scene_.points[*links(l, 0)], scene_.points[*links(l, 1)]);
-    for (int k = 0; k < lesser(longest_, Kept); ++k) read(l, k, 0);
-#endif
-    for (int k = 0; mixed_ && k < lesser(longest_, Kept); ++k) read(l, k, 1);
+    PLANISH_GPU_UNROLL
+    for (int k = 0; k < count; ++k) {
+      for (int l = 0; l < lanes; ++l) at[k][l] = scene_.points[other[k][l]];
+    }
+    PLANISH_LANE_LOOP
+    for (int l = 0; l < lanes; ++l) {
+      if constexpr (has_metric) {
+        frame_[l] = Frame<true>::of_metric(scene_.tensors[node_[l]]);
+      } else {
+        const double reach = magnitude(at[0][l].x - x_[l]) + magnitude(at[0][l].y - y_[l]) +
+                             magnitude(at[1][l].x - x_[l]) + magnitude(at[1][l].y - y_[l]);
+        reach_[l] = V::plain || reach > 0 ? reach : 1.0;  // in a tangle, neighbours may sit on the node
+      }
+    }
+    PLANISH_GPU_UNROLL
+    for (int k = 0; k < count; ++k) {
+      Scalar* to = entry(k, 0);
+      PLANISH_LANE_LOOP
+      for (int l = 0; l < lanes; ++l) keep(l, to, other[k][l], {at[k][l].x, at[k][l].y});
+    }
   }
 
   [[nodiscard]] PLANISH_INLINE Neighbour<R> fetch(int k, int side) const {
-    if (k >= Kept) {
-      for (int l = 0; l < lanes; ++l) read(l, k, side);
-    }
+    if (k >= Kept) read(k, side);
     const Scalar* from = entry(k, side);
     Neighbour<R> n{{Lanes<R>::load(from), Lanes<R>::load(from + pitch_)}, {}};
     if constexpr (has_metric) {
@@ -213,7 +225,15 @@ class Patch {
   bool mixed_;
   int longest_ = 0;
   R sizes_;
-  Centre centres_[lanes];
+  // An array for each member of Centre, so that loops over lanes read contiguous memory.
+  Index node_[lanes];
+  int size_[lanes];
+  Slot begin_[lanes];
+  double x_[lanes];
+  double y_[lanes];
+  double reach_[lanes];
+  Place place_[lanes];
+  Frame<true> frame_[lanes];
 };
 
 }  // namespace planish::detail

@@ -76,7 +76,7 @@ void with_variant(Kernel kernel, Run run) {
 struct Lift {
   int squarings = 0;  ///< 0 for no such term
   float level = 0;
-  float headroom = 0;  ///< a node lowers `level` to this multiple of its own worst q, so that no power overflows
+  float headroom = 0;  ///< if not 0, a node lowers `level` to this multiple of its worst q, lest a power overflow
   float cutoff = 0;    ///< level / q counts as no less than this, so that no power underflows
 };
 
@@ -89,9 +89,10 @@ struct Pass {
   float margin = 0;  ///< covers the rounding of a quality
   float relaxation = 1;
   float least_gain = 0;  ///< a node whose step would gain less than this share of its energy falls asleep
-  Lift lift;
+  Lift lift{};
 
   float softening = 0;  ///< positive while untangling: the floor is off and inverted cells have a finite energy
+  float evenness = 0;   ///< while untangling, the weight of a term that evens out the areas around a node
   bool tangled_only = false;
 };
 

@@ -21,6 +21,8 @@ template <class R>
 struct Softening {
   bool on = false;
   R width = R(0.0);  ///< e
+  R mean_area = R(1.0);
+  R evenness = R(0.0);  ///< the weight of (A - mean_area)^2, which keeps cells from shrinking to a point
 };
 
 template <class R>
@@ -40,8 +42,10 @@ template <class R, class Metric>
 PLANISH_INLINE Term<R> inverse_mean_ratio(double factor, const Vec2<R>& a, const Vec2<R>& b, const R& lengths2,
                                           const Vec2<R>& legs, int moving, const Metric& metric,
                                           const Softening<R>& softening) {
-  R area = cross(a, b);
-  Vec2<R> area_slope = turned(b - a);
+  const R true_area = cross(a, b);
+  const Vec2<R> normal = turned(b - a);
+  R area = true_area;
+  Vec2<R> area_slope = normal;
   if (softening.on) {
     const R e2 = softening.width * softening.width;
     const R hypotenuse = root(area * area + e2);
@@ -54,7 +58,12 @@ PLANISH_INLINE Term<R> inverse_mean_ratio(double factor, const Vec2<R>& a, const
   const R u = lengths2 * weight;
   const Vec2<R> growth = inverse * area_slope;
   const Vec2<R> slope = (R(-2.0) * weight) * legs - u * growth;
-  return {badness(area, u), slope, as_tensor(metric, R(2.0 * moving) * weight) - outer_sum(slope, growth)};
+  const Sym2<R> curvature = as_tensor(metric, R(2.0 * moving) * weight) - outer_sum(slope, growth);
+  if (!softening.on) return {badness(area, u), slope, curvature};
+  const R excess = true_area - softening.mean_area;
+  const R stiffness = R(2.0) * softening.evenness;
+  return {badness(area, u + softening.evenness * excess * excess), slope + (stiffness * excess) * normal,
+          curvature + stiffness * outer(normal)};
 }
 
 template <class R, class Metric>

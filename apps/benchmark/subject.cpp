@@ -1,0 +1,43 @@
+#include "apps/benchmark/subject.hpp"
+
+#include <functional>
+#include <string_view>
+#include <utility>
+
+namespace planish::benchmark {
+
+Subject::Subject(Mesh mesh) : mesh_(std::move(mesh)), input_(2 * mesh_.node_count()) {
+  for (std::size_t node = 0; node < nodes(); ++node) {
+    if (mesh_.points[3 * node + 2] != mesh_.points[2]) throw MeshError("the benchmark needs a mesh parallel to xy");
+    std::copy_n(&mesh_.points[3 * node], 2, &input_[2 * node]);
+  }
+  mesh_.fields.clear();
+}
+
+MeshView Subject::view(bool with_metric) {
+  MeshView view = mesh_.view();
+  view.points = points_.data();
+  view.dimension = 2;
+  if (!with_metric) view.metric = nullptr;
+  return view;
+}
+
+MeshView Subject::fresh(bool with_metric) {
+  points_ = input_;
+  return view(with_metric);
+}
+
+void Subject::verify(const Report& report) {
+  const Quality found = quality(view(false), {.backend = report.backend});
+  const bool as_reported = found.min == report.after.min && found.mean == report.after.mean;
+  const bool unharmed =
+      found.inverted <= report.before.inverted && (report.before.inverted > 0 || found.min >= report.before.min);
+  if (!as_reported || !unharmed) throw Error("the result is wrong: its least quality is " + std::to_string(found.min));
+}
+
+std::string Subject::digest() const {
+  const std::string_view bytes(reinterpret_cast<const char*>(points_.data()), points_.size() * sizeof(double));
+  return std::to_string(std::hash<std::string_view>{}(bytes) % 1'000'000'000'000U);
+}
+
+}  // namespace planish::benchmark

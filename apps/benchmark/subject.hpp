@@ -1,0 +1,41 @@
+// The mesh under test, and what is checked of each result.
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "planish/smooth.hpp"
+
+namespace planish::benchmark {
+
+/// Holds x and y with no gaps, as a solver would.
+class Subject {
+ public:
+  explicit Subject(Mesh mesh);
+
+  [[nodiscard]] std::size_t nodes() const { return input_.size() / 2; }
+  [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+  [[nodiscard]] bool has_metric() const { return !mesh_.metric.empty(); }
+
+  /// Puts the input's points back, and returns a view of them.
+  MeshView fresh(bool with_metric = false);
+  /// Throws unless the points, measured afresh, are what the report says and no worse than the input's.
+  void verify(const Report& report);
+  /// Of the points' bits.
+  [[nodiscard]] std::string digest() const;
+
+ private:
+  MeshView view(bool with_metric);
+
+  Mesh mesh_;
+  std::vector<double> input_;
+  std::vector<double> points_;
+};
+
+inline double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+}  // namespace planish::benchmark

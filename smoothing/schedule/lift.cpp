@@ -1,0 +1,111 @@
+#include <algorithm>
+#include <cmath>
+
+#include "smoothing/schedule/phases.hpp"
+
+namespace planish::detail {
+namespace {
+
+/// How much of the mean quality may be traded for the worst cell, when the trade can be held to that.
+constexpr double mean_allowance = 0.0025;
+/// A lifted cell pulls on its nodes at most this many times harder than an ordinary one.
+constexpr double greatest_pull = 1000;
+
+/// A run of rounds at one power p = 2^squarings.
+struct Stage {
+  int squarings = 0;
+  double least = 0;  ///< the quality to lift from is the worst cell's, kept between these two
+  double most = 1;
+  double pull = 0;        ///< of a cell of that quality
+  bool for_mean = false;  ///< visit all nodes, and go on while the mean gains, not the worst cell
+  int sweeps = 0;
+  double work = 0;
+
+  /// The ratio of two qualities whose pulls differ by this factor. Square roots round alike everywhere; pow does not.
+  [[nodiscard]] double ratio(double factor) const {
+    for (int i = 0; i < squarings; ++i) factor = std::sqrt(factor);
+    return factor;
+  }
+};
+
+void run_stage(Run& run, const Stage& stage) {
+  const int start = run.sweeps();
+  const double work_limit = run.work() + stage.work;
+  const auto watched = [&] { return stage.for_mean ? run.mean() : run.now().worst_valid; };
+  double level = 0;
+  for (int done = 0; done < stage.sweeps && run.left() > 0; done = run.sweeps() - start) {
+    const double worst = run.now().worst_valid;
+    const double wanted = std::clamp(worst, stage.least, stage.most) * stage.ratio(stage.pull);
+    if (wanted > level * stage.ratio(1.5)) {
+      level = wanted;
+      stage.for_mean ? run.wake_all() : run.wake_only_below(level);
+    }
+    const Pace pace(done, stage.sweeps);
+    const double headroom = stage.ratio(greatest_pull);
+    Pass pass = run.pass();
+    pass.relaxation = pace.relaxation;
+    pass.lift = {.squarings = stage.squarings,
+                 .level = static_cast<float>(level),
+                 .headroom = static_cast<float>(level > worst * headroom ? headroom : 0),
+                 .cutoff = static_cast<float>(stage.ratio(1e-12))};
+    const double was = watched();
+    run.round(pass, pace.sweeps);
+    const double gain = std::abs(watched() / was - 1) * pace.horizon * (stage.for_mean ? 2 : 1);
+    if (run.now().awake == 0 || gain < run.options().tolerance || run.work() > work_limit) return;
+  }
+  run.cut_short();
+}
+
+/// The last few percent of the worst cell can cost much of the mean. Returns them in up to three steps, down to
+/// `bottom`, for as long as that promises to bring the loss within the allowance.
+void give_back(Run& run, double best_mean, double bottom, double work) {
+  const double top = run.now().worst_valid;
+  double gain = 1;
+  for (int steps = 3; steps > 0 && run.left() > 0; --steps) {
+    const double excess = best_mean - run.mean() - mean_allowance;
+    if (excess <= 0 || excess > 0.7 * gain * steps) return;  // each step gains less than the last
+    const double level = std::lerp(std::min(bottom, top), top, (steps - 1) / 3.0);
+    const double was = run.mean();
+    run_stage(run, {.squarings = 8,
+                    .least = level,
+                    .most = level,
+                    .pull = 5,
+                    .for_mean = true,
+                    .sweeps = run.left(),
+                    .work = work});
+    gain = run.mean() - was;
+  }
+}
+
+}  // namespace
+
+void lift(Run& run, double best_mean) {
+  // Twice what relaxing took, which says how far changes have to travel, and more for a mesh too small for it to show.
+  const double tolerance = run.options().tolerance;
+  const double work = tolerance > 0 ? (4e6 + 2 * run.work()) * std::max(1.0, 1e-3 / tolerance) : infinity;
+  const double work_limit = run.work() + work;
+  const double first_worst = run.now().worst_valid;
+  const double few_cells = std::min(0.1, 0.002 + 8.0 / run.layout().cells);
+  double next_worst = 0;
+  bool isolated = true;
+  double gently_lifted = 0;
+  for (int stages = 3; stages > 0 && run.left() > 0; --stages) {
+    // The very worst cells may be unable to improve. So lift from the quality of those a little better.
+    if (isolated && best_mean - run.mean() < mean_allowance / 2) {
+      next_worst = std::max(0.0, run.engine().quality_at(few_cells) / 1.03);
+      isolated = next_worst > run.now().worst_valid;
+    }
+    run.head_for(1.15 - 0.15 * stages);
+    run_stage(run, {.squarings = 10 - 2 * stages,
+                    .least = next_worst,
+                    .pull = 30,
+                    .sweeps = run.left() / stages,
+                    .work = (work_limit - run.work()) / stages});
+    if (stages == 3) gently_lifted = run.now().worst_valid;
+  }
+  // The gap to the highest worst cell halves with each doubling of p, so this lies between what p = 8 and 16 reach.
+  const double bottom = gently_lifted * std::sqrt(gently_lifted / run.now().worst_valid);
+  give_back(run, best_mean, std::max(bottom, first_worst), work / 3);
+}
+
+}  // namespace planish::detail

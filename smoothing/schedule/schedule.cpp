@@ -1,0 +1,46 @@
+#include "smoothing/schedule/schedule.hpp"
+
+#include <algorithm>
+#include <string>
+
+#include "smoothing/schedule/phases.hpp"
+
+namespace planish::detail {
+namespace {
+
+Target choose_target(Engine& engine, const Options& options, Report& report) {
+  if (options.target != Target::automatic) return options.target;
+  // A hundredth of the cells is a feature of the mesh; in a very large mesh, so is a wall layer that is less.
+  const Index stretched = engine.count_stretched();
+  if (stretched < std::clamp(engine.layout().cells / 100, 12, 5000)) return Target::shape;
+  if (options.sweeps > 0) {
+    report.warnings.push_back(std::to_string(stretched) +
+                              " cells look stretched on purpose, so sizes and stretching are kept (--target input); "
+                              "use --target shape to make every cell regular");
+  }
+  return Target::input;
+}
+
+}  // namespace
+
+void run_schedule(Engine& engine, const Options& options, bool has_metric, const Survey& input, Report& report) {
+  report.target = has_metric ? Target::metric : choose_target(engine, options, report);
+  const bool keeps_input = report.target == Target::input;
+  const bool perfect = input.worst > 1 - 1e-9 && options.tolerance > 0;
+  if (engine.layout().free_nodes == 0 || perfect) return;
+
+  Run run(engine, options, has_metric ? Measure::metric : keeps_input ? Measure::reference : Measure::shape, input);
+  if (input.mendable > 0 && run.left() > 0) untangle(run);
+  run.guard_worst();
+  if (keeps_input && run.left() > 0) engine.adopt_reference();
+
+  // Under a tight cap, every sweep is better spent on the mean.
+  const bool lifts = options.method == Method::optimize && !keeps_input && run.left() >= 16;
+  const double best_mean = relax(run, lifts ? run.left() * 3 / 5 : run.left());
+  if (lifts) lift(run, best_mean);
+  if (options.tolerance == 0) run.use_up_sweeps();
+  report.sweeps = run.sweeps();
+  report.stop = run.stop();
+}
+
+}  // namespace planish::detail

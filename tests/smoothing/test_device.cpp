@@ -1,0 +1,58 @@
+// What only a GPU can show.
+#include <doctest/doctest.h>
+
+#include "apps/benchmark/device_mesh.hpp"
+#include "tests/support/meshes.hpp"
+
+namespace planish::test {
+
+TEST_SUITE("gpu") {
+  TEST_CASE("device arrays give the bits of host arrays") {
+    Mesh host = make_grid({.columns = 40, .rows = 30, .quads = 0.3, .metric = true});
+    host.fields = {{"copy", 3, host.points}};
+    host.lines = {5, 6};
+    Mesh mesh = host;
+    const Options options{.boundary = Boundary::slide, .sweeps = 40};
+    run(host, options);
+    mesh.quality.resize(mesh.cell_count());
+    mesh.colors.resize(mesh.node_count());
+    benchmark::DeviceMesh device(mesh.view(), 0);
+    CHECK(smooth(device.view(), options).seconds.transfer == 0);
+    device.download();
+    CHECK(mesh.points == host.points);
+    CHECK(mesh.fields[0].values == host.fields[0].values);
+    CHECK(mesh.quality == host.quality);
+    CHECK(mesh.colors == host.colors);
+
+    MeshView mixed = device.view();
+    mixed.metric = host.metric.data();
+    CHECK_THROWS_WITH_AS(smooth(mixed), "metric is not in device memory", ArgumentError);
+  }
+
+  TEST_CASE("a mesh large enough for staged transfers and tiles gives the CPU's bits") {
+    Mesh mesh = make_grid({.columns = 1900, .rows = 1900, .thrown = 0.001});
+    Mesh expected = mesh;
+    run(mesh, {.sweeps = 40});
+    smooth(expected, {.backend = Backend::cpu, .sweeps = 40});
+    CHECK((mesh.points == expected.points));
+    CHECK((mesh.quality == expected.quality));
+  }
+
+  TEST_CASE("exhausted device memory is an error that says so, and the device works afterwards") {
+    Mesh mesh = make_grid({.columns = 2000, .rows = 2000});
+    start_device();
+    detail::check(cudaDeviceSynchronize(), "waiting");
+    detail::check(cudaMemPoolTrimTo(detail::Channel::acquire(0)->pool, 0), "emptying the pool");
+    std::size_t free = 0;
+    std::size_t total = 0;
+    detail::check(cudaMemGetInfo(&free, &total), "reading the memory size");
+    void* ballast = nullptr;
+    detail::check(cudaMalloc(&ballast, free - (std::size_t{200} << 20U)), "filling the device");
+    CHECK(mentions(refusal(mesh), "out of memory"));
+    CHECK(warns_of(smooth(mesh, {.sweeps = 1}), "running on the CPU: the GPU ran out of memory"));
+    detail::check(cudaFree(ballast), "freeing");
+    CHECK(run(mesh, {.sweeps = 1}).backend == Backend::cuda);
+  }
+}
+
+}  // namespace planish::test

@@ -1,0 +1,134 @@
+// The guarantees, on seeded random meshes and options.
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "smoothing/cpu/sweep.hpp"
+#include "smoothing/job.hpp"
+#include "tests/support/meshes.hpp"
+
+namespace planish::test {
+using doctest::Approx;
+
+namespace {
+
+struct Case {
+  Mesh mesh;
+  Options options;
+};
+
+Case random_case(unsigned seed) {
+  std::mt19937 dice(seed);
+  const auto among = [&]<class T>(std::initializer_list<T> values) { return values.begin()[dice() % values.size()]; };
+  const GridRecipe recipe{.columns = among({3, 8, 17}),
+                          .rows = among({4, 11}),
+                          .quads = among({0.0, 0.0, 0.4, 1.0}),
+                          .jitter = among({0.1, 0.24, 0.24, 0.6}),
+                          .thrown = among({0.0, 0.0, 0.0, 0.1}),
+                          .metric = among({false, false, true}),
+                          .seed = seed};
+  Case c{make_grid(recipe), {}};
+  if (!recipe.metric) {
+    const double squeeze = among({1.0, 1.0, 0.05, 1e-6});
+    const double bend = among({0.0, 0.02}) * squeeze;
+    const double turn = among({0.0, 0.7});
+    const double offset = among({0.0, 5e6});
+    move_points(c.mesh, [&](XY p) {
+      const double y = squeeze * p[1] + bend * p[0] * p[0];
+      return XY{offset + p[0] * std::cos(turn) - y * std::sin(turn), p[0] * std::sin(turn) + y * std::cos(turn)};
+    });
+  }
+  for (std::size_t node = 0; node < c.mesh.node_count(); ++node) c.mesh.pinned.push_back(dice() % 30 == 0 ? 1 : 0);
+  c.mesh.fields = {{"copy", 3, c.mesh.points}};
+  c.options = {.method = among({Method::optimize, Method::optimize, Method::laplacian, Method::midpoint}),
+               .target = among({Target::automatic, Target::shape, Target::input}),
+               .boundary = among({Boundary::fixed, Boundary::fixed, Boundary::slide}),
+               .max_move = among({0.0, 0.0, 0.0, 0.3}),
+               .sweeps = among({1, 7, 60, 300})};
+  return c;
+}
+
+}  // namespace
+
+TEST_CASE("no mesh is harmed") {
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    CAPTURE(seed);
+    auto [mesh, options] = random_case(seed);
+    const Mesh input = mesh;
+    const Report report = run(mesh, options);
+    CHECK(!warns_of(report, "left as it came"));
+    CHECK(report.sweeps <= options.sweeps);
+    CHECK(report.after.inverted <= report.before.inverted);
+    if (report.before.inverted == 0) CHECK(report.after.min >= report.before.min);
+    CHECK(mesh.connectivity == input.connectivity);
+    CHECK(std::abs(total_area(mesh) / total_area(input) - 1) < (options.boundary == Boundary::slide ? 1e-3 : 1e-8));
+
+    std::size_t inverted = 0;
+    for (const Cell& cell : cells_of(mesh)) inverted += shape_of(mesh, cell) > 0 ? 0 : 1;
+    CHECK(inverted == report.after.inverted);
+    std::size_t strayed = 0;
+    for (std::size_t node = 0; node < mesh.node_count(); ++node) {
+      strayed += (mesh.colors[node] < 0 || input.pinned[node] != 0) && point(mesh, node) != point(input, node) ? 1 : 0;
+    }
+    CHECK(strayed == 0);
+  }
+}
+
+TEST_CASE("every back end, instruction set and block size gives the bits of one scalar thread") {
+  std::vector<detail::Tuning> tunings;
+  if (backend() == Backend::cuda) {
+    tunings = {{.block_size = 32}, {.block_size = 96}, {.block_size = 256}};
+  } else {
+    for (const detail::InstructionSet& set : detail::instruction_sets())
+      tunings.push_back({.instruction_set = set.name});
+  }
+  std::vector<Case> cases;
+  for (unsigned seed = 1000; seed < 1080; ++seed) cases.push_back(random_case(seed));
+  cases.push_back({make_grid({.columns = 150, .rows = 150, .thrown = 0.01}), {.sweeps = 40}});  // enough for threads
+  cases.push_back({make_grid({.columns = 12, .rows = 12}), {.lonlat = true}});
+  cases.push_back({fan({0.5, 0.2}, polygon(50)), {.target = Target::shape}});
+  int index = 0;
+  for (auto& [input, options] : cases) {
+    ++index;
+    CAPTURE(index);
+    Mesh expected = input;
+    options.backend = Backend::cpu;
+    options.threads = 1;
+    const Report wanted = detail::Job(expected.view(), options, {.instruction_set = "scalar"}).smooth();
+    options.backend = backend();
+    options.threads = 0;
+    for (const detail::Tuning& tuning : tunings) {
+      Mesh mesh = input;
+      const Report report = detail::Job(mesh.view(), options, tuning).smooth();
+      CHECK(mesh.points == expected.points);
+      CHECK((mesh.fields.empty() || mesh.fields[0].values == expected.fields[0].values));
+      CHECK(report.sweeps == wanted.sweeps);
+      CHECK(report.after.mean == wanted.after.mean);
+      CHECK(report.after.p1 == wanted.after.p1);
+    }
+  }
+}
+
+TEST_CASE("units and position do not matter") {
+  for (const Method method : all_methods) {
+    for (const double thrown : {0.0, 0.05}) {
+      const Mesh input = make_grid({.columns = 15, .rows = 15, .quads = 0.3, .thrown = thrown});
+      Mesh expected = input;
+      const Report wanted = run(expected, {.method = method});
+      for (const int exponent : {-900, -40, 900}) {
+        Mesh mesh = input;
+        move_points(mesh, [=](XY p) { return XY{std::ldexp(p[0], exponent), std::ldexp(p[1], exponent)}; });
+        run(mesh, {.method = method});
+        move_points(mesh, [=](XY p) { return XY{std::ldexp(p[0], -exponent), std::ldexp(p[1], -exponent)}; });
+        CHECK(mesh.points == expected.points);
+      }
+      Mesh far = input;
+      move_points(far, [](XY p) { return XY{0.37 * p[0] + 2e7, 0.37 * p[1] - 6e6}; });
+      CHECK(run(far, {.method = method}).after.mean == Approx(wanted.after.mean).epsilon(2e-3));
+    }
+  }
+}
+
+}  // namespace planish::test

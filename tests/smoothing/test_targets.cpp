@@ -1,0 +1,136 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "tests/support/meshes.hpp"
+
+namespace planish::test {
+
+namespace {
+
+constexpr int side = 40;
+constexpr int row = side + 1;
+
+/// Rows that start 1e-5 high and grow by 1.2, in columns 0.025 wide. Jitter scales with the local spacing.
+Mesh wall_layer(double quads, double jitter) {
+  Mesh mesh = square(side, quads, jitter);
+  move_points(mesh, [](XY p) { return XY{p[0] / side, 1e-5 * (std::pow(1.2, p[1]) - 1) / 0.2}; });
+  return mesh;
+}
+
+/// The root mean square distance from the clean layer, in local spacings.
+double jitter_of(const Mesh& mesh) {
+  double sum = 0;
+  for (int node = 0; node < row * row; ++node) {
+    const XY p = point(mesh, node);
+    const int layer = node / row;
+    sum += std::pow(
+        distance({p[0] * side, std::log(p[1] * 0.2e5 + 1) / std::log(1.2)}, {1.0 * (node % row), 1.0 * layer}), 2);
+  }
+  return std::sqrt(sum / (row * row));
+}
+
+double mean_height(const Mesh& mesh, int layer) {
+  double sum = 0;
+  for (int k = 0; k < row; ++k) sum += point(mesh, (layer + 1) * row + k)[1] - point(mesh, layer * row + k)[1];
+  return sum / row;
+}
+
+}  // namespace
+
+TEST_CASE("target input takes the jitter out of a wall layer and keeps its heights") {
+  for (const Target target : {Target::input, Target::automatic}) {
+    const Mesh input = wall_layer(1, 0.2);
+    Mesh mesh = input;
+    const Report report = run(mesh, {.target = target});
+    CHECK(report.target == Target::input);
+    CHECK(warns_of(report, "--target shape") == (target == Target::automatic));
+    CHECK(report.after.min >= report.before.min);
+    CHECK(jitter_of(mesh) < 0.5 * jitter_of(input));
+    for (int layer = 0; layer < side; ++layer)
+      CHECK(std::abs(mean_height(mesh, layer) / mean_height(input, layer) - 1) < 0.05);
+  }
+}
+
+TEST_CASE("a clean curved layer, of quads or of triangles, keeps every wall height") {
+  for (const double quads : {0.0, 1.0}) {
+    Mesh mesh = wall_layer(quads, 0);
+    move_points(mesh, [](XY p) { return XY{(1 + p[1]) * std::sin(p[0]), (1 + p[1]) * std::cos(p[0])}; });
+    const Mesh input = mesh;
+    CHECK(run(mesh).target == Target::input);
+    for (int node = row; node < 2 * row; ++node) CHECK(distance(point(mesh, node), point(input, node)) < 1e-7);
+  }
+}
+
+TEST_CASE("a local tangle in a layer is undone without losing the layer") {
+  Mesh mesh = wall_layer(1, 0);
+  const Mesh clean = mesh;
+  mesh.points[3 * (10 * row + 20) + 1] = point(mesh, 12 * row + 20)[1];
+  const Report report = run(mesh);
+  CHECK(report.before.inverted > 0);
+  CHECK(report.after.inverted == 0);
+  for (int layer = 0; layer < side; ++layer)
+    CHECK(std::abs(mean_height(mesh, layer) / mean_height(clean, layer) - 1) < 0.05);
+}
+
+TEST_CASE("under target input, a ring of cells ten times finer stays where it is") {
+  for (const double quads : {0.0, 1.0}) {
+    // Square shells 1 thick, except for shells 10 to 15.
+    Mesh mesh = square(side, quads, 0.1);
+    const auto shell = [](XY p) { return std::max(std::abs(p[0]), std::abs(p[1])); };
+    move_points(mesh, [&](XY p) {
+      p = {p[0] - 20, p[1] - 20};
+      const double r = std::max(shell(p), 1.0);
+      const double scale = (r - 0.9 * std::clamp(r - 10, 0.0, 5.0)) / r;
+      return XY{scale * p[0], scale * p[1]};
+    });
+    const Mesh input = mesh;
+    Mesh regular = input;
+    run(mesh, {.target = Target::input});
+    run(regular, {.target = Target::shape});
+    double kept = 0;
+    double lost = 0;
+    for (std::size_t node = 0; node < mesh.node_count(); ++node) {
+      const double was = shell(point(input, node));
+      if (std::abs(was - 10.25) > 0.2) continue;
+      kept = std::max(kept, std::abs(shell(point(mesh, node)) - was));
+      lost = std::max(lost, std::abs(shell(point(regular, node)) - was));
+    }
+    CHECK(kept < 0.1);  // one fine cell
+    CHECK(lost > 1);
+  }
+}
+
+TEST_CASE("on jittered and tangled meshes, auto is shape") {
+  for (const double quads : {0.0, 0.5, 1.0}) {
+    for (const GridRecipe& recipe : {GridRecipe{30, 30, quads, 0.24},
+                                     {30, 30, quads, 0.5},
+                                     {30, 30, quads, 0.24, 0.1},
+                                     {30, 30, quads, 0.24, 1}}) {
+      Mesh mesh = make_grid(recipe);
+      Mesh shaped = mesh;
+      CHECK(run(mesh).target == Target::shape);
+      run(shaped, {.target = Target::shape});
+      CHECK(mesh.points == shaped.points);
+    }
+  }
+}
+
+TEST_CASE("a metric far finer than the mesh ends valid, and suggests fitting it") {
+  Mesh mesh = square(10, 0, 0.2);
+  move_points(mesh, [](XY p) { return XY{0.1 * p[0], 0.1 * p[1]}; });
+  mesh.metric.assign(mesh.node_count(), 1e-4);
+  mesh.metric_components = 1;
+  const Report report = run(mesh);
+  CHECK(report.stop == Stop::converged);
+  CHECK(report.sweeps < 1000);
+  CHECK(report.after.inverted == 0);
+  CHECK(report.after.min > report.before.min);
+  CHECK(warns_of(report, "--metric-scale fit"));
+  const Report fitted = run(mesh, {.fit_metric = true});
+  CHECK(fitted.warnings.empty());
+  CHECK(fitted.after.mean > 0.85);
+}
+
+}  // namespace planish::test
