@@ -65,7 +65,7 @@ main() {
       ;;
     -D*)
       install_packages "${build_packages[@]}"
-      build -DPLANISH_TESTS=OFF "$@"
+      build -DPLANISH_TESTS=OFF -DPLANISH_PYTHON=OFF "$@"
       build/bin/planish smooth data/plate.vtu -o build/plate.vtu --plot build/plate.svg
       echo "The command is build/bin/planish. Open build/plate.svg to see what it did."
       ;;

@@ -13,20 +13,27 @@ function(planish_add_test name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-# planish_add_pytest(NAME PATH...) registers a pytest run, which counts as skipped if all its tests are.
 find_package(Python COMPONENTS Interpreter)
+execute_process(COMMAND ${Python_EXECUTABLE} -c "import meshio, pytest" RESULT_VARIABLE no_pytest ERROR_QUIET)
+if(no_pytest)
+  message(STATUS "Python lacks pytest or meshio, so the tests that need them are disabled; ./setup.sh test runs all")
+endif()
+
+# planish_add_pytest(NAME PATH...) registers a pytest run, which counts as skipped if all its tests are.
 function(planish_add_pytest name)
   add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -m pytest -q ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
     ENVIRONMENT "PYTHONPATH=${PROJECT_BINARY_DIR}/python;PLANISH_BUILD=${PROJECT_BINARY_DIR}")
+  if(no_pytest)
+    set_tests_properties(${name} PROPERTIES DISABLED ON)
+  endif()
 endfunction()
 
-include(${CMAKE_CURRENT_SOURCE_DIR}/core.cmake OPTIONAL)
-foreach(folder io apps)
-  if(PLANISH_IO AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+include(core.cmake)
+if(PLANISH_IO)
+  add_subdirectory(io)
+  add_subdirectory(apps)
+endif()
 
 planish_add_test(c_api SOURCES c/test_c_api.cpp LIBRARIES planish::planish)
 
@@ -37,7 +44,7 @@ target_link_libraries(planish_examples PRIVATE planish::planish $<TARGET_NAME_IF
 if(PLANISH_PYTHON)
   planish_add_pytest(python python/test_arrays.py python/test_meshes.py)
   planish_add_pytest(python_gpu python/test_gpu.py)
-  if(TARGET planish_cli)
+  if(PLANISH_IO)
     planish_add_pytest(package package)
     planish_add_pytest(paraview paraview)
   endif()

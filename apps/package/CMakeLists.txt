@@ -31,8 +31,6 @@ planish_add_library(planish planish PARTS planish_c planish_core planish_mesh HE
 if(PLANISH_IO)
   planish_add_library(io planish_io PARTS planish_io HEADERS io)
   target_link_libraries(planish_shared_io PUBLIC planish_shared_planish)
-endif()
-if(TARGET planish_cli)
   install(TARGETS planish_cli)
 endif()
 
