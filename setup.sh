@@ -50,6 +50,8 @@ build() {
   export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
   if command -v ccache >/dev/null; then
     export CMAKE_CXX_COMPILER_LAUNCHER=ccache CMAKE_CUDA_COMPILER_LAUNCHER=ccache
+    # The package tests build from Python, which sets a locale where there is none, and would then miss the cache.
+    export CCACHE_SLOPPINESS=locale
   fi
   cmake -S . -B build "$@"
   cmake --build build
