@@ -27,7 +27,10 @@ std::size_t decode(const Column& column, std::string_view text, double& value) {
 
 void encode(const Column& column, double value, std::string& out) {
   if (column.storage == Storage::text) {
+    const std::size_t start = out.size();
     append(out, value);
+    // Before a separating comma, a whole number would look like one with a decimal comma.
+    if (out.find_first_not_of("-0123456789", start) == std::string::npos) out += ".0";
   } else if (column.storage == Storage::float32) {
     store(out, static_cast<float>(value), column.swapped);
   } else {

@@ -84,6 +84,18 @@ void Scanner::refuse_decimal_comma() const {
   }
 }
 
+std::size_t Scanner::line_end() const {
+  // A window at a time, or a file with only one kind of line end would be searched to its end for the other.
+  constexpr std::size_t window = 128;
+  for (std::size_t at = at_; at < bytes_.size(); at += window) {
+    const std::string_view part = bytes_.substr(at, window);
+    const std::size_t feed = part.find('\n');
+    const std::size_t end = std::min(feed, part.substr(0, feed).find('\r'));
+    if (end != std::string_view::npos) return at + end;
+  }
+  return bytes_.size();
+}
+
 std::string_view Scanner::line() {
   const std::size_t start = at_;
   skip_to_line_end();

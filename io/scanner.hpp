@@ -138,10 +138,9 @@ class Scanner {
   [[nodiscard]] std::string_view word_here() const;
 
   void skip_to_line_end() {
-    std::size_t at = at_;
-    while (at < bytes_.size() && bytes_[at] != '\n' && bytes_[at] != '\r') ++at;
-    at_ = at;
+    if (at_ < bytes_.size() && kind() != Kind::line_end) at_ = line_end();
   }
+  [[nodiscard]] std::size_t line_end() const;
   std::int64_t unusual_integer(std::string_view what);
   void refuse_decimal_comma() const;
 

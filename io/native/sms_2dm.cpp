@@ -60,7 +60,13 @@ class Cards {
     const bool tagged = in_.more_on_line();
     if (!tagged && had_material_ && in_.remaining() == 0) in_.expected("a material");
     had_material_ = tagged;
-    builder_.add_cell(id, cell, {tagged ? to_tag(in_.real("a material")) : 0});
+    builder_.add_cell(id, cell, {tagged ? material() : 0});
+  }
+
+  /// Some models put an elevation in its place.
+  std::int64_t material() {
+    const std::string_view word = in_.peek();
+    return std::all_of(word.begin(), word.end(), is_digit) ? in_.integer("a material") : to_tag(in_.real("a material"));
   }
 
   /// A string runs over any number of cards, up to a negative number. A name or a number may follow that.

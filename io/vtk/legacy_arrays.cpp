@@ -42,14 +42,6 @@ std::string decode_name(std::string_view word) {
   return to_utf8(name.substr(0, name.find('\0')));
 }
 
-std::string pack_bits(std::string_view flags) {
-  std::string packed((flags.size() + 7) / 8, '\0');
-  for (std::size_t i = 0; i < flags.size(); ++i) {
-    if (flags[i] != 0) packed[i / 8] = static_cast<char>(packed[i / 8] | 0x80 >> i % 8);
-  }
-  return packed;
-}
-
 /// The top two bits of a binary string's length say whether that takes 8, 4, 2 or 1 bytes.
 std::string_view binary_string(Scanner& in) {
   const unsigned first = static_cast<unsigned char>(in.take(1, "a string")[0]);
@@ -129,7 +121,7 @@ void LegacyArrays::write(const ValueType& type, std::string_view bytes, std::siz
   }
   for (std::size_t i = 0; i < count; ++i) {
     if (type.bits == 1) {
-      out += (bytes[i / 8] & 0x80 >> i % 8) != 0 ? '1' : '0';
+      out += bit_at(bytes, i) ? '1' : '0';
     } else {
       type.print(bytes.data() + type.bytes(i), out);
     }
@@ -169,7 +161,8 @@ void LegacyArrays::copy_strings(std::size_t count, std::string& out) {
   in_.line();
   for (std::size_t i = 0; i < count; ++i) {
     if (in_.remaining() == 0) in_.expected("a string");
-    const std::string text = in_.binary ? std::string(binary_string(in_)) : percent_decode(in_.line());
+    std::string text = in_.binary ? std::string(binary_string(in_)) : percent_decode(in_.line());
+    text.resize(std::min(text.find('\0'), text.size()));  // a NUL ends a string in an XML file
     if (to_text_) {
       out += percent_encode(text) + '\n';
       continue;

@@ -1,8 +1,10 @@
 // Runs VTK's readers on screened files.
+#include <vtkBitArray.h>
 #include <vtkCharArray.h>
 #include <vtkDataCompressor.h>
 #include <vtkPolyDataReader.h>
 #include <vtkRectilinearGridReader.h>
+#include <vtkStringArray.h>
 #include <vtkStructuredGridReader.h>
 #include <vtkStructuredPointsReader.h>
 #include <vtkUnstructuredGridReader.h>
@@ -21,6 +23,7 @@
 #include "io/text.hpp"
 #include "io/vtk/grid.hpp"
 #include "io/vtk/support.hpp"
+#include "io/vtk/values.hpp"
 #include "io/vtk/vtk.hpp"
 
 namespace planish::io {
@@ -45,6 +48,21 @@ bool copy_values(const std::string& bytes, vtkIdType from, vtkIdType count, vtkA
   if ((from + count) * size > bytes.size() || to + count > array.GetNumberOfValues()) return false;
   bytes.copy(static_cast<char*>(array.GetVoidPointer(to)), count * size, from * size);
   return true;
+}
+
+bool unpack(std::string_view bytes, vtkAbstractArray& array) {
+  auto* bits = vtkBitArray::SafeDownCast(&array);
+  for (vtkIdType i = 0; i < array.GetNumberOfValues(); ++i) {
+    if (bits != nullptr) {
+      bits->SetValue(i, bit_at(bytes, i) ? 1 : 0);
+      continue;
+    }
+    const std::size_t end = bytes.find('\0');
+    if (end == std::string_view::npos) return false;
+    static_cast<vtkStringArray&>(array).SetValue(i, std::string(bytes.substr(0, end)));
+    bytes.remove_prefix(end + 1);
+  }
+  return bits != nullptr || bytes.empty();
 }
 
 template <class Base>
@@ -74,17 +92,35 @@ class XmlReader : public Base {
     return done;
   }
 
+  /// Always reports success, with zeros after a fault, because VTK leaks on its own way out.
   int ReadArrayValues(vtkXMLDataElement* element, vtkIdType to, vtkAbstractArray* array, vtkIdType from,
-                      vtkIdType count, vtkXMLReader::FieldType type) override {
-    if (count == 0) return 1;
-    const std::string earlier = messages_.first;
-    const char* index = element->GetAttribute(parsed_index);
-    const bool read = index != nullptr ? copy_values(parsed_.at(std::stoul(index)), from, count, *array, to)
-                                       : Base::ReadArrayValues(element, to, array, from, count, type) != 0;
-    const std::string fault = read ? check_offsets(*element, *array, to, count)
-                                   : cat("the data of the array ", quote(element->GetAttribute("Name")), " is damaged");
-    if (earlier.empty() && !fault.empty()) messages_.first = fault;
-    return fault.empty() ? 1 : 0;
+                      vtkIdType count, vtkXMLReader::FieldType) override {
+    if (messages_.first.empty()) {
+      const bool read = element->GetAttribute(packed_length) != nullptr ? read_packed(*element, from, count, *array, to)
+                                                                        : read_plain(*element, from, count, *array, to);
+      messages_.first = read ? check_offsets(*element, *array, to, count)
+                             : cat("the data of the array ", quote(element->GetAttribute("Name")), " is damaged");
+    }
+    if (auto* numbers = vtkDataArray::SafeDownCast(array); numbers != nullptr && !messages_.first.empty())
+      numbers->Fill(0);
+    return 1;
+  }
+
+  bool read_plain(vtkXMLDataElement& element, vtkIdType from, vtkIdType count, vtkAbstractArray& array, vtkIdType to) {
+    const char* index = element.GetAttribute(parsed_index);
+    if (count == 0) return true;
+    if (index != nullptr) return copy_values(parsed_.at(std::stoul(index)), from, count, array, to);
+    return Base::ReadArrayValues(&element, to, &array, from, count, vtkXMLReader::OTHER) != 0;
+  }
+
+  bool read_packed(vtkXMLDataElement& element, vtkIdType from, vtkIdType count, vtkAbstractArray& array, vtkIdType to) {
+    vtkNew<vtkCharArray> bytes;
+    const vtkIdType length = std::stoll(element.GetAttribute(packed_length));
+    bytes->SetNumberOfValues(length);
+    // A piece is read whole, so each array comes in one call.
+    const bool whole = from == 0 && to == 0 && count == array.GetNumberOfValues();
+    return whole && read_plain(element, 0, length, *bytes, 0) &&
+           unpack({bytes->GetPointer(0), static_cast<std::size_t>(length)}, array);
   }
 
   std::istringstream stream_;

@@ -34,6 +34,9 @@ inline constexpr const char* connectivity_length = "ConnectivityLength";
 /// The attribute of an array whose values are in `Screened::parsed`: their index there.
 inline constexpr const char* parsed_index = "ParsedIndex";
 
+/// The attribute of an array of strings or bits: how many bytes it has. VTK overruns its arrays when it unpacks them.
+inline constexpr const char* packed_length = "PackedLength";
+
 XmlContents screen_xml(const InputFile& file, Reading& reading);
 
 /// Writes a legacy file again: in binary, or in text that loses no digits.

@@ -60,6 +60,14 @@ constexpr ValueType types[] = {
 
 }  // namespace
 
+std::string pack_bits(std::string_view flags) {
+  std::string packed((flags.size() + 7) / 8, '\0');
+  for (std::size_t i = 0; i < flags.size(); ++i) {
+    if (flags[i] != 0) packed[i / 8] = static_cast<char>(packed[i / 8] | 0x80 >> i % 8);
+  }
+  return packed;
+}
+
 const ValueType* xml_type(std::string_view name) {
   for (const ValueType& candidate : types) {
     if (same(name, candidate.xml)) return &candidate;

@@ -28,6 +28,10 @@ struct ValueType {
 const ValueType* legacy_type(std::string_view name);
 const ValueType* xml_type(std::string_view name);
 
+/// A bit for each byte, the first in the highest place.
+std::string pack_bits(std::string_view flags);
+inline bool bit_at(std::string_view packed, std::size_t i) { return (packed[i / 8] & 0x80 >> i % 8) != 0; }
+
 /// Whether the big-endian bytes of a legacy file must be reversed.
 inline constexpr bool legacy_swapped = std::endian::native != std::endian::big;
 

@@ -111,18 +111,33 @@ void write_xml(vtkDataSet& data, bool polydata, Encoding encoding, OutputFile& o
   run(*writer, data, out);
 }
 
-/// Works around what the legacy writer would do to some arrays.
-void prepare_for_legacy(vtkDataSet& data, const OutputFile& out) {
-  for_each_array(data, [&](vtkFieldData& arrays, vtkAbstractArray& array) {
-    if (!fits_legacy(array.GetName()))
-      out.fail(cat("the name ", quote(array.GetName()), " is too long for legacy VTK; write a .vtu file"));
-    if (array.GetDataType() != VTK_ID_TYPE) return;  // written as 32 bits
+/// The type that an array is written as. Readers of 4.2 know 64-bit integers as "long", and readers of 5.1 as
+/// "vtktypeint64"; meshio takes any "int" in 5.1 for one. The writer would cut ids to 32 bits.
+int legacy_data_type(vtkAbstractArray& array, bool old) {
+  const int type = array.GetDataType();
+  bool wide = type == VTK_LONG || type == VTK_LONG_LONG || (!old && same(array.GetName(), "planish_color"));
+  if (type == VTK_ID_TYPE) {
     const auto ids = values_of(vtkIdTypeArray::FastDownCast(&array));
-    if (std::all_of(ids.begin(), ids.end(), [](vtkIdType id) { return std::in_range<std::int32_t>(id); })) return;
-    vtkNew<vtkTypeInt64Array> wide;
-    wide->DeepCopy(&array);
-    wide->SetName(array.GetName());
-    arrays.AddArray(wide);
+    wide = !std::all_of(ids.begin(), ids.end(), [](vtkIdType id) { return std::in_range<std::int32_t>(id); });
+  }
+  if (wide && array.IsNumeric() != 0) return old ? VTK_LONG : VTK_LONG_LONG;
+  if (type == VTK_UNSIGNED_LONG || type == VTK_UNSIGNED_LONG_LONG)
+    return old ? VTK_UNSIGNED_LONG : VTK_UNSIGNED_LONG_LONG;
+  return type;
+}
+
+/// Works around what the legacy writer would do to some arrays.
+void prepare_for_legacy(vtkDataSet& data, bool old, const OutputFile& out) {
+  for_each_array(data, [&](vtkFieldData& arrays, vtkAbstractArray& array) {
+    if (!fits_legacy(array.GetName())) {
+      out.fail(cat("the name ", quote(array.GetName()), " is too long for legacy VTK; write a .vtu file"));
+    }
+    const int type = legacy_data_type(array, old);
+    if (type == array.GetDataType()) return;
+    const auto converted = vtkSmartPointer<vtkDataArray>::Take(vtkDataArray::CreateDataArray(type));
+    converted->DeepCopy(&array);
+    converted->SetName(array.GetName());
+    arrays.AddArray(converted);
   });
   for (vtkDataSetAttributes* arrays : {static_cast<vtkDataSetAttributes*>(data.GetPointData()),
                                        static_cast<vtkDataSetAttributes*>(data.GetCellData())}) {
@@ -136,10 +151,10 @@ void prepare_for_legacy(vtkDataSet& data, const OutputFile& out) {
 
 void write_legacy(vtkDataSet& data, bool polydata, const std::string& title, const WriteOptions& options,
                   OutputFile& out) {
-  prepare_for_legacy(data, out);
-  // The writer's own text keeps only 11 digits, so text is made from its binary output.
   const bool old = options.legacy_version == LegacyVersion::v4_2;
-  const bool text = options.encoding == Encoding::ascii || (options.encoding == Encoding::automatic && old);
+  prepare_for_legacy(data, old, out);
+  // The writer's own text keeps only 11 digits, so text is made from its binary output.
+  const bool text = options.encoding == Encoding::ascii || options.encoding == Encoding::automatic;
   std::stringbuf binary;
   std::streambuf* target = text ? &binary : out.stream().rdbuf();
   {

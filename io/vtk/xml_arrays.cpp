@@ -125,9 +125,7 @@ std::size_t XmlArrays::count(pugi::xml_node node, const char* attribute, std::si
   return static_cast<std::size_t>(value);
 }
 
-/// Only `plain` arrays, which are neither strings nor bits, can be copied into VTK's as they are.
-XmlArrays::Values XmlArrays::text_values(pugi::xml_node array, const ValueType& type, bool plain,
-                                         XmlOutput& out) const {
+XmlArrays::Values XmlArrays::text_values(pugi::xml_node array, const ValueType& type, XmlOutput& out) const {
   Values values{0, R"( format="ascii")", {}};
   std::string bytes;
   for (const pugi::xml_node child : array) {
@@ -139,12 +137,8 @@ XmlArrays::Values XmlArrays::text_values(pugi::xml_node array, const ValueType& 
       type.parse(in, bytes, false);
     }
   }
-  if (plain) {
-    values.format += cat(' ', parsed_index, "=\"", out.parsed.size(), '"');
-    out.parsed.push_back(std::move(bytes));
-  } else {
-    for (const char byte : bytes) values.text += cat(type.bits == 1 ? int{byte != 0} : int{byte}, ' ');
-  }
+  values.format += cat(' ', parsed_index, "=\"", out.parsed.size(), '"');
+  out.parsed.push_back(type.bits == 1 ? pack_bits(bytes) : std::move(bytes));
   return values;
 }
 
@@ -185,8 +179,7 @@ std::size_t XmlArrays::copy(pugi::xml_node array, const std::string& name, std::
   if (!text && format != "binary" && format != "appended")
     fail(array, cat("the format ", quote(format), " is unknown"));
 
-  const Values values =
-      text ? text_values(array, *type, !strings && type->bits != 1, out) : binary_values(array, *type, out);
+  const Values values = text ? text_values(array, *type, out) : binary_values(array, *type, out);
   const std::size_t length = tuples.value_or(count(array, "NumberOfTuples", strings ? 0 : values.count / components));
   // A string takes a byte at least, and bits are padded to a byte.
   const std::size_t spare = strings ? values.count : type->bits == 1 && !text ? 7 : 0;
@@ -195,10 +188,12 @@ std::size_t XmlArrays::copy(pugi::xml_node array, const std::string& name, std::
   }
   reading_.spend(type->bytes(values.count) + (strings ? length * components * sizeof(std::string) : 0), file_.name());
 
-  out.elements += cat("<DataArray type=\"", strings ? "String" : type->xml, "\" Name=\"", xml_escape(name),
-                      "\" NumberOfComponents=\"", components, "\" NumberOfTuples=\"", length, '"',
-                      array.attribute("IdType").as_int() == 1 && type->xml == "Int64" ? " IdType=\"1\"" : "",
-                      component_names(array, components), attributes, values.format, '>');
+  out.elements +=
+      cat("<DataArray type=\"", strings ? "String" : type->xml, "\" Name=\"", xml_escape(name),
+          "\" NumberOfComponents=\"", components, "\" NumberOfTuples=\"", length, '"',
+          array.attribute("IdType").as_int() == 1 && type->xml == "Int64" ? " IdType=\"1\"" : "",
+          component_names(array, components), attributes, values.format,
+          strings || type->bits == 1 ? cat(' ', packed_length, "=\"", type->bytes(values.count), '"') : "", '>');
   make_room(out.elements, values.text.size() + 256);
   out.elements.append(values.text) += " </DataArray>\n";
   return length;

@@ -49,7 +49,7 @@ class XmlArrays {
 
   void parse();
   void read_format();
-  [[nodiscard]] Values text_values(pugi::xml_node array, const ValueType& type, bool plain, XmlOutput& out) const;
+  [[nodiscard]] Values text_values(pugi::xml_node array, const ValueType& type, XmlOutput& out) const;
   Values binary_values(pugi::xml_node array, const ValueType& type, XmlOutput& out);
 
   const InputFile& file_;

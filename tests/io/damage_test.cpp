@@ -44,6 +44,7 @@ const Fault faults[] = {
     {"plate-zlib.vtu", "ZLib", "Zstd", "the compressor \"vtkZstdDataCompressor\" is unknown"},
     {"plate-raw.vtu", "UInt64", "UInt32", "has 0 values, but should have 12 x 3"},
     {"plate-raw.vtu", "offset=\"0\"", "offset=\"99999\"", "past the end of the appended data"},
+    {"arrays.vtu", "104 105 0 0", "104 0 0 0 0 0", "the data of the array \"notes\" is damaged"},
     {"plate-2.2.msh", "2.2 0 8", "4 0 8", "line 2: MSH 4 is not read"},
     {"plate-2.2.msh", "$Nodes\n12", "$Nodes\n11", "$EndNodes (is a count too low?)"},
     {"plate-2.2.msh", "\n4 2 2", "\n4 4 2", "element 4 is a 3D cell"},

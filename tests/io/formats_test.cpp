@@ -72,9 +72,9 @@ TEST_CASE("only changed numbers are rewritten") {
       replaced(contents(sample("plate.14")), "6 1.25 0.75 4.75\n", "6,\t1.25D0  7.5E-01 4.750 ! x\r\n");
   Mesh mesh = read(scratch.put("in.14", text));
   mesh.points[15] = 5846925.123456789;
-  mesh.fields[0].values[5] = -0.1;
+  mesh.fields[0].values[5] = -2;
   write(mesh, scratch / "out.14");
-  CHECK(contents(scratch / "out.14") == replaced(text, "1.25D0  7.5E-01 4.750", "5846925.123456789  7.5E-01 -0.1"));
+  CHECK(contents(scratch / "out.14") == replaced(text, "1.25D0  7.5E-01 4.750", "5846925.123456789  7.5E-01 -2.0"));
 }
 
 TEST_CASE("carried depth stays in the file and in VTK output") {

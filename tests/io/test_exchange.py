@@ -96,8 +96,8 @@ MESHIO_FORMS = [
     (".vtu", {"compression": "lzma"}, []),
     (".vtu", {"binary": False}, ["--encoding", "ascii"]),
     (".vtu", {"compression": None}, ["--encoding", "raw"]),
-    (".vtk", {}, []),
-    (".vtk", {"binary": False}, ["--encoding", "ascii"]),
+    (".vtk", {}, ["--encoding", "binary"]),
+    (".vtk", {"binary": False}, []),
     (".vtk", {"file_format": "vtk42"}, ["--legacy-version", "4.2"]),
     (".vtk", {"file_format": "vtk42", "binary": False}, ["--legacy-version", "4.2", "--encoding", "binary"]),
 ]
@@ -113,7 +113,8 @@ def test_meshio_opens_every_form_and_all_give_one_result(tmp_path, suffix, how, 
     cells = [("triangle", plate.cells_dict["triangle"].astype(np.int64))]
     meshio.write(tmp_path / "plain.vtu", meshio.Mesh(points, cells))
     source, out = tmp_path / f"in{suffix}", tmp_path / f"out{suffix}"
-    meshio.write(source, meshio.Mesh(points[:, : 2 if suffix == ".su2" else 3], cells, arrays), **how)
+    with np.printoptions(legacy="1.21"):  # else meshio writes "np.float64(1.0)" in Gmsh text
+        meshio.write(source, meshio.Mesh(points[:, : 2 if suffix == ".su2" else 3], cells, arrays), **how)
 
     smooth(tmp_path / "plain.vtu", tmp_path / "expected.vtu")
     smooth(source, out, *options)

@@ -12,7 +12,7 @@ const std::pair<std::string, WriteOptions> forms[] = {
     {"out.vtu", {.encoding = Encoding::raw}},
     {"out.vtp", {}},
     {"out.vtk", {}},
-    {"out.vtk", {.encoding = Encoding::ascii}},
+    {"out.vtk", {.encoding = Encoding::binary}},
     {"out.vtk", {.legacy_version = LegacyVersion::v4_2}},
     {"out.vtk", {.encoding = Encoding::binary, .legacy_version = LegacyVersion::v4_2}}};
 
@@ -88,8 +88,9 @@ TEST_CASE("the quality arrays follow the file's cells, and replace only themselv
   mesh.points[12] += 0.5;
   const std::string text = dump(mesh);
   CHECK(has(text, "planish_quality 1 4 double 1 0.5 0.25 -0.125 planish_quality_before 1 4 double 1 0.1 0.2 0.3"));
-  CHECK(
-      has(text, "planish_displacement 3 5 double 0 0 0 0 0 0 0 0 0 0 0 0 0.5 0 0 planish_color 1 5 int -1 -1 -1 -1 0"));
+  CHECK(has(
+      text,
+      "planish_displacement 3 5 double 0 0 0 0 0 0 0 0 0 0 0 0 0.5 0 0 planish_color 1 5 vtktypeint64 -1 -1 -1 -1 0"));
   CHECK(!has(dump(mesh, false), "planish_"));
 
   write(mesh, scratch / "once.vtu");

@@ -28,6 +28,7 @@ class TooLargeError : public FileError {
   using FileError::FileError;
 };
 
+/// `automatic` is compressed binary in XML files, and text in legacy files, which the most tools read.
 enum class Encoding { automatic, binary, ascii, raw };
 enum class LegacyVersion { v4_2, v5_1 };
 
@@ -44,8 +45,8 @@ Mesh read(const std::filesystem::path& path, const ReadOptions& options = {});
 /// Throws what `write` would for a path in a missing folder or a format that cannot hold this mesh.
 void check_writable(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options = {});
 
-/// Writes VTK if the extension says so, else the format that the mesh was read from. The file is written beside
-/// its target and renamed into place. Throws FileError.
+/// Writes VTK, or the format that the mesh was read from, as the extension says. The file is written beside its
+/// target and renamed into place. Triangle's other file and a resampled metric file go next to it. Throws FileError.
 void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options = {});
 
 /// The usual extension, with its dot, of the format in which the mesh goes back to its user: that of its
