@@ -52,6 +52,7 @@ bool copy_values(const std::string& bytes, vtkIdType from, vtkIdType count, vtkA
 
 bool unpack(std::string_view bytes, vtkAbstractArray& array) {
   auto* bits = vtkBitArray::SafeDownCast(&array);
+  if (bits != nullptr && static_cast<std::size_t>(array.GetNumberOfValues()) > 8 * bytes.size()) return false;
   for (vtkIdType i = 0; i < array.GetNumberOfValues(); ++i) {
     if (bits != nullptr) {
       bits->SetValue(i, bit_at(bytes, i) ? 1 : 0);
@@ -96,7 +97,7 @@ class XmlReader : public Base {
   int ReadArrayValues(vtkXMLDataElement* element, vtkIdType to, vtkAbstractArray* array, vtkIdType from,
                       vtkIdType count, vtkXMLReader::FieldType) override {
     if (messages_.first.empty()) {
-      const bool read = element->GetAttribute(packed_length) != nullptr ? read_packed(*element, from, count, *array, to)
+      const bool read = element->GetAttribute(packed_length) != nullptr ? read_packed(*element, *array)
                                                                         : read_plain(*element, from, count, *array, to);
       messages_.first = read ? check_offsets(*element, *array, to, count)
                              : cat("the data of the array ", quote(element->GetAttribute("Name")), " is damaged");
@@ -113,14 +114,13 @@ class XmlReader : public Base {
     return Base::ReadArrayValues(&element, to, &array, from, count, vtkXMLReader::OTHER) != 0;
   }
 
-  bool read_packed(vtkXMLDataElement& element, vtkIdType from, vtkIdType count, vtkAbstractArray& array, vtkIdType to) {
+  /// Fills the whole array, even where VTK asks for it in parts: there is only ever one piece.
+  bool read_packed(vtkXMLDataElement& element, vtkAbstractArray& array) {
     vtkNew<vtkCharArray> bytes;
     const vtkIdType length = std::stoll(element.GetAttribute(packed_length));
     bytes->SetNumberOfValues(length);
-    // A piece is read whole, so each array comes in one call.
-    const bool whole = from == 0 && to == 0 && count == array.GetNumberOfValues();
-    return whole && read_plain(element, 0, length, *bytes, 0) &&
-           unpack({bytes->GetPointer(0), static_cast<std::size_t>(length)}, array);
+    if (!read_plain(element, 0, length, *bytes, 0)) return false;
+    return unpack({bytes->GetPointer(0), static_cast<std::size_t>(length)}, array);
   }
 
   std::istringstream stream_;
