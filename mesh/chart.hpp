@@ -8,6 +8,7 @@
 #include "mesh/cells.hpp"
 #include "mesh/mercator.hpp"
 #include "mesh/reductions.hpp"
+#include "mesh/topology.hpp"
 #include "planish/error.hpp"
 
 namespace planish::detail {
@@ -67,18 +68,30 @@ Bounds bounds_of(Exec& exec, const MeshView& mesh, Rows<double> points, const st
   });
 }
 
-/// Stray points, such as the centre of an arc, may lie off the plane.
+/// Flags the nodes that the caller's cells use.
 template <class Exec>
-Bounds bounds_of_cells(Exec& exec, const MeshView& mesh, Rows<double> points) {
+Buffer<Exec, std::uint8_t> used_nodes(Exec& exec, const MeshView& mesh) {
   const BorrowedIntegers<Exec> connectivity(exec, mesh.connectivity);
-  const auto flags = exec.template zeros<std::uint8_t>(mesh.node_count);
+  auto flags = exec.template zeros<std::uint8_t>(mesh.node_count);
   const auto nodes = static_cast<std::int64_t>(mesh.node_count);
   const IntegerView node_at = connectivity.view();
   std::uint8_t* used = flags.data();
   exec.for_each("used nodes", mesh.connectivity.size(), [=] PLANISH_HD(Index i) {
     if (node_at[i] >= 0 && node_at[i] < nodes) atomic_store(used + node_at[i], 1);
   });
-  return bounds_of(exec, mesh, points, used);
+  return flags;
+}
+
+/// The same from a topology, for when the caller's cells may be gone.
+template <class Exec>
+Buffer<Exec, std::uint8_t> used_nodes(Exec& exec, const Topology<Exec>& topology) {
+  auto flags = exec.template allocate<std::uint8_t>(topology.node_count);
+  const Slot* begin = topology.begin.data();
+  const Index* order = topology.order.data();
+  std::uint8_t* used = flags.data();
+  exec.for_each("used nodes", topology.node_count,
+                [=] PLANISH_HD(Index node) { used[order[node]] = begin[node + 1] > begin[node] ? 1 : 0; });
+  return flags;
 }
 
 template <class Exec>
@@ -105,14 +118,19 @@ struct Extent {
   Point high{};
 };
 
-/// Refuses coordinates that are not finite, and meshes that are not flat.
+/// Refuses coordinates that are not finite, and meshes that are not flat. `topology` may still be empty.
 template <class Exec>
-Extent find_chart(Exec& exec, const MeshView& mesh, Rows<double> points, bool lonlat, bool z_as_field) {
+Extent find_chart(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, Rows<double> points, bool lonlat,
+                  bool z_as_field) {
   Bounds bounds = bounds_of(exec, mesh, points, nullptr);
   if (bounds.not_finite != last_index) {
     throw MeshError(node_name(mesh, bounds.not_finite) + " has a coordinate that is not a finite number");
   }
-  if (!z_as_field && bounds.flat_axis() < 0) bounds = bounds_of_cells(exec, mesh, points);
+  if (!z_as_field && bounds.flat_axis() < 0) {
+    // Stray points, such as the centre of an arc, may lie off the plane.
+    const auto used = topology.node_count > 0 ? used_nodes(exec, topology) : used_nodes(exec, mesh);
+    bounds = bounds_of(exec, mesh, points, used.data());
+  }
   const int across = z_as_field ? 2 : bounds.flat_axis();
   if (across < 0) throw curved_surface_error(exec, mesh, points, bounds);
 

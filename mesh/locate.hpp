@@ -47,7 +47,11 @@ struct Background {
 
   [[nodiscard]] PLANISH_INLINE Spot spot_in(Index triangle, const Point& p) const {
     const Index* at = cells[triangle / 2];
-    Spot spot{triangle, {at[0], at[1 + triangle % 2], at[2 + triangle % 2]}, {}, {}};
+    return spot_among(triangle, at[0], at[1 + triangle % 2], at[2 + triangle % 2], p);
+  }
+
+  [[nodiscard]] PLANISH_INLINE Spot spot_among(Index triangle, Index a, Index b, Index c, const Point& p) const {
+    Spot spot{triangle, {a, b, c}, {}, {}};
     PLANISH_UNROLL
     for (int k = 0; k < 3; ++k) spot.corner[k] = points[spot.node[k]] - p;
     PLANISH_UNROLL
@@ -84,6 +88,26 @@ struct Background {
       if (next == none || step == 64) return spot;
       triangle = next;
     }
+  }
+
+  /// For a node with a closed ring of triangles: tries those first, where it nearly always is, since that needs
+  /// neither the cell table nor the twins. The spot then keeps `triangle`, as a place to start later walks from.
+  [[nodiscard]] PLANISH_INLINE Spot walk_from_ring(Index node, const Index* ring, int size, Index triangle,
+                                                   const Point& p) const {
+    const Point centre = points[node];
+    const Point heading = p - centre;
+    int last = size - 1;
+    double last_side = cross(points[ring[last]] - centre, heading);
+    int from = last;
+    int to = 0;
+    for (int k = 0; k < size; last = k++) {
+      const double side = cross(points[ring[k]] - centre, heading);
+      from = last_side >= 0 && side < 0 ? last : from;
+      to = last_side >= 0 && side < 0 ? k : to;
+      last_side = side;
+    }
+    const Spot spot = spot_among(triangle, node, ring[from], ring[to], p);
+    return spot.within(inner_slack) ? spot : walk(triangle, p);
   }
 
   /// Follows the straight line through the triangle's centre and the point, which leads through folds too.

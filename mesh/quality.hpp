@@ -24,23 +24,23 @@ struct Ratio {
 /// F, which is 1 when the mean edge length in the metric is 1.
 template <class T>
 PLANISH_INLINE T size_factor(const T& mean_length) {
-  const T f = lesser(mean_length, T(1.0) / mean_length);
+  const T f = lesser(mean_length, inverse(mean_length));
   const T g = f * (T(2.0) - f);
   return g * g * g;
 }
 
 template <class T>
 PLANISH_INLINE Ratio<T> triangle_in_metric(const T& cross, const T (&lengths2)[3], const T& determinant) {
-  const T mean = (root(lengths2[0]) + root(lengths2[1]) + root(lengths2[2])) * T(1.0 / 3);
-  return {cross * root(determinant) * size_factor(mean), mean * mean * T(3 / triangle_factor)};
+  const T mean = scaled(root(lengths2[0]) + root(lengths2[1]) + root(lengths2[2]), 1.0 / 3);
+  return {cross * root(determinant) * size_factor(mean), scaled(mean * mean, 3 / triangle_factor)};
 }
 
 /// Corner k lies between edges k - 1 and k.
 template <class T>
 PLANISH_INLINE void quad_in_metric(const T (&crosses)[4], const T (&lengths2)[4], const T& determinant,
                                    Ratio<T> (&corners)[4]) {
-  const T mean = (root(lengths2[0]) + root(lengths2[1]) + root(lengths2[2]) + root(lengths2[3])) * T(0.25);
-  const T factor = root(determinant) * size_factor(mean) * T(corner_factor);
+  const T mean = scaled(root(lengths2[0]) + root(lengths2[1]) + root(lengths2[2]) + root(lengths2[3]), 0.25);
+  const T factor = scaled(root(determinant) * size_factor(mean), corner_factor);
   PLANISH_UNROLL
   for (int k = 0; k < 4; ++k) corners[k] = {factor * crosses[k], lengths2[(k + 3) % 4] + lengths2[k]};
 }

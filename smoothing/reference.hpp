@@ -47,7 +47,11 @@ PLANISH_INLINE Form blur_quad(const Draft& draft, const Form* forms, Index cell)
       const Index twin = draft.neighbour(cell, side);
       if (twin == none) continue;
       const Point other = forms[cell_of(twin)].axis[place_of(twin) % 2];
-      form.axis[axis] = form.axis[axis] + (1.0 / 3) * ((dot(own, other) < 0 ? -1.0 : 1.0) * other - own);
+      // An axis runs with sides 0 and 1 and against 2 and 3; cells wound alike run along their shared side oppositely.
+      const bool wound_alike =
+          ((draft.cells.flags[cell] ^ draft.cells.flags[cell_of(twin)]) & CellTable::reversed) == 0;
+      const double sign = ((side < 2) == (place_of(twin) < 2)) == wound_alike ? -1 : 1;
+      form.axis[axis] = form.axis[axis] + (1.0 / 3) * (sign * other - own);
     }
   }
   form.spread = unimodular(outer(form.axis[0]) + outer(form.axis[1]));
@@ -113,7 +117,8 @@ PLANISH_INLINE double thickness_of(const Outline& cell) {
 
 enum class Layer { outside, clean, noisy };
 
-/// A long cell is clean if the next one along its layer is as thick, to 4%.
+/// A long quad is clean if its thickness is the geometric mean of its two neighbours' along the layer. A long
+/// triangle is clean if it is as thick as the other half of its quad, which lies across one of its long sides.
 PLANISH_INLINE Layer layer_of(const Draft& draft, Index cell) {
   const Outline outline = draft.cells.stored_outline(cell, draft.points);
   if (elongation(spread_of(outline)) < 2) return Layer::outside;
@@ -122,10 +127,15 @@ PLANISH_INLINE Layer layer_of(const Draft& draft, Index cell) {
     if (dot(outline.edge[side], outline.edge[side]) < dot(outline.edge[shortest], outline.edge[shortest]))
       shortest = side;
   }
-  const Index twin = draft.neighbour(cell, shortest);
-  if (twin == none) return Layer::clean;
-  const double ratio = thickness_of(draft.cells.stored_outline(cell_of(twin), draft.points)) / thickness_of(outline);
-  return magnitude(ratio - 1) < 0.04 ? Layer::clean : Layer::noisy;
+  double ratio[2] = {1, 1};
+  for (int k = 0; k < 2; ++k) {
+    const Index twin = draft.neighbour(cell, outline.size == 4 ? shortest ^ (2 * k) : (shortest + 1 + k) % 3);
+    if (twin != none)
+      ratio[k] = thickness_of(draft.cells.stored_outline(cell_of(twin), draft.points)) / thickness_of(outline);
+  }
+  const double roughness =
+      outline.size == 4 ? magnitude(ratio[0] * ratio[1] - 1) : lesser(magnitude(ratio[0] - 1), magnitude(ratio[1] - 1));
+  return roughness < 0.04 ? Layer::clean : Layer::noisy;
 }
 
 struct LayerVote {

@@ -38,7 +38,7 @@ class ResidentMesh final : public Engine {
 
   void read_points() override {
     caller_ = exec_.borrow(mesh_.points, mesh_.node_count, mesh_.dimension, point_stride(mesh_));
-    extent_ = find_chart(exec_, mesh_, caller_.rows, options_.lonlat, options_.z_as_field);
+    extent_ = find_chart(exec_, mesh_, topology_, caller_.rows, options_.lonlat, options_.z_as_field);
   }
 
   double load() override {

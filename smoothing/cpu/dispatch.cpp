@@ -2,7 +2,7 @@
 
 namespace planish::detail {
 
-RangeMover move_range_avx512, move_range_avx2, move_range_neon, move_range_scalar;
+RangeMover move_range_avx512, move_range_avx2, move_range_neon, move_range_scalar_fma, move_range_scalar;
 
 const std::vector<InstructionSet>& instruction_sets() {
   static const std::vector<InstructionSet> sets = [] {
@@ -15,6 +15,7 @@ const std::vector<InstructionSet>& instruction_sets() {
       found.push_back({"AVX-512", move_range_avx512});
     }
     if (avx2) found.push_back({"AVX2", move_range_avx2});
+    if (avx2) found.push_back({"scalar with FMA", move_range_scalar_fma});
 #elif defined(PLANISH_HAVE_neon)
     found.push_back({"NEON", move_range_neon});
 #endif

@@ -43,6 +43,9 @@ struct Simd {
   friend PLANISH_INLINE Simd operator/(Simd a, Simd b) { return Simd(hn::Div(a.raw, b.raw)); }
   friend PLANISH_INLINE Simd operator-(Simd a) { return Simd(hn::Neg(a.raw)); }
   friend PLANISH_INLINE SimdMask<T> operator<(Simd a, Simd b) { return SimdMask<T>(hn::Lt(a.raw, b.raw)); }
+  friend PLANISH_INLINE Simd mad(Simd a, Simd b, Simd c) {
+    return sizeof(T) == sizeof(float) ? Simd(hn::MulAdd(a.raw, b.raw, c.raw)) : a * b + c;
+  }
   friend PLANISH_INLINE Simd root(Simd a) { return Simd(hn::Sqrt(a.raw)); }
   friend PLANISH_INLINE Simd magnitude(Simd a) { return Simd(hn::Abs(a.raw)); }
   friend PLANISH_INLINE Simd pick(SimdMask<T> mask, Simd yes, Simd no) {

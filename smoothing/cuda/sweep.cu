@@ -12,9 +12,22 @@ constexpr unsigned largest_tile = 1024;
 constexpr int kept_cells = 8;
 constexpr Index graph_limit = 2'000'000;  // nodes
 
-/// Single-precision variants keep their neighbours in shared memory. The others' would not fit.
+/// Single-precision variants keep their neighbours in registers or in shared memory. The others' would not fit.
 template <class V>
-constexpr bool uses_shared = std::is_same_v<typename V::Scalar, float>;
+constexpr bool uses_shared = std::is_same_v<typename V::Scalar, float> && !Patch<float, V, kept_cells>::in_registers;
+
+/// What a kernel may take for granted about its pass. That changes no result, but lets the compiler drop branches.
+enum class Given { nothing, relaxing, lifting, other_method };
+
+template <Given given>
+__device__ Pass folded(Pass pass) {
+  if (given == Given::relaxing || given == Given::lifting) pass.method = Method::optimize;
+  if (given == Given::relaxing || given == Given::other_method) pass.lift = {};
+  if (given == Given::lifting) __builtin_assume(pass.lift.squarings > 0);
+  if (given == Given::other_method)
+    pass.method = pass.method == Method::midpoint ? Method::midpoint : Method::laplacian;
+  return pass;
+}
 
 struct Span {
   Index begin, end;
@@ -24,9 +37,10 @@ struct Span {
 
 /// Each block takes a tile of one colour. In a sparse pass it first lists those of its nodes that are awake, so that
 /// its warps are full and sleeping nodes cost one byte each.
-template <class V>
-__global__ void __launch_bounds__(largest_block)
-    move_color(const __grid_constant__ Scene scene, const __grid_constant__ Pass pass, const Span span) {
+template <class V, Given given>
+__global__ void __launch_bounds__(largest_block, V::plain ? 3 : 1)
+    move_color(const __grid_constant__ Scene scene, const __grid_constant__ Pass any_pass, const Span span) {
+  const Pass pass = folded<given>(any_pass);
   using Scalar = typename V::Scalar;
   extern __shared__ float shared_scratch[];
   __shared__ std::uint16_t listed[largest_tile];
@@ -54,6 +68,16 @@ __global__ void __launch_bounds__(largest_block)
   }
 }
 
+template <class V>
+auto* kernel_for(const Pass& pass) {
+  if constexpr (V::plain) {
+    if (pass.method != Method::optimize) return move_color<V, Given::other_method>;
+    return pass.lift.squarings > 0 ? move_color<V, Given::lifting> : move_color<V, Given::relaxing>;
+  } else {
+    return move_color<V, Given::nothing>;
+  }
+}
+
 /// The launch for one colour. Its arguments point into the object.
 struct Launch {
   Span span;
@@ -73,7 +97,7 @@ struct Launch {
     arguments[2] = &span;
     with_variant(pass.kernel, [&](auto variant) {
       using V = decltype(variant);
-      parameters.func = reinterpret_cast<void*>(move_color<V>);
+      parameters.func = reinterpret_cast<void*>(kernel_for<V>(pass));
       parameters.sharedMemBytes = uses_shared<V> ? V::scratch_size(kept_cells) * sizeof(float) * block : 0;
     });
     parameters.gridDim = std::max(1U, blocks_for(count, span.tile));

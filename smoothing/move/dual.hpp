@@ -17,17 +17,17 @@ struct Dual {
   friend PLANISH_INLINE Dual operator+(const Dual& a, const Dual& b) { return {a.value + b.value, a.slope + b.slope}; }
   friend PLANISH_INLINE Dual operator-(const Dual& a, const Dual& b) { return {a.value - b.value, a.slope - b.slope}; }
   friend PLANISH_INLINE Dual operator*(const Dual& a, const Dual& b) {
-    return {a.value * b.value, b.value * a.slope + a.value * b.slope};
+    return {a.value * b.value, mad(b.value, a.slope, a.value * b.slope)};
   }
   friend PLANISH_INLINE Dual root(const Dual& a) {
     const R r = root(a.value);
-    return {r, (R(0.5) / r) * a.slope};
+    return {r, (R(0.5) * inverse(r)) * a.slope};
   }
-  friend PLANISH_INLINE Dual operator/(const Dual& a, const Dual& b) {
-    const R inverse = R(1.0) / b.value;
-    const R quotient = a.value * inverse;
-    return {quotient, inverse * (a.slope - quotient * b.slope)};
+  friend PLANISH_INLINE Dual inverse(const Dual& a) {
+    const R r = inverse(a.value);
+    return {r, -(r * r) * a.slope};
   }
+  friend PLANISH_INLINE Dual scaled(const Dual& a, double s) { return {a.value * R(s), R(s) * a.slope}; }
   friend PLANISH_INLINE Dual lesser(const Dual& a, const Dual& b) {
     const MaskOf<R> first = a.value < b.value;
     return {pick(first, a.value, b.value), pick_vec<R>(first, a.slope, b.slope)};

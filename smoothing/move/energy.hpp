@@ -1,4 +1,4 @@
-// The energy that a node minimises: over its cells, 1 / q, plus a steep term that lifts the worst of them.
+// The energy that a node minimises: 1 / q summed over its cells, and while lifting, a steep term for the worst.
 #pragma once
 
 #include "smoothing/move/lanes.hpp"
@@ -20,7 +20,7 @@ struct Term {
   }
   /// The chain rule, for a function f with these derivatives at `value`.
   [[nodiscard]] PLANISH_INLINE Term through(const R& f, const R& first, const R& second) const {
-    return {f, first * slope, first * curvature + second * outer(slope)};
+    return {f, first * slope, plus_outer(first * curvature, second, slope)};
   }
 };
 
@@ -56,7 +56,7 @@ class Tally {
   PLANISH_INLINE void add_triangle(const Mask& live, const Term<R>& u) {
     worst = pick(live, greater(u.value, worst), worst);
     if (squarings_ == 0) return add(live, u);
-    const R q = R(1.0) / u.value;
+    const R q = inverse(u.value);
     const Scalars a = tempered(u.value, q);
     const Scalars b = lifted(u.value, q);
     add(live, u.through(a.value + b.value, a.first + b.first, b.second));
@@ -66,7 +66,7 @@ class Tally {
   PLANISH_INLINE void add_quad(const Mask& live, const Term<R> (&u)[4]) {
     const R top = greater(greater(u[0].value, u[1].value), greater(u[2].value, u[3].value));
     worst = pick(live, greater(top, worst), worst);
-    const R unit = R(1.0) / top;
+    const R unit = inverse(top);
     Term<R> sum = Term<R>::constant(R(0.0));
     PLANISH_UNROLL
     for (const Term<R>& corner : u) {
@@ -75,15 +75,15 @@ class Tally {
       const R z6 = z2 * z2 * z2;
       sum = sum + corner.through(z6 * z2, z6 * z, R(7.0) * z6 * unit);  // derivatives lack a factor 8 / top
       if (squarings_ == 0) continue;
-      const Scalars f = lifted(corner.value, R(1.0) / corner.value);
+      const Scalars f = lifted(corner.value, inverse(corner.value));
       add(live, corner.through(f.value, f.first, f.second));
     }
     const R norm = root(root(root(sum.value)));
-    const R inverse = R(1.0) / sum.value;
-    const R first = norm * inverse;
-    const Term<R> cell = sum.through(top * norm, first, R(-7.0) * first * inverse * unit);
+    const R share = inverse(sum.value);
+    const R first = norm * share;
+    const Term<R> cell = sum.through(top * norm, first, R(-7.0) * first * share * unit);
     if (squarings_ == 0) return add(live, cell);
-    const Scalars f = tempered(cell.value, R(1.0) / cell.value);
+    const Scalars f = tempered(cell.value, inverse(cell.value));
     add(live, cell.through(f.value, f.first, f.second));
   }
 
@@ -96,15 +96,16 @@ class Tally {
   /// While the steep term guards the worst cells, most of u gives way to 2 - q, which is the mean itself. The second
   /// derivative is negative, and is left out.
   static PLANISH_INLINE Scalars tempered(const R& u, const R& q) {
-    return {R(0.2) * u + R(0.8) * (R(2.0) - q), R(0.2) + R(0.8) * q * q, R(0.0)};
+    return {mad(R(0.2), u, mad(R(-0.8), q, R(1.6))), mad(R(0.8) * q, q, R(0.2)), R(0.0)};
   }
 
   [[nodiscard]] PLANISH_INLINE Scalars lifted(const R& u, const R& q) const {
     R power = greater(level_ * u, R(cutoff_));
-    for (int i = 0; i < squarings_; ++i) power = power * power;
+    for (int i = 0; i < squarings_; i += 2) power = (power * power) * (power * power);
     const R value = power * scale_;
     const R p = R(static_cast<float>(1 << squarings_));
-    return {value, p * value * q, (p - R(1.0)) * p * value * q * q};
+    const R first = p * value * q;
+    return {value, first, (p - R(1.0)) * first * q};
   }
 
   R scale_;

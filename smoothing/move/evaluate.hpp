@@ -58,10 +58,9 @@ PLANISH_INLINE void add_reference_cell(const P& patch, int k, const Sector<R>& s
 template <bool Slopes, class R, class V, int Kept>
 PLANISH_INLINE Tally<R> evaluate(const Patch<R, V, Kept>& patch, const Trial<R>& trial, Tally<R> tally,
                                  const Softening<R>& softening) {
-  for (auto cell = patch.cells(); patch.advance(cell);) {
-    const Sector<R>& s = cell.sector;
+  patch.for_each_cell([&]([[maybe_unused]] int k, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
     if constexpr (V::measure == Measure::reference) {
-      add_reference_cell(patch, cell.k, s, trial.at, tally);
+      add_reference_cell(patch, k, s, trial.at, tally);
     } else {
       constexpr bool metric = V::measure == Measure::metric;
       if (V::plain || any(s.triangle)) {
@@ -70,7 +69,7 @@ PLANISH_INLINE Tally<R> evaluate(const Patch<R, V, Kept>& patch, const Trial<R>&
         tally.watch(s.triangle, u.value);
       }
       if constexpr (!V::plain) {
-        if (!any(s.quad)) continue;
+        if (!any(s.quad)) return;
         Term<R> u[4];
         if constexpr (metric) {
           quad_metric<Slopes>(s, trial, u);
@@ -81,7 +80,7 @@ PLANISH_INLINE Tally<R> evaluate(const Patch<R, V, Kept>& patch, const Trial<R>&
         tally.watch(s.quad, worst_of(u, metric ? 4 : 3));
       }
     }
-  }
+  });
   return tally;
 }
 

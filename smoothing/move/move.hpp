@@ -56,6 +56,11 @@ class Move {
     return stays.whole() < R(1.0);
   }
 
+  [[nodiscard]] PLANISH_INLINE Spot locate(int l, Index home, const Point& p) const {
+    if (!V::plain) return scene_.input.walk(home, p);
+    return scene_.input.walk_from_ring(patch_.centre(l).node, patch_.links(l, 0), patch_.centre(l).size, home, p);
+  }
+
   /// The node where it is. In its frame, that is the origin, and its tensor the identity.
   [[nodiscard]] PLANISH_INLINE Trial<R> stand() const {
     Trial<R> here{{R(0.0), R(0.0)}, {R(1.0), R(0.0), R(1.0)}, {}, {}};
@@ -65,7 +70,7 @@ class Move {
       SpreadSym<R> along_y;
       for (int l = 0; l < lanes; ++l) {
         const auto c = patch_.centre(l);
-        const Spot spot = scene_.input.spot_in(scene_.homes[c.node], c.place.at);
+        const Spot spot = locate(l, scene_.homes[c.node], c.place.at);
         const Point u = c.frame.inward(spot.corner[1] - spot.corner[0]);
         const Point v = c.frame.inward(spot.corner[2] - spot.corner[0]);
         const Tensor base = scene_.input_tensors[spot.node[0]];
@@ -84,11 +89,10 @@ class Move {
   /// The softening is a share of the cells' mean area, so that it means the same in a thin layer and in a far field.
   PLANISH_INLINE void soften() {
     R sum = R(0.0);
-    for (auto cell = patch_.cells(); patch_.advance(cell);) {
-      const Vec2<R>& a = cell.sector.next.at;
-      const R area = greater(magnitude(cross(a, cell.sector.previous.at)), R(1e-8) * dot(a, a));
-      sum = pick(either(cell.sector.triangle, cell.sector.quad), sum + area, sum);
-    }
+    patch_.for_each_cell([&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
+      const R area = greater(magnitude(cross(s.next.at, s.previous.at)), R(1e-8) * dot(s.next.at, s.next.at));
+      sum = pick(either(s.triangle, s.quad), sum + area, sum);
+    });
     const R mean = sum / patch_.sizes();
     softening_ = {true, R(pass_.softening) * mean, mean, R(pass_.evenness) / (mean * mean)};
   }
@@ -152,7 +156,7 @@ class Move {
     if constexpr (!V::plain) landing.arc[l] = to.arc;
     landing.at.set(l, c.frame.inward(to.at - c.place.at));
     if constexpr (has_metric) {
-      const Spot spot = scene_.input.walk(scene_.homes[c.node], to.at);
+      const Spot spot = locate(l, landing.home[l], to.at);  // from the last attempt's, which is near
       landing.home[l] = spot.triangle;
       landing.tensor[l] = spot.sample(scene_.input_tensors);
       landing.local_tensor.set(l, c.frame.inward(landing.tensor[l]));
@@ -179,7 +183,8 @@ class Move {
     if constexpr (has_metric && V::plain) {
       // Tensors unlike the node's own cost digits in single precision.
       R spread = R(1.0);
-      for (auto cell = patch_.cells(); patch_.advance(cell);) spread = greater(spread, trace(cell.sector.next.tensor));
+      patch_.for_each_cell([&](int /*k*/, const Sector<R>& s)
+                               PLANISH_INLINE_LAMBDA { spread = greater(spread, trace(s.next.tensor)); });
       margin = margin * spread;
     }
     return R(1.0) / (lesser(R(pass_.floor), R(1.0) / now.affected) + margin);
@@ -194,6 +199,7 @@ class Move {
     Mask moved(false);
     Landing landing;
     if constexpr (lanes > 1) landing.at = {}, landing.local_tensor = {};
+    for (int l = 0; has_metric && l < lanes; ++l) landing.home[l] = scene_.homes[patch_.centre(l).node];
     double factor = pass_.relaxation;
     for (int attempt = 0; attempt < attempts && any(open); ++attempt, factor /= 2) {
       if (lanes > 1 && V::plain && !has_metric && method == Method::optimize) {

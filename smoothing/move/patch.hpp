@@ -65,6 +65,8 @@ class Patch {
   using Scalar = typename V::Scalar;
   static constexpr int lanes = Lanes<R>::count;
   static constexpr bool has_metric = V::measure == Measure::metric;
+  /// Unrolls the loop over kept cells, so that a GPU can hold the scratch memory in registers.
+  static constexpr bool in_registers = on_gpu && V::plain && !has_metric;
 
   struct Centre {
     Index node;
@@ -86,7 +88,7 @@ class Patch {
       if constexpr (!V::plain) place_[l] = current_place(scene, node);
     }
     gather();
-    for (int k = 0; mixed_ && k < lesser(longest_, Kept); ++k) read(k, 1);
+    for (int k = 0; mixed_ && k < lesser(longest_, Kept); ++k) read(k, 1, entry(k, 1));
     Spread<R> sizes;
     for (int l = 0; l < lanes; ++l) sizes.lane[l] = static_cast<Scalar>(size_[l]);
     sizes_ = sizes.whole();
@@ -112,33 +114,32 @@ class Patch {
     return V::plain ? scene_.fans.links + slot : scene_.fans.link(slot);
   }
 
-  /// A place in the fan: `for (auto cell = patch.cells(); patch.advance(cell);)`.
-  struct Cursor {
-    Sector<R> sector;
-    Neighbour<R> first;
-    int k = -1;
-  };
-
-  PLANISH_INLINE bool advance(Cursor& cursor) const {
-    const int k = ++cursor.k;
-    if (k == longest_) return false;
-    Sector<R>& s = cursor.sector;
-    s.next = s.previous;
-    s.previous = k + 1 < longest_ ? fetch(k + 1, 0) : cursor.first;
-    s.triangle = lanes == 1 ? MaskOf<R>(true) : R(static_cast<Scalar>(k)) < sizes_;
-    s.quad = MaskOf<R>(false);
-    if (mixed_) {
-      s.opposite = fetch(k, 1);
-      s.quad = both(s.triangle, s.opposite.at.x < R(no_node));
-      s.triangle = both(s.triangle, both(!s.quad, s.opposite.at.y < R(no_node)));
+  /// Calls visit(k, sector) for each cell.
+  template <class Visit>
+  PLANISH_INLINE void for_each_cell(Visit visit) const {
+    const Neighbour<R> first = fetch(0, 0);
+    Sector<R> s{first, {}, first, MaskOf<R>(true), MaskOf<R>(false)};
+    int k = 0;
+    if constexpr (in_registers) {
+      PLANISH_UNROLL
+      for (; k < Kept; ++k) {
+        if (k >= longest_) return;
+        s.next = s.previous;
+        s.previous = k + 1 < Kept || k + 1 < longest_ ? fetch(k + 1, 0) : first;  // kept neighbours wrap round
+        visit(k, s);
+      }
     }
-    return true;
-  }
-
-  [[nodiscard]] PLANISH_INLINE Cursor cells() const {
-    Cursor cursor{};
-    cursor.first = cursor.sector.previous = fetch(0, 0);
-    return cursor;
+    for (; k < longest_; ++k) {
+      s.next = s.previous;
+      s.previous = k + 1 < longest_ ? fetch(k + 1, 0, in_registers) : first;
+      s.triangle = lanes == 1 ? MaskOf<R>(true) : R(static_cast<Scalar>(k)) < sizes_;
+      if (mixed_) {
+        s.opposite = fetch(k, 1);
+        s.quad = both(s.triangle, s.opposite.at.x < R(no_node));
+        s.triangle = both(s.triangle, both(!s.quad, s.opposite.at.y < R(no_node)));
+      }
+      visit(k, s);
+    }
   }
 
  private:
@@ -162,8 +163,7 @@ class Patch {
     }
   }
 
-  PLANISH_INLINE void read(int k, int side) const {
-    Scalar* to = entry(k, side);
+  PLANISH_INLINE void read(int k, int side, Scalar* to) const {
     for (int l = 0; l < lanes; ++l) {
       const Index other = links(l, k)[side];
       if (side == 0 || other >= 0) {
@@ -208,9 +208,9 @@ class Patch {
     }
   }
 
-  [[nodiscard]] PLANISH_INLINE Neighbour<R> fetch(int k, int side) const {
-    if (k >= Kept) read(k, side);
-    const Scalar* from = entry(k, side);
+  [[nodiscard]] PLANISH_INLINE Neighbour<R> fetch(int k, int side, bool surely_not_kept = false) const {
+    Scalar* from = entry(surely_not_kept ? Kept : k, side);
+    if (surely_not_kept || k >= Kept) read(k, side, from);
     Neighbour<R> n{{Lanes<R>::load(from), Lanes<R>::load(from + pitch_)}, {}};
     if constexpr (has_metric) {
       n.tensor = {Lanes<R>::load(from + 2 * pitch_), Lanes<R>::load(from + 3 * pitch_),

@@ -23,7 +23,7 @@ struct Scene {
 
   Tensor* tensors = nullptr;
   const Tensor* input_tensors = nullptr;
-  Index* homes = nullptr;  ///< the input triangle that holds the node
+  Index* homes = nullptr;  ///< an input triangle that holds the node, or is near it
 
   const double* reach = nullptr;  ///< how far the node may go from its input position
 
@@ -74,7 +74,7 @@ void with_variant(Kernel kernel, Run run) {
 
 /// Each cell adds (level / q)^p / (p level) to the energy, with p = 2^squarings.
 struct Lift {
-  int squarings = 0;  ///< 0 for no such term
+  int squarings = 0;  ///< even; 0 for no such term
   float level = 0;
   float headroom = 0;  ///< if not 0, a node lowers `level` to this multiple of its worst q, lest a power overflow
   float cutoff = 0;    ///< level / q counts as no less than this, so that no power underflows

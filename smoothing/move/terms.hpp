@@ -10,10 +10,10 @@
 
 namespace planish::detail {
 
-/// 1 / q, or infinity for a cell that is inverted or not a number.
+/// 1 / q, or infinity for a cell that is inverted, or too flat for its number type, or not a number.
 template <class R>
 PLANISH_INLINE R badness(const R& top, const R& inverse_quality) {
-  return pick(both(R(0.0) < top, R(0.0) < inverse_quality), inverse_quality, R(infinity));
+  return pick(R(sizeof(typename Lanes<R>::Scalar) == sizeof(float) ? 1e-30 : 0.0) < top, inverse_quality, R(infinity));
 }
 
 /// While untangling, the area A becomes (A + sqrt(A^2 + e^2)) / 2, which is positive (Escobar and others, 2003).
@@ -53,12 +53,12 @@ PLANISH_INLINE Term<R> inverse_mean_ratio(double factor, const Vec2<R>& a, const
     area = R(0.5) * pick(area < R(0.0), e2 / sum, sum);  // the same value, without cancellation
     area_slope = (area / hypotenuse) * area_slope;
   }
-  const R inverse = R(1.0) / area;
-  const R weight = R(1 / factor) * inverse;
+  const R per_area = inverse(area);
+  const R weight = R(1 / factor) * per_area;
   const R u = lengths2 * weight;
-  const Vec2<R> growth = inverse * area_slope;
-  const Vec2<R> slope = (R(-2.0) * weight) * legs - u * growth;
-  const Sym2<R> curvature = as_tensor(metric, R(2.0 * moving) * weight) - outer_sum(slope, growth);
+  const Vec2<R> shrinkage = -per_area * area_slope;
+  const Vec2<R> slope = mad(R(-2.0) * weight, legs, u * shrinkage);
+  const Sym2<R> curvature = plus_outer_sum(as_tensor(metric, R(2.0 * moving) * weight), slope, shrinkage);
   if (!softening.on) return {badness(area, u), slope, curvature};
   const R excess = true_area - softening.mean_area;
   const R stiffness = R(2.0) * softening.evenness;
@@ -120,14 +120,14 @@ struct MetricCell {
   }
   /// The gradient, through the node's tensor alone, of `weights` contracted with the cell's.
   [[nodiscard]] PLANISH_INLINE Vec2<R> drift(const Sym2<R>& weights) const {
-    return {share * contract(weights, trial.tensor_x), share * contract(weights, trial.tensor_y)};
+    return {contract(share * trial.tensor_x, weights), contract(share * trial.tensor_y, weights)};
   }
   [[nodiscard]] PLANISH_INLINE Number far_edge(const Vec2<R>& e) const {
     return number(length2(metric, e), drift(outer(e)));
   }
   [[nodiscard]] PLANISH_INLINE Number leg(const Vec2<R>& e) const {
     const Vec2<R> image = metric * e;
-    return number(dot(e, image), drift(outer(e)) - (image + image));
+    return number(dot(e, image), mad(R(-2.0), image, drift(outer(e))));
   }
   [[nodiscard]] PLANISH_INLINE Number density2() const { return number(determinant(metric), drift(adjugate(metric))); }
   static PLANISH_INLINE Number area(const Vec2<R>& a, const Vec2<R>& b) { return number(cross(a, b), turned(b - a)); }
@@ -135,11 +135,11 @@ struct MetricCell {
   /// The exact curvature is indefinite. This one is exact for an ideal triangle, and grows with the slope.
   [[nodiscard]] PLANISH_INLINE Term<R> term(const Ratio<Number>& q, const Number& corner_area,
                                             const R& stiffness) const {
-    const Number u = q.bottom / q.top;
+    const Number u = q.bottom * inverse(q.top);
     if constexpr (Slopes) {
-      const Vec2<R> growth = (R(1.0) / corner_area.value) * corner_area.slope;
-      const Sym2<R> bend = stiffness * metric + R(1.5) * outer(growth);
-      return {badness(q.top.value, u.value), u.slope, u.value * bend + (R(1.0) / u.value) * outer(u.slope)};
+      const Vec2<R> growth = inverse(corner_area.value) * corner_area.slope;
+      const Sym2<R> bend = plus_outer(stiffness * metric, R(1.5), growth);
+      return {badness(q.top.value, u.value), u.slope, plus_outer(u.value * bend, inverse(u.value), u.slope)};
     } else {
       return Term<R>::constant(badness(q.top, u));
     }
@@ -155,7 +155,7 @@ PLANISH_INLINE Term<R> triangle_metric(const Sector<R>& s, const Trial<R>& trial
   const Vec2<R> b = s.previous.at - trial.at;
   const Number lengths2[3] = {cell.leg(a), cell.far_edge(s.previous.at - s.next.at), cell.leg(b)};
   const Number area = cell.area(a, b);
-  const R stiffness = R(2.0) / (length2(cell.metric, a) + length2(cell.metric, b));
+  const R stiffness = R(2.0) * inverse(length2(cell.metric, a) + length2(cell.metric, b));
   return cell.term(triangle_in_metric(area, lengths2, cell.density2()), area, stiffness);
 }
 
@@ -175,7 +175,7 @@ PLANISH_INLINE void quad_metric(const Sector<R>& s, const Trial<R>& trial, Term<
                            cell.area(c, b)};
   Ratio<Number> q[4];
   quad_in_metric(areas, lengths2, cell.density2(), q);
-  const R stiffness = R(2.0) / (length2(cell.metric, a) + length2(cell.metric, b));
+  const R stiffness = R(2.0) * inverse(length2(cell.metric, a) + length2(cell.metric, b));
   PLANISH_UNROLL
   for (int k = 0; k < 4; ++k) u[k] = cell.term(q[k], areas[k], stiffness);
 }

@@ -58,8 +58,7 @@ void run_stage(Run& run, const Stage& stage) {
 
 /// The last few percent of the worst cell can cost much of the mean. Returns them in up to three steps, down to
 /// `bottom`, for as long as that promises to bring the loss within the allowance.
-void give_back(Run& run, double best_mean, double bottom, double work) {
-  const double top = run.now().worst_valid;
+void give_back(Run& run, double best_mean, double bottom, double top, double work) {
   double gain = 1;
   for (int steps = 3; steps > 0 && run.left() > 0; --steps) {
     const double excess = best_mean - run.mean() - mean_allowance;
@@ -84,28 +83,31 @@ void lift(Run& run, double best_mean) {
   const double tolerance = run.options().tolerance;
   const double work = tolerance > 0 ? (4e6 + 2 * run.work()) * std::max(1.0, 1e-3 / tolerance) : infinity;
   const double work_limit = run.work() + work;
-  const double first_worst = run.now().worst_valid;
-  const double few_cells = std::min(0.1, 0.002 + 8.0 / run.layout().cells);
-  double next_worst = 0;
-  bool isolated = true;
+  double unlifted = 0;
   double gently_lifted = 0;
+  double base = 0;
+  bool isolated = true;
   for (int stages = 3; stages > 0 && run.left() > 0; --stages) {
-    // The very worst cells may be unable to improve. So lift from the quality of those a little better.
-    if (isolated && best_mean - run.mean() < mean_allowance / 2) {
-      next_worst = std::max(0.0, run.engine().quality_at(few_cells) / 1.03);
-      isolated = next_worst > run.now().worst_valid;
+    // The very worst cells may be unable to improve. While they stand apart, lift from those a little better.
+    if (isolated) {
+      const double next_worst = run.engine().quality_at(std::min(0.1, 0.002 + 8.0 / run.layout().cells));
+      isolated = next_worst > 1.03 * run.now().worst_valid;
+      base = isolated ? next_worst : 0;
     }
+    if (stages == 3) unlifted = std::max(base, run.now().worst_valid);
     run.head_for(1.15 - 0.15 * stages);
     run_stage(run, {.squarings = 10 - 2 * stages,
-                    .least = next_worst,
+                    .least = base,
                     .pull = 30,
                     .sweeps = run.left() / stages,
                     .work = (work_limit - run.work()) / stages});
     if (stages == 3) gently_lifted = run.now().worst_valid;
   }
   // The gap to the highest worst cell halves with each doubling of p, so this lies between what p = 8 and 16 reach.
-  const double bottom = gently_lifted * std::sqrt(gently_lifted / run.now().worst_valid);
-  give_back(run, best_mean, std::max(bottom, first_worst), work / 3);
+  const double worst = run.now().worst_valid;
+  const double bottom =
+      isolated && unlifted > 1.1 * worst ? unlifted : gently_lifted * std::sqrt(gently_lifted / worst);
+  give_back(run, best_mean, bottom, std::max(base, worst), work / 3);
 }
 
 }  // namespace planish::detail

@@ -47,8 +47,13 @@ void untangle(Run& run) {
   run.head_for(0.2);
   // Most tangles are local, and give way when only their own nodes move.
 
-  for (int round = 0; round < 4 && !untangler.done(); ++round) untangler.round(0.3, 4, true);
-  // The others need room, which their surroundings make as the waking spreads.
+  for (double softening = 0.3; softening > 0.01 && !untangler.done(); softening /= 2)
+    untangler.round(softening, 4, true);
+  // The others need room. Waking spreads a little with each sweep, so longer rounds disturb wider surroundings.
+  for (int sweeps = 2; sweeps < 10 && !untangler.done(); ++sweeps) {
+    run.wake_only_below(0);
+    untangler.round(0.1, sweeps, false);
+  }
   // The softening falls whenever a round brings no progress, and in any case after the first hundred.
   double softening = 0.3;
   for (int round = 0; softening > 3e-3 && !untangler.done(); ++round) {

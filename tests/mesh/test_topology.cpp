@@ -10,7 +10,7 @@ namespace planish::test {
 using doctest::Approx;
 
 TEST_CASE("winding does not matter, and the stored order is kept") {
-  for (const double thrown : {0.0, 0.05}) {
+  for (const double thrown : {0.0, 0.2}) {
     const Mesh original = make_grid({.columns = 13, .rows = 13, .quads = 0.4, .thrown = thrown});
     Mesh expected = original;
     const Report wanted = run(expected);

@@ -62,7 +62,13 @@ TEST_CASE("a callback can cancel, or throw") {
 
 TEST_CASE("a Smoother gives what fresh calls do, on points that change") {
   Mesh mesh = make_grid({.columns = 14, .rows = 14, .quads = 0.2, .metric = true});
-  Smoother smoother(mesh.view(), {.backend = backend(), .sweeps = 10});
+  mesh.points.insert(mesh.points.end(), {0, 0, 5});  // unused, and off the plane
+  mesh.metric.insert(mesh.metric.end(), {1, 0, 1});
+  std::vector<std::int32_t> cells = mesh.connectivity;
+  MeshView view = mesh.view();
+  view.connectivity = cells;
+  Smoother smoother(view, {.backend = backend(), .sweeps = 10});
+  std::ranges::fill(cells, -1);  // they are read only once
   for (int step = 0; step < 3; ++step) {
     move_points(mesh, [](XY p) { return XY{1.1 * p[0] + 0.05 * std::sin(p[1]), p[1]}; });
     Mesh fresh = mesh;

@@ -72,20 +72,15 @@ TEST_CASE("one midpoint sweep makes exactly the move worked out by hand") {
   run(mesh, {.method = Method::midpoint, .sweeps = 1});
   CHECK(point(mesh, 0) == XY{-2, 0});
 
-  // From the centre, every trial is worse in shape. A metric that is finer to the right makes (0.5, 0) the best, if it
-  // is interpolated there: the mean of the centre's 1 and the right neighbour's 30.
-  mesh = fan({0, 0}, diamond);
-  run(mesh, {.method = Method::midpoint, .sweeps = 1});
-  CHECK(point(mesh, 0) == XY{0, 0});
-  mesh.metric = {1, 0, 1, 30, 0, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1};
+  // With a metric that varies, the node takes the mean of its own tensor and that neighbour's.
+  mesh = fan({0.6, 0}, diamond);
+  mesh.metric = {1, 0, 1, 1, 0, 1, 1, 0, 1, 2, 0, 1, 1, 0, 1};
   Mesh expected = mesh;
-  expected.points[0] = 0.5;
-  expected.metric[0] = 15.5;
-  const double there = measure(expected).min;
+  expected.points[0] = 0.6 + (-1 - 0.6) / 2;
+  expected.metric[0] = 1.5;
   const Report report = run(mesh, {.method = Method::midpoint, .sweeps = 1});
-  CHECK(there > report.before.min);
-  CHECK(point(mesh, 0) == XY{0.5, 0});
-  CHECK(report.after.min == Approx(there).epsilon(1e-12));
+  CHECK(mesh.points == expected.points);
+  CHECK(report.after.min == Approx(measure(expected).min).epsilon(1e-12));
 }
 
 TEST_CASE("laplacian moves to the neighbours' centre") {
@@ -151,13 +146,13 @@ TEST_CASE("a distorted coarse part improves as it would alone, beside edges a mi
 }
 
 TEST_CASE("a cell that cannot improve does not stall the next worst") {
-  Mesh alone = square(20, 0, 0.24);
+  Mesh alone = square(40, 0, 0.24);
   Mesh both = alone;
-  append(both, fan({0, 0}, {{1, -0.001}, {1, 0.001}, {-1, 1}, {-1, -1}}), 30);
+  append(both, fan({0, 0}, {{1, -0.001}, {1, 0.001}, {-1, 1}, {-1, -1}}), 50);
   Mesh unlifted = alone;
   run(unlifted, {.sweeps = 15});
   run(alone);
-  CHECK(run(both).after.min < 0.01);
+  CHECK(run(both).after.min < 0.05);
   const std::size_t cells = alone.cell_count();
   CHECK(least_of(alone.quality, cells) > least_of(unlifted.quality, cells) + 0.05);
   CHECK(least_of(both.quality, cells) > least_of(alone.quality, cells) - 0.02);

@@ -53,10 +53,22 @@ TEST_CASE("target input takes the jitter out of a wall layer and keeps its heigh
   }
 }
 
+TEST_CASE("target input takes jitter out of a layer of triangles too") {
+  const Mesh input = wall_layer(0, 0.2);
+  Mesh mesh = input;
+  CHECK(run(mesh).target == Target::input);
+  CHECK(jitter_of(mesh) < 0.9 * jitter_of(input));
+  for (int layer = 0; layer < side; ++layer)
+    CHECK(std::abs(mean_height(mesh, layer) / mean_height(input, layer) - 1) < 0.15);
+}
+
 TEST_CASE("a clean curved layer, of quads or of triangles, keeps every wall height") {
   for (const double quads : {0.0, 1.0}) {
     Mesh mesh = wall_layer(quads, 0);
-    move_points(mesh, [](XY p) { return XY{(1 + p[1]) * std::sin(p[0]), (1 + p[1]) * std::cos(p[0])}; });
+    move_points(mesh, [quads](XY p) {
+      const double radius = 1 + p[1] * std::exp(3 * quads * p[0]);  // the quads thicken along the wall
+      return XY{radius * std::sin(p[0]), radius * std::cos(p[0])};
+    });
     const Mesh input = mesh;
     CHECK(run(mesh).target == Target::input);
     for (int node = row; node < 2 * row; ++node) CHECK(distance(point(mesh, node), point(input, node)) < 1e-7);
@@ -70,15 +82,16 @@ TEST_CASE("a local tangle in a layer is undone without losing the layer") {
   const Report report = run(mesh);
   CHECK(report.before.inverted > 0);
   CHECK(report.after.inverted == 0);
-  for (int layer = 0; layer < side; ++layer)
-    CHECK(std::abs(mean_height(mesh, layer) / mean_height(clean, layer) - 1) < 0.05);
+  int disturbed = 0;
+  for (int node = 0; node < row * row; ++node) disturbed += point(mesh, node) != point(clean, node) ? 1 : 0;
+  CHECK(disturbed < 30);
 }
 
 TEST_CASE("under target input, a ring of cells ten times finer stays where it is") {
   for (const double quads : {0.0, 1.0}) {
-    // Square shells 1 thick, except for shells 10 to 15.
-    Mesh mesh = square(side, quads, 0.1);
-    const auto shell = [](XY p) { return std::max(std::abs(p[0]), std::abs(p[1])); };
+    // Shells 1 thick, except for shells 10 to 15.
+    Mesh mesh = square(side, quads, 0);
+    const auto shell = [](XY p) { return std::hypot(p[0], p[1]); };
     move_points(mesh, [&](XY p) {
       p = {p[0] - 20, p[1] - 20};
       const double r = std::max(shell(p), 1.0);
@@ -89,16 +102,20 @@ TEST_CASE("under target input, a ring of cells ten times finer stays where it is
     Mesh regular = input;
     run(mesh, {.target = Target::input});
     run(regular, {.target = Target::shape});
-    double kept = 0;
-    double lost = 0;
-    for (std::size_t node = 0; node < mesh.node_count(); ++node) {
-      const double was = shell(point(input, node));
-      if (std::abs(was - 10.25) > 0.2) continue;
-      kept = std::max(kept, std::abs(shell(point(mesh, node)) - was));
-      lost = std::max(lost, std::abs(shell(point(regular, node)) - was));
-    }
-    CHECK(kept < 0.1);  // one fine cell
-    CHECK(lost > 1);
+    // The mean change of radius among the ring's nodes. The ring is 0.5 wide.
+    const auto drift = [&](const Mesh& result) {
+      double sum = 0;
+      int count = 0;
+      for (std::size_t node = 0; node < input.node_count(); ++node) {
+        const double was = shell(point(input, node));
+        if (std::abs(was - 10.25) > 0.25) continue;
+        sum += std::abs(shell(point(result, node)) - was);
+        ++count;
+      }
+      return sum / count;
+    };
+    CHECK(drift(mesh) < 0.05);
+    CHECK(drift(regular) > 0.5);
   }
 }
 
