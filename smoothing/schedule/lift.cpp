@@ -7,7 +7,7 @@ namespace planish::detail {
 namespace {
 
 /// How much of the mean quality may be traded for the worst cell, when the trade can be held to that.
-constexpr double mean_allowance = 0.0025;
+constexpr double mean_allowance = 0.002;
 /// A lifted cell pulls on its nodes at most this many times harder than an ordinary one.
 constexpr double greatest_pull = 1000;
 
@@ -57,12 +57,12 @@ void run_stage(Run& run, const Stage& stage) {
 }
 
 /// The last few percent of the worst cell can cost much of the mean. Returns them in up to three steps, down to
-/// `bottom`, for as long as that promises to bring the loss within the allowance.
+/// `bottom`, for as long as that promises to bring the loss close to the allowance.
 void give_back(Run& run, double best_mean, double bottom, double top, double work) {
   double gain = 1;
   for (int steps = 3; steps > 0 && run.left() > 0; --steps) {
     const double excess = best_mean - run.mean() - mean_allowance;
-    if (excess <= 0 || excess > 0.7 * gain * steps) return;  // each step gains less than the last
+    if (excess <= 0 || excess > mean_allowance + 0.7 * gain * steps) return;  // each step gains less than the last
     const double level = std::lerp(std::min(bottom, top), top, (steps - 1) / 3.0);
     const double was = run.mean();
     run_stage(run, {.squarings = 8,
@@ -103,11 +103,10 @@ void lift(Run& run, double best_mean) {
                     .work = (work_limit - run.work()) / stages});
     if (stages == 3) gently_lifted = run.now().worst_valid;
   }
-  // The gap to the highest worst cell halves with each doubling of p, so this lies between what p = 8 and 16 reach.
   const double worst = run.now().worst_valid;
-  const double bottom =
-      isolated && unlifted > 1.1 * worst ? unlifted : gently_lifted * std::sqrt(gently_lifted / worst);
-  give_back(run, best_mean, bottom, std::max(base, worst), work / 3);
+  if (isolated && unlifted > 1.1 * worst) return give_back(run, best_mean, unlifted, base, work / 3);
+  // The gap to the highest worst cell halves with each doubling of p, so this lies between what p = 8 and 16 reach.
+  give_back(run, best_mean, gently_lifted * std::sqrt(gently_lifted / worst), worst, work / 3);
 }
 
 }  // namespace planish::detail

@@ -13,9 +13,7 @@ namespace {
 /// Equilateral triangles of side 1.
 Mesh perfect_mesh() {
   Mesh mesh = square(6, 1, 0);
-  std::vector<Cell> cells;
-  for (const Cell& q : cells_of(mesh)) cells.insert(cells.end(), {{q[0], q[1], q[3]}, {q[1], q[2], q[3]}});
-  set_cells(mesh, cells);
+  split_quads(mesh);
   move_points(mesh, [](XY p) { return XY{p[0] + p[1] / 2, p[1] * std::sqrt(3) / 2}; });
   return mesh;
 }

@@ -54,12 +54,13 @@ TEST_CASE("target input takes the jitter out of a wall layer and keeps its heigh
 }
 
 TEST_CASE("target input takes jitter out of a layer of triangles too") {
-  const Mesh input = wall_layer(0, 0.2);
+  Mesh input = wall_layer(1, 0.2);
+  split_quads(input);
   Mesh mesh = input;
   CHECK(run(mesh).target == Target::input);
-  CHECK(jitter_of(mesh) < 0.9 * jitter_of(input));
+  CHECK(jitter_of(mesh) < 0.5 * jitter_of(input));
   for (int layer = 0; layer < side; ++layer)
-    CHECK(std::abs(mean_height(mesh, layer) / mean_height(input, layer) - 1) < 0.15);
+    CHECK(std::abs(mean_height(mesh, layer) / mean_height(input, layer) - 1) < 0.1);
 }
 
 TEST_CASE("a clean curved layer, of quads or of triangles, keeps every wall height") {

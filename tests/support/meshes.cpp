@@ -96,6 +96,12 @@ void set_cells(Mesh& mesh, const std::vector<Cell>& cells) {
   }
 }
 
+void split_quads(Mesh& mesh) {
+  std::vector<Cell> cells;
+  for (const Cell& q : cells_of(mesh)) cells.insert(cells.end(), {{q[0], q[1], q[3]}, {q[1], q[2], q[3]}});
+  set_cells(mesh, cells);
+}
+
 XY centre_of(const Mesh& mesh, const Cell& cell) {
   XY sum{};
   for (const std::int32_t node : cell) sum = {sum[0] + point(mesh, node)[0], sum[1] + point(mesh, node)[1]};

@@ -38,6 +38,8 @@ XY point(const Mesh& mesh, std::size_t node);
 void move_points(Mesh& mesh, const std::function<XY(XY)>& map);
 std::vector<Cell> cells_of(const Mesh& mesh);
 void set_cells(Mesh& mesh, const std::vector<Cell>& cells);
+/// Cuts every quad along the same diagonal.
+void split_quads(Mesh& mesh);
 XY centre_of(const Mesh& mesh, const Cell& cell);
 double area_of(const Mesh& mesh, const Cell& cell);
 double total_area(const Mesh& mesh);
