@@ -14,7 +14,7 @@ namespace {
 /// The sizes at which the GPU is the quicker; docs/performance.md has the measurements.
 bool repays_gpu(const MeshView& mesh, const Options& options) {
   const std::size_t work = mesh.node_count * (mesh.metric != nullptr ? 4 : 1);
-  if (device_started(options.device)) return work >= 5'000;
+  if (device_started(options.device)) return work >= 2'000;
   const int threads = Threads(options.threads).count();
   return options.sweeps > 0 && work >= 30'000 + 45'000 * static_cast<std::size_t>(threads);
 }

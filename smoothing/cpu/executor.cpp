@@ -96,7 +96,7 @@ void CpuExecutor::sweep(const Scene& scene, const Pass& pass, const std::vector<
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     for (std::size_t color = 0; color + 1 < starts.size(); ++color) {
       const Index first = starts[color];
-      threads_.split(starts[color + 1] - first, 1024, [&](std::size_t begin, std::size_t end) {
+      threads_.split(starts[color + 1] - first, 256, [&](std::size_t begin, std::size_t end) {
         move_range_(scene, pass, first + static_cast<Index>(begin), first + static_cast<Index>(end));
       });
     }

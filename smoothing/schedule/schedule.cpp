@@ -37,7 +37,7 @@ void run_schedule(Engine& engine, const Options& options, bool has_metric, const
   // Under a tight cap, every sweep is better spent on the mean.
   const bool lifts = options.method == Method::optimize && !keeps_input && run.left() >= 16;
   const double best_mean = relax(run, lifts ? run.left() * 3 / 5 : run.left());
-  if (lifts) lift(run, best_mean);
+  if (lifts && run.now().worst < 1 - options.tolerance) lift(run, best_mean);
   if (options.tolerance == 0) run.use_up_sweeps();
   report.sweeps = run.sweeps();
   report.stop = run.stop();
