@@ -63,7 +63,8 @@ bool looks_like_triangle(const InputFile& file) {
   if (!in.more() || !in.at_number()) return false;
   in.word();
   const bool kind = in.accept("2") || in.accept("3") || in.accept("6");
-  return kind && numbers_on_line(in) <= 2 && numbers_on_line(in) >= 3;
+  const int further = numbers_on_line(in);
+  return kind && further <= 2 && numbers_on_line(in) >= 3;
 }
 
 /// A title, two counts, and then a node's number, position and depth.
@@ -71,7 +72,8 @@ bool looks_like_adcirc(const InputFile& file) {
   Scanner in(file.bytes, file.name(), adcirc_syntax);
   in.line();
   in.more();
-  return numbers_on_line(in) == 2 && numbers_on_line(in) >= 4;
+  const int counts = numbers_on_line(in);
+  return counts == 2 && numbers_on_line(in) >= 4;
 }
 
 void refuse_known_strangers(const InputFile& file) {

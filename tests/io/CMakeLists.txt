@@ -7,3 +7,8 @@ target_compile_definitions(test_io PRIVATE PLANISH_IO_SAMPLES="${CMAKE_CURRENT_S
 if(Python_FOUND AND TARGET planish_cli)
   planish_add_pytest(io_exchange test_exchange.py)
 endif()
+
+# fuzz/ is a project of its own. This target only tells clang-tidy and editors how its source is compiled.
+add_library(planish_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/fuzz.cpp)
+target_link_libraries(planish_fuzz PRIVATE planish_io)
+target_compile_definitions(planish_fuzz PRIVATE PLANISH_FUZZ_FORMAT=gmsh)
