@@ -79,7 +79,8 @@ std::vector<std::int64_t> build_cells(const Mesh& mesh, const Extras& extras, vt
   vtkNew<vtkTypeInt64Array> connectivity;
   types->SetNumberOfValues(static_cast<vtkIdType>(extras.cell_sizes.size()));
   offsets->SetNumberOfValues(types->GetNumberOfValues() + 1);
-  connectivity->Allocate(static_cast<vtkIdType>(mesh.connectivity.size() + mesh.lines.size() + extras.vertices.size()));
+  const std::size_t corners = mesh.connectivity.size() + mesh.lines.size() + extras.vertices.size();
+  connectivity->Allocate(static_cast<vtkIdType>(corners));
   offsets->SetValue(0, 0);
   std::span<const std::int32_t> lists[] = {extras.vertices, mesh.lines, mesh.connectivity};
   std::vector<std::int64_t> cell_of_face;

@@ -36,7 +36,7 @@ std::string check_offsets(vtkXMLDataElement& element, vtkAbstractArray& array, v
   vtkTypeInt64 last = 0;
   vtkIdType cell = 0;
   const auto scan = [&]<class T>(const T* ends) {
-    for (; cell < count && static_cast<vtkTypeInt64>(ends[cell]) >= last; ++cell) last = ends[cell];
+    for (; cell < count && static_cast<vtkTypeInt64>(+ends[cell]) >= last; ++cell) last = +ends[cell];
   };
   switch (array.GetDataType()) { vtkTemplateMacro(scan(static_cast<const VTK_TT*>(array.GetVoidPointer(first)))); }
   if (cell < count) return cat("the offsets decrease at cell ", cell);

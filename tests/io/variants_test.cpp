@@ -83,7 +83,8 @@ TEST_CASE("sections may come in another order") {
 TEST_CASE("node numbers may start anywhere, have gaps and be out of order") {
   const Scratch scratch;
   for (const std::string far : {"5", "4000000000000"}) {
-    const std::string text = "MESH2D\nE3T 70 0 " + far + " 2 1\nND 2 0 1 0\nND " + far + " 1 0 0\nND 0 0 0 0\n";
+    const std::string text =
+        replaced_all("MESH2D\nE3T 70 0 FAR 2 1\nND 2 0 1 0\nND FAR 1 0 0\nND 0 0 0 0\n", "FAR", far);
     const Mesh mesh = read(scratch.put("in.2dm", text));
     CHECK(mesh.connectivity == std::vector{2, 1, 0});
     CHECK(mesh.node_ids == std::vector<std::int64_t>{2, std::stoll(far), 0});
