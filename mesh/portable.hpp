@@ -11,8 +11,15 @@
 #ifdef __CUDACC__
 #define PLANISH_HD __host__ __device__
 #define PLANISH_INLINE __host__ __device__ __forceinline__
+#elif defined(__SANITIZE_ADDRESS__)
+// Instrumented and inlined, the node move takes minutes to compile.
+#define PLANISH_HD
+#define PLANISH_INLINE inline
+#define PLANISH_FLATTEN
 #else
 #define PLANISH_HD
+#define PLANISH_FLATTEN __attribute__((flatten))
+
 // Forced, because the node move is compiled once per instruction set: an out-of-line copy built for AVX-512 could
 // be the one that the linker keeps.
 #define PLANISH_INLINE inline __attribute__((always_inline))

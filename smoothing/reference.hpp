@@ -24,6 +24,7 @@ struct Draft {
 struct Form {
   Point axis[2];
   Tensor spread;
+  double padding = 0;  ///< so that copying a Form reads no byte that was never written
 };
 
 PLANISH_INLINE Tensor unimodular(const Tensor& m) {

@@ -19,7 +19,7 @@ using Number = T;
 constexpr int kept_cells = 16;
 
 template <class V>
-__attribute__((flatten)) void move_nodes(const Scene& shared_scene, const Pass& shared_pass, Index begin, Index end) {
+PLANISH_FLATTEN void move_nodes(const Scene& shared_scene, const Pass& shared_pass, Index begin, Index end) {
   using R = Number<typename V::Scalar>;
   constexpr int lanes = Lanes<R>::count;
   // Copies, which the compiler knows that no store to the mesh can change.
