@@ -5,7 +5,7 @@ set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 build=$here/../../../build/fuzz
 seconds=${1:-600}
-[ $# -gt 1 ] && shift || set -- vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle
+if [ $# -gt 1 ]; then shift; else set -- vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle; fi
 
 cmake -S "$here" -B "$build" -DCMAKE_CXX_COMPILER=clang++
 cmake --build "$build"
