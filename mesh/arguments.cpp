@@ -9,10 +9,6 @@ namespace {
 
 using std::to_string;
 
-void need(bool holds, const std::string& message) {
-  if (!holds) throw ArgumentError(message);
-}
-
 void need_data(const Integers& values, const std::string& what) {
   need(values.empty() || values.data() != nullptr, what + " is a null pointer");
 }

@@ -2,10 +2,16 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 
+#include "planish/error.hpp"
 #include "planish/mesh.hpp"
 
 namespace planish::detail {
+
+inline void need(bool holds, const std::string& message) {
+  if (!holds) throw ArgumentError(message);
+}
 
 /// Throws ArgumentError for a null pointer or a length that does not fit, and MeshError past the size limits.
 void check_arguments(const MeshView& mesh);

@@ -111,6 +111,18 @@ void check_latitudes(Exec& exec, const MeshView& mesh, Rows<double> points, int 
     throw MeshError("--lonlat: the latitude of " + node_name(mesh, node) + " is not between -90 and 90");
 }
 
+template <class Exec>
+void check_longitudes(Exec& exec, const MeshView& mesh, const CellTable& cells, const Point* points) {
+  const Index cell = first_where(exec, "longitudes", cells.count, [=] PLANISH_HD(Index i) {
+    double widest = 0;
+    for (const Point& edge : cells.outline(i, points).edge) widest = greater(widest, magnitude(edge.x));
+    return widest > 180;
+  });
+  if (cell == none) return;
+  throw MeshError("--lonlat: the longitudes of " + cell_name(mesh, cell) +
+                  " jump by more than 180 degrees; make them continuous, such as 0 to 360 across the date line");
+}
+
 /// A chart, and the box that holds the mesh's plain coordinates.
 struct Extent {
   Chart chart;

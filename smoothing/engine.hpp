@@ -59,8 +59,9 @@ class Engine {
   /// Interpolates the input's metric at every node's position.
   virtual void resample_metric() = 0;
 
-  /// How many cells lie among others that are stretched the same way.
-  virtual Index count_stretched() = 0;
+  virtual Stretching count_stretched() = 0;
+  /// Holds the nodes that are still at their input positions, until adopt_reference. Not for the plain kernels.
+  virtual void hold_unmoved() = 0;
   /// Takes the present cells, less their noise, as the target of Kernel::reference.
   virtual void adopt_reference() = 0;
 

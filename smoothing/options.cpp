@@ -3,6 +3,7 @@
 #include <cmath>
 #include <string>
 
+#include "mesh/arguments.hpp"
 #include "planish/smooth.hpp"
 
 namespace planish {
@@ -34,9 +35,7 @@ std::string choices() {
   return list;
 }
 
-void need(bool holds, const std::string& message) {
-  if (!holds) throw ArgumentError(message);
-}
+using detail::need;
 
 }  // namespace
 

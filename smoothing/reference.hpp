@@ -80,7 +80,8 @@ PLANISH_INLINE Reference reference_of(const Outline& cell, Tensor spread) {
   if (mismatch(own, spread) > 2) spread = own;  // too unlike to be noise
   if (cell.size == 3) {
     // Triangles less than 1.5 times as long as wide were meant to be equilateral; from 2 times, they were not.
-    const double kept = lesser(greater((elongation(spread) - 13.0 / 12) * 6, 0.0), 1.0);
+    const double kept =
+        lesser(greater((elongation(spread) - elongation_at(1.5)) / (elongation_at(2) - elongation_at(1.5)), 0.0), 1.0);
     spread = unimodular(kept * spread + (1 - kept) * Tensor{1, 0, 1});
   }
   return {adjugate(spread), cell.area()};
@@ -94,7 +95,7 @@ Buffer<Exec, Reference> find_references(Exec& exec, const Draft& draft) {
   Form* form = forms.data();
   exec.for_each("cell forms", count,
                 [=] PLANISH_HD(Index cell) { form[cell] = form_of(draft.cells.stored_outline(cell, draft.points)); });
-  for (int round = 0; round < 12; ++round) {
+  for (int round = 0; round < 30; ++round) {
     Form* next = blurred.data();
     exec.for_each("blur forms", count, [=] PLANISH_HD(Index cell) {
       next[cell] = draft.cells.size(cell) == 4 ? blur_quad(draft, form, cell) : blur_triangle(draft, form, cell);
@@ -116,13 +117,11 @@ PLANISH_INLINE double thickness_of(const Outline& cell) {
   return magnitude(cell.area()) / root(longest);
 }
 
-enum class Layer { outside, clean, noisy };
-
 /// A long quad is clean if its thickness is the geometric mean of its two neighbours' along the layer. A long
 /// triangle is clean if it is as thick as the other half of its quad, which lies across one of its long sides.
-PLANISH_INLINE Layer layer_of(const Draft& draft, Index cell) {
+PLANISH_INLINE bool is_clean(const Draft& draft, Index cell) {
   const Outline outline = draft.cells.stored_outline(cell, draft.points);
-  if (elongation(spread_of(outline)) < 2) return Layer::outside;
+
   int shortest = 0;
   for (int side = 1; side < outline.size; ++side) {
     if (dot(outline.edge[side], outline.edge[side]) < dot(outline.edge[shortest], outline.edge[shortest]))
@@ -136,7 +135,7 @@ PLANISH_INLINE Layer layer_of(const Draft& draft, Index cell) {
   }
   const double roughness =
       outline.size == 4 ? magnitude(ratio[0] * ratio[1] - 1) : lesser(magnitude(ratio[0] - 1), magnitude(ratio[1] - 1));
-  return roughness < 0.04 ? Layer::clean : Layer::noisy;
+  return roughness < 0.04;
 }
 
 struct LayerVote {
@@ -154,14 +153,16 @@ Buffer<Exec, std::uint8_t> find_held_nodes(Exec& exec, const Draft& draft, Index
   const CellTable cells = draft.cells;
   const LayerVote vote =
       exec.reduce("layer vote", cells.count, LayerVote{}, [=] PLANISH_HD(Index cell, LayerVote & votes) {
-        const Layer layer = layer_of(draft, cell);
-        votes.lead[cells.size(cell) - 3] += layer == Layer::clean ? 1 : layer == Layer::noisy ? -1 : 0;
+        if (elongation(spread_of(cells.outline(cell, draft.points))) < elongation_at(3)) return;
+        votes.lead[cells.size(cell) - 3] += is_clean(draft, cell) ? 1 : -1;
       });
   auto flags = exec.template zeros<std::uint8_t>(nodes);
   std::uint8_t* held = flags.data();
   exec.for_each("hold layers", cells.count, [=] PLANISH_HD(Index cell) {
-    const bool clean = vote.lead[cells.size(cell) - 3] > 0 && layer_of(draft, cell) != Layer::outside;
-    if (!clean && elongation(spread_of(cells.outline(cell, draft.points))) < 1e6) return;
+    const double stretch = elongation(spread_of(cells.outline(cell, draft.points)));
+    const bool in_clean_layer =
+        vote.lead[cells.size(cell) - 3] > 0 && stretch > elongation_at(cells.size(cell) == 4 ? 1.5 : 2.5);
+    if (!in_clean_layer && stretch < 1e6) return;
     for (int k = 0; k < cells.size(cell); ++k) atomic_store(held + cells[cell][k], 1);
   });
   return flags;

@@ -48,6 +48,7 @@ class ResidentMesh final : public Engine {
     state_.points = copy_of(state_.origin);
     state_.awake = exec_.template zeros<std::uint8_t>(nodes());
     if (chart().lonlat) {
+      check_longitudes(exec_, mesh_, cells(), state_.origin.data());
       state_.degrees = allocate<Point>(nodes());
       gather_points(exec_, caller_.rows, Chart{chart().first, chart().second}, topology_.order, state_.degrees.data());
     }
@@ -113,9 +114,11 @@ class ResidentMesh final : public Engine {
                    state_.tensors.data());
   }
 
-  Index count_stretched() override {
+  Stretching count_stretched() override {
     return count_stretched_cells(exec_, cells(), topology_.fans(), state_.points.data());
   }
+
+  void hold_unmoved() override { state_.held = unmoved_nodes(exec_, state_.points, state_.origin.data()); }
 
   void adopt_reference() override {
     const Draft draft{cells(), state_.points.data(), twins()};

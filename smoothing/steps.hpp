@@ -35,6 +35,16 @@ void wake_cells(Exec& exec, const Gauge& gauge, double level, std::uint8_t* awak
 }
 
 template <class Exec>
+Buffer<Exec, std::uint8_t> unmoved_nodes(Exec& exec, const Buffer<Exec, Point>& positions, const Point* origin) {
+  auto flags = exec.template allocate<std::uint8_t>(positions.size());
+  std::uint8_t* unmoved = flags.data();
+  const Point* points = positions.data();
+  exec.for_each("unmoved nodes", flags.size(),
+                [=] PLANISH_HD(Index node) { unmoved[node] = same(points[node], origin[node]) ? 1 : 0; });
+  return flags;
+}
+
+template <class Exec>
 void split_colors(Exec& exec, const Buffer<Exec, Index>& colors, const Index* order, int splits) {
   Index* color = colors.data();
   exec.for_each("split colours", colors.size(), [=] PLANISH_HD(Index node) {

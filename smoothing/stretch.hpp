@@ -1,7 +1,7 @@
 // Tells stretching that was built on purpose from noise.
 #pragma once
 
-#include "mesh/reductions.hpp"
+#include "mesh/survey.hpp"
 #include "mesh/topology.hpp"
 
 namespace planish::detail {
@@ -17,14 +17,17 @@ PLANISH_INLINE double elongation(const Tensor& spread) {
   return determinant(spread) > 0 ? trace(spread) / (2 * root(determinant(spread))) : infinity;
 }
 
+PLANISH_INLINE constexpr double elongation_at(double ratio) { return (ratio + 1 / ratio) / 2; }
+
 /// A cell counts if it is long, no cell around it is inverted, and together they are long in one direction. The
 /// slivers that noise makes point every way, and cancel.
 template <class Exec>
-Index count_stretched_cells(Exec& exec, const CellTable& cells, const Fans& fans, const Point* points) {
-  constexpr double least = (3 + 1.0 / 3) / 2;
-  return static_cast<Index>(count_where(exec, "stretched cells", cells.count, [=] PLANISH_HD(Index cell) {
+Stretching count_stretched_cells(Exec& exec, const CellTable& cells, const Fans& fans, const Point* points) {
+  return exec.reduce("stretched cells", cells.count, Stretching{}, [=] PLANISH_HD(Index cell, Stretching & found) {
+    constexpr double least = elongation_at(3);
     const Tensor own = spread_of(cells.outline(cell, points));
-    if (trace(own) * trace(own) < 4 * least * least * determinant(own)) return false;
+    if (trace(own) * trace(own) < 4 * least * least * determinant(own)) return;
+    double common = elongation(own);
     for (int k = 0; k < cells.size(cell); ++k) {
       Tensor sum{0, 0, 0};
       bool valid = true;
@@ -34,10 +37,13 @@ Index count_stretched_cells(Exec& exec, const CellTable& cells, const Fans& fans
         valid = valid && outline.area() > 0;
         sum = sum + (1 / trace(spread)) * spread;
       });
-      if (!valid || elongation(sum) < least) return false;
+      common = lesser(common, elongation(sum));
+      if (!valid || common < least) return;
     }
-    return true;
-  }));
+    ++found.cells;
+    const bool movable = (cells.flags[cell] & CellTable::movable) != 0;
+    found.in_layers += movable && (cells.size(cell) == 4 || common > elongation_at(5)) ? 1 : 0;
+  });
 }
 
 }  // namespace planish::detail

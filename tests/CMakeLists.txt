@@ -39,6 +39,10 @@ planish_add_test(c_api SOURCES c/test_c_api.cpp LIBRARIES planish::planish)
 
 # The package test builds the examples. This target only tells clang-tidy and editors how they are compiled.
 add_library(planish_examples OBJECT EXCLUDE_FROM_ALL ../apps/examples/smooth_file.cpp ../apps/examples/time_steps.cpp)
+set_target_properties(planish_examples PROPERTIES UNITY_BUILD OFF)
+if(PLANISH_HAVE_CUDA)
+  target_sources(planish_examples PRIVATE ../smoothing/cuda/absent.cpp)  # likewise unbuilt here
+endif()
 target_link_libraries(planish_examples PRIVATE planish::planish $<TARGET_NAME_IF_EXISTS:planish::io>)
 
 if(PLANISH_PYTHON)

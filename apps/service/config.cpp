@@ -7,20 +7,18 @@
 
 #include "apps/common/files.hpp"
 #include "apps/common/text.hpp"
-#include "planish/error.hpp"
+#include "mesh/arguments.hpp"
 
 namespace planish::app {
 namespace {
 
-void require(bool holds, const std::string& message) {
-  if (!holds) throw ArgumentError(message);
-}
+using detail::need;
 
 bool is_loopback(const std::string& address) {
   in_addr v4{};
   if (inet_pton(AF_INET, address.c_str(), &v4) == 1) return ntohl(v4.s_addr) >> 24 == 127;
   in6_addr v6{};
-  require(inet_pton(AF_INET6, address.c_str(), &v6) == 1, "--host: '" + address + "' is not an IP address");
+  need(inet_pton(AF_INET6, address.c_str(), &v6) == 1, "--host: '" + address + "' is not an IP address");
   return IN6_IS_ADDR_LOOPBACK(&v6);
 }
 
@@ -32,22 +30,22 @@ std::string load_token(const ServiceConfig& config) {
     return std::string(trimmed(value == nullptr ? "" : value));
   }
   std::string token(trimmed(read_bytes(config.token_file)));
-  require(!token.empty(), "--token-file: " + config.token_file.string() + " is empty");
+  need(!token.empty(), "--token-file: " + config.token_file.string() + " is empty");
   return token;
 }
 
 void check_config(const ServiceConfig& config, std::string_view token) {
-  require(config.port >= 0 && config.port <= 65535, "--port must be from 0 to 65535");
+  need(config.port >= 0 && config.port <= 65535, "--port must be from 0 to 65535");
   for (const std::size_t size : {config.max_body, config.max_mesh}) {
-    require(size > 0 && size <= std::size_t{1} << 50, "--max-body and --max-mesh must be above 0 and at most 1024T");
+    need(size > 0 && size <= std::size_t{1} << 50, "--max-body and --max-mesh must be above 0 and at most 1024T");
   }
-  require(config.jobs >= 1 && config.jobs <= 256, "--jobs must be from 1 to 256");
-  require(config.queue >= 0 && config.queue <= 4096, "--queue must be from 0 to 4096");
-  require(config.timeout > 0 && config.timeout <= 1e6, "--timeout must be above 0 and at most 1000000");
-  require(std::ranges::all_of(token, [](char letter) { return letter > ' ' && letter <= '~'; }),
-          "the token must be one word of ASCII");
-  require(is_loopback(config.address()) || !token.empty(),
-          "--host: " + config.host + " is not a loopback address, so set PLANISH_TOKEN or give --token-file");
+  need(config.jobs >= 1 && config.jobs <= 256, "--jobs must be from 1 to 256");
+  need(config.queue >= 0 && config.queue <= 4096, "--queue must be from 0 to 4096");
+  need(config.timeout > 0 && config.timeout <= 1e6, "--timeout must be above 0 and at most 1000000");
+  need(std::ranges::all_of(token, [](char letter) { return letter > ' ' && letter <= '~'; }),
+       "the token must be one word of ASCII");
+  need(is_loopback(config.address()) || !token.empty(),
+       "--host: " + config.host + " is not a loopback address, so set PLANISH_TOKEN or give --token-file");
 }
 
 bool carries_token(std::string_view header, std::string_view token) {

@@ -7,8 +7,8 @@
 namespace planish::io {
 namespace {
 
-constexpr std::string_view dataset_names[] = {"UnstructuredGrid", "PolyData", "StructuredGrid", "RectilinearGrid",
-                                              "ImageData"};
+constexpr std::string_view xml_dataset_names[] = {"UnstructuredGrid", "PolyData", "StructuredGrid", "RectilinearGrid",
+                                                  "ImageData"};
 
 bool is_array(pugi::xml_node node) { return same(node.name(), "DataArray") || same(node.name(), "Array"); }
 
@@ -23,7 +23,7 @@ class PieceScreen {
     const std::string sizes = dataset_ >= Dataset::structured ? extent() : counts();
     if (size_.points == 0 && size_.cells == 0) return std::nullopt;
     if (const std::string why = beyond_limits(size_.points, size_.cells); !why.empty()) xml_.fail(piece_, why);
-    const std::string_view type = dataset_names[static_cast<int>(dataset_)];
+    const std::string_view type = xml_dataset_names[static_cast<int>(dataset_)];
     out_.elements = cat('<', type, dataset_ >= Dataset::structured ? " Whole" + sizes : "", placement(), ">\n");
     if (first) arrays(piece_.parent(), "FieldData", std::nullopt);
     out_.elements += cat("<Piece ", sizes, ">\n");
@@ -169,9 +169,9 @@ class PieceScreen {
 XmlContents screen_xml(const InputFile& file, Reading& reading) {
   XmlArrays xml(file, reading);
   const std::string type = xml.root().attribute("type").value();
-  const auto* known = std::find_if(std::begin(dataset_names), std::end(dataset_names),
+  const auto* known = std::find_if(std::begin(xml_dataset_names), std::end(xml_dataset_names),
                                    [&](std::string_view name) { return type == name || type == cat('P', name); });
-  if (known == std::end(dataset_names)) {
+  if (known == std::end(xml_dataset_names)) {
     xml.fail(xml.root(), cat("a VTK file of type ", quote(type), " is not one mesh; give a .vtu, .vtp or .pvtu file"));
   }
   XmlContents contents;
@@ -179,7 +179,7 @@ XmlContents screen_xml(const InputFile& file, Reading& reading) {
     if (type != *known) {
       if (piece.attribute("Source").empty()) xml.fail(piece, "the piece has no Source");
       contents.references.emplace_back(piece.attribute("Source").value());
-    } else if (auto screened = PieceScreen(xml, file, static_cast<Dataset>(known - dataset_names), piece)
+    } else if (auto screened = PieceScreen(xml, file, static_cast<Dataset>(known - xml_dataset_names), piece)
                                    .run(contents.pieces.empty())) {
       contents.pieces.push_back(std::move(*screened));
     }

@@ -34,6 +34,8 @@ class Tally {
   R worst = R(0.0);     ///< the greatest 1 / q; infinite if a cell is inverted
   R affected = R(0.0);  ///< the same in the reported measure, without the corners that the node cannot change
 
+  R plain = R(0.0);  ///< under Target::input, the sum of 1 / q in the shape measure
+
   /// `level` is the node's own, and counts only if `lift` is on.
   PLANISH_INLINE Tally(const Lift& lift, const R& level)
       : scale_(lift.squarings > 0 ? R(1.0) / (R(static_cast<float>(1 << lift.squarings)) * level) : level),

@@ -9,7 +9,9 @@ namespace planish::detail {
 inline constexpr double area_limit = 2.2;
 /// How firmly Target::input holds a node to its place, relative to a cell's own stiffness. Noise, which varies from
 /// node to node, meets little resistance; drift of whole regions meets a lot.
-inline constexpr double anchor_stiffness = 0.1;
+inline constexpr double anchor_stiffness = 0.05;
+/// A node whose cells all have a q above this is in no layer. Target::input lets it move only if their shape gains.
+inline constexpr double ordinary_quality = 0.4;
 
 template <class R>
 PLANISH_INLINE R worst_of(const Term<R> (&u)[4], int corners) {
@@ -37,7 +39,9 @@ PLANISH_INLINE void add_reference_cell(const P& patch, int k, const Sector<R>& s
   const Softening<R> hard;
   if (any(s.triangle)) {
     tally.add_triangle(s.triangle, triangle_shape(s, at, metric, hard));
-    tally.watch(s.triangle, triangle_shape(s, at, Euclid{}, hard).value);
+    const R plain = triangle_shape(s, at, Euclid{}, hard).value;
+    tally.watch(s.triangle, plain);
+    tally.plain = pick(s.triangle, tally.plain + plain, tally.plain);
   }
   if (any(s.quad)) {
     Term<R> u[4];
@@ -45,6 +49,7 @@ PLANISH_INLINE void add_reference_cell(const P& patch, int k, const Sector<R>& s
     tally.add_quad(s.quad, u);
     quad_shape(s, at, Euclid{}, hard, u);
     tally.watch(s.quad, worst_of(u, 3));
+    tally.plain = pick(s.quad, tally.plain + worst_of(u, 4), tally.plain);
   }
   const MaskOf<R> live = either(s.triangle, s.quad);
   const R area = cross(pick_vec<R>(s.quad, s.opposite.at, s.next.at) - at, s.previous.at - s.next.at);

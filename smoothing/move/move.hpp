@@ -32,6 +32,7 @@ class Move {
       now.energy.value = model.energy.value;
       now.worst = model.worst;
       now.affected = model.affected;
+      now.plain = model.plain;
     }
     open = both(open, now.worst < R(infinity));
     wake(any(open) ? search(here, now, step, open) : Mask(false));
@@ -215,7 +216,10 @@ class Move {
       const Tally<R> then = evaluate<false>(patch_, trial, Tally<R>(pass_.lift, level_), softening_);
       const R score = method == Method::optimize ? then.energy.value : then.worst;
       const Mask better = method == Method::laplacian ? !(best < score) : score < best;
-      const Mask taken = both(both(open, better), then.affected < limit);
+      Mask taken = both(both(open, better), then.affected < limit);
+      if constexpr (V::measure == Measure::reference) {
+        taken = both(taken, either(R(1 / ordinary_quality) < now.affected, then.plain < now.plain));
+      }
       Lanes<R>::each(taken, [&](int l) { commit(l, landing); });
 
       const R gain = method == Method::laplacian ? dot(trial.at, trial.at) * best : best - score;

@@ -10,11 +10,11 @@ namespace {
 
 Target choose_target(Engine& engine, const Options& options, Report& report) {
   if (options.target != Target::automatic) return options.target;
-  // A hundredth of the cells is a feature of the mesh; in a very large mesh, so is a wall layer that is less.
-  const Index stretched = engine.count_stretched();
-  if (stretched < std::clamp(engine.layout().cells / 100, 12, 5000)) return Target::shape;
+  // A hundredth of the cells is a feature of the mesh. So is a wall layer, however small its share.
+  const Stretching stretched = engine.count_stretched();
+  if (stretched.cells < std::max(engine.layout().cells / 100, 16) && stretched.in_layers < 16) return Target::shape;
   if (options.sweeps > 0) {
-    report.warnings.push_back(std::to_string(stretched) +
+    report.warnings.push_back(std::to_string(stretched.cells) +
                               " cells look stretched on purpose, so sizes and stretching are kept (--target input); "
                               "use --target shape to make every cell regular");
   }
@@ -39,6 +39,9 @@ void run_schedule(Engine& engine, const Options& options, bool has_metric, const
   const double best_mean = relax(run, lifts ? run.left() * 3 / 5 : run.left());
   if (lifts && run.now().worst < 1 - options.tolerance) lift(run, best_mean);
   if (options.tolerance == 0) run.use_up_sweeps();
+  if (run.now().mendable > 0 && options.max_move > 0) {
+    report.warnings.emplace_back("--max-move also limits untangling, and may be why cells stay inverted");
+  }
   report.sweeps = run.sweeps();
   report.stop = run.stop();
 }

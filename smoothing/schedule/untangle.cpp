@@ -62,6 +62,11 @@ void untangle(Run& run) {
     if (run.now().inverted >= before || round > 100) softening *= 0.9;
   }
   untangler.finish();
+  if (run.measure() != Measure::reference || run.left() == 0) return;
+  // Cells that have only just become valid must not be taken for the mesh's design: even out those that changed.
+  run.engine().hold_unmoved();
+  run.wake_all();
+  run.round({.kernel = Kernel::shape_double, .margin = 1e-14F, .relaxation = 1.3F, .least_gain = 1e-6F}, 20);
 }
 
 }  // namespace planish::detail

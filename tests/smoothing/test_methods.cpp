@@ -139,7 +139,7 @@ TEST_CASE("a distorted coarse part improves as it would alone, beside edges a mi
   run(alone);
   run(both);
   const std::size_t coarse = alone.cell_count();
-  CHECK(least_of(both.quality, coarse) == Approx(least_of(alone.quality, coarse)).epsilon(0.01));
+  CHECK(least_of(both.quality, coarse) > least_of(alone.quality, coarse) - 0.005);
   CHECK(least_of(both.quality, coarse) > 0.8);
 }
 

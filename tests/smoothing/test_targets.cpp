@@ -9,32 +9,34 @@ namespace planish::test {
 
 namespace {
 
-constexpr int side = 40;
-constexpr int row = side + 1;
+constexpr int layers = 40;
+constexpr int nodes_across = layers + 1;
 
 /// Rows that start 1e-5 high and grow by 1.2, in columns 0.025 wide. Jitter scales with the local spacing.
 Mesh wall_layer(double quads, double jitter) {
-  Mesh mesh = square(side, quads, jitter);
-  move_points(mesh, [](XY p) { return XY{p[0] / side, 1e-5 * (std::pow(1.2, p[1]) - 1) / 0.2}; });
+  Mesh mesh = square(layers, quads, jitter);
+  move_points(mesh, [](XY p) { return XY{p[0] / layers, 1e-5 * (std::pow(1.2, p[1]) - 1) / 0.2}; });
   return mesh;
 }
 
 /// The root mean square distance from the clean layer, in local spacings.
 double jitter_of(const Mesh& mesh) {
   double sum = 0;
-  for (int node = 0; node < row * row; ++node) {
+  for (int node = 0; node < nodes_across * nodes_across; ++node) {
     const XY p = point(mesh, node);
-    const int layer = node / row;
-    sum += std::pow(
-        distance({p[0] * side, std::log(p[1] * 0.2e5 + 1) / std::log(1.2)}, {1.0 * (node % row), 1.0 * layer}), 2);
+    const int layer = node / nodes_across;
+    sum += std::pow(distance({p[0] * layers, std::log(p[1] * 0.2e5 + 1) / std::log(1.2)},
+                             {1.0 * (node % nodes_across), 1.0 * layer}),
+                    2);
   }
-  return std::sqrt(sum / (row * row));
+  return std::sqrt(sum / (nodes_across * nodes_across));
 }
 
 double mean_height(const Mesh& mesh, int layer) {
   double sum = 0;
-  for (int k = 0; k < row; ++k) sum += point(mesh, (layer + 1) * row + k)[1] - point(mesh, layer * row + k)[1];
-  return sum / row;
+  for (int k = 0; k < nodes_across; ++k)
+    sum += point(mesh, (layer + 1) * nodes_across + k)[1] - point(mesh, layer * nodes_across + k)[1];
+  return sum / nodes_across;
 }
 
 }  // namespace
@@ -48,7 +50,7 @@ TEST_CASE("target input takes the jitter out of a wall layer and keeps its heigh
     CHECK(warns_of(report, "--target shape") == (target == Target::automatic));
     CHECK(report.after.min >= report.before.min);
     CHECK(jitter_of(mesh) < 0.5 * jitter_of(input));
-    for (int layer = 0; layer < side; ++layer)
+    for (int layer = 0; layer < layers; ++layer)
       CHECK(std::abs(mean_height(mesh, layer) / mean_height(input, layer) - 1) < 0.05);
   }
 }
@@ -59,7 +61,7 @@ TEST_CASE("target input takes jitter out of a layer of triangles too") {
   Mesh mesh = input;
   CHECK(run(mesh).target == Target::input);
   CHECK(jitter_of(mesh) < 0.5 * jitter_of(input));
-  for (int layer = 0; layer < side; ++layer)
+  for (int layer = 0; layer < layers; ++layer)
     CHECK(std::abs(mean_height(mesh, layer) / mean_height(input, layer) - 1) < 0.1);
 }
 
@@ -72,26 +74,30 @@ TEST_CASE("a clean curved layer, of quads or of triangles, keeps every wall heig
     });
     const Mesh input = mesh;
     CHECK(run(mesh).target == Target::input);
-    for (int node = row; node < 2 * row; ++node) CHECK(distance(point(mesh, node), point(input, node)) < 1e-7);
+    for (int node = nodes_across; node < 2 * nodes_across; ++node)
+      CHECK(distance(point(mesh, node), point(input, node)) < 1e-7);
   }
 }
 
 TEST_CASE("a local tangle in a layer is undone without losing the layer") {
   Mesh mesh = wall_layer(1, 0);
   const Mesh clean = mesh;
-  mesh.points[3 * (10 * row + 20) + 1] = point(mesh, 12 * row + 20)[1];
+  mesh.points[3 * (10 * nodes_across + 20) + 1] = point(mesh, 12 * nodes_across + 20)[1];
   const Report report = run(mesh);
   CHECK(report.before.inverted > 0);
   CHECK(report.after.inverted == 0);
   int disturbed = 0;
-  for (int node = 0; node < row * row; ++node) disturbed += point(mesh, node) != point(clean, node) ? 1 : 0;
+  for (int node = 0; node < nodes_across * nodes_across; ++node)
+    disturbed += point(mesh, node) != point(clean, node) ? 1 : 0;
   CHECK(disturbed < 30);
+  CHECK(*std::min_element(&mesh.quality[8 * layers], &mesh.quality[13 * layers]) >
+        0.5 * shape_of(clean, cells_of(clean)[8 * layers]));
 }
 
 TEST_CASE("under target input, a ring of cells ten times finer stays where it is") {
   for (const double quads : {0.0, 1.0}) {
     // Shells 1 thick, except for shells 10 to 15.
-    Mesh mesh = square(side, quads, 0);
+    Mesh mesh = square(layers, quads, 0);
     const auto shell = [](XY p) { return std::hypot(p[0], p[1]); };
     move_points(mesh, [&](XY p) {
       p = {p[0] - 20, p[1] - 20};
@@ -118,6 +124,22 @@ TEST_CASE("under target input, a ring of cells ten times finer stays where it is
     CHECK(drift(mesh) < 0.05);
     CHECK(drift(regular) > 0.5);
   }
+}
+
+TEST_CASE("auto sees a wall layer however small its share of the mesh") {
+  for (const double quads : {0.0, 1.0}) {
+    Mesh mesh = square(5, quads, 0);
+    move_points(mesh, [](XY p) { return XY{p[0], 0.01 * p[1]}; });
+    append(mesh, square(60, 0, 0.2), 10);
+    CHECK(run(mesh, {.sweeps = 1}).target == Target::input);
+  }
+}
+
+TEST_CASE("target input does not make ordinary cells worse") {
+  Mesh mesh = square(20, 1, 0);
+  move_points(mesh, [](XY p) { return XY{p[0] + 0.6 * std::sin(p[1]), p[1] + 0.6 * std::sin(p[0])}; });
+  const Report report = run(mesh, {.target = Target::input});
+  CHECK(report.after.mean >= report.before.mean);
 }
 
 TEST_CASE("on jittered and tangled meshes, auto is shape") {
