@@ -9,6 +9,8 @@ target_include_directories(planish_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT
 target_link_libraries(planish_core PUBLIC planish_mesh PRIVATE planish_coloring TBB::tbb)
 set_source_files_properties(options.cpp PROPERTIES COMPILE_DEFINITIONS PLANISH_VERSION="${PROJECT_VERSION}")
 
+string(REGEX MATCH "-fsanitize=address" sanitized "${CMAKE_CXX_FLAGS}")
+
 # Compiles the node move for one instruction set; cpu/dispatch.cpp chooses among them at run time.
 function(planish_add_sweep name)
   add_library(planish_sweep_${name} OBJECT cpu/sweep.cpp)
@@ -19,8 +21,8 @@ function(planish_add_sweep name)
   if(NOT name MATCHES "avx2|neon")  # linters need to see the file only once
     set_target_properties(planish_sweep_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()
-  # Always optimised: unoptimised, the inlined move is too large to compile in good time, and too slow to use.
-  target_compile_options(planish_sweep_${name} PRIVATE -O2 -fopenmp-simd ${ARGN})
+  # Inlined by force, the move is too large to compile in good time without optimisation; under ASan, it is not inlined.
+  target_compile_options(planish_sweep_${name} PRIVATE $<$<NOT:$<BOOL:${sanitized}>>:-O2> -fopenmp-simd -Wno-psabi ${ARGN})
   target_sources(planish_core PRIVATE $<TARGET_OBJECTS:planish_sweep_${name}>)
   set_property(SOURCE cpu/dispatch.cpp APPEND PROPERTY COMPILE_DEFINITIONS PLANISH_HAVE_${name})
 endfunction()
@@ -30,7 +32,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   set(avx2 -DPLANISH_SIMD -DHWY_DISABLE_PCLMUL_AES -mavx2 -mfma -mbmi -mbmi2 -mf16c)
   
   planish_add_sweep(avx2 ${avx2})
-  if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=address")  # there, they would only check the same code again
+  if(NOT sanitized)  # there, they would only check the same code again
     planish_add_sweep(scalar_fma -mfma)
     planish_add_sweep(avx512 ${avx2} -mavx512f -mavx512vl -mavx512dq -mavx512bw)
   endif()

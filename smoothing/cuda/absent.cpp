@@ -17,7 +17,7 @@ std::vector<Device> list_devices() { refuse(); }
 bool device_started(int /*device*/) { return false; }
 int device_holding(const MeshView& /*mesh*/) { refuse(); }
 DeviceScope::DeviceScope(int /*device*/) { refuse(); }
-DeviceScope::~DeviceScope() = default;
+DeviceScope::~DeviceScope() {}  // not defaulted, since the other definition has work to do
 
 std::unique_ptr<Engine> make_cuda_engine(const MeshView& /*mesh*/, const Options& /*options*/,
                                          const Tuning& /*tuning*/) {

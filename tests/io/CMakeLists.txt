@@ -4,7 +4,7 @@ planish_add_test(io
   LIBRARIES planish_io Threads::Threads)
 target_compile_definitions(test_io PRIVATE PLANISH_IO_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
-if(Python_FOUND AND TARGET planish_cli)
+if(Python_FOUND)
   planish_add_pytest(io_exchange test_exchange.py)
 endif()
 
