@@ -30,7 +30,7 @@ endfunction()
 planish_add_sweep(scalar)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   set(avx2 -DPLANISH_SIMD -DHWY_DISABLE_PCLMUL_AES -mavx2 -mfma -mbmi -mbmi2 -mf16c)
-  
+
   planish_add_sweep(avx2 ${avx2})
   if(NOT sanitized)  # there, they would only check the same code again
     planish_add_sweep(scalar_fma -mfma)

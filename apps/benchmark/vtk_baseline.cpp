@@ -48,9 +48,13 @@ VtkSmoothing smooth_with_vtk(Subject& subject) {
 }
 
 Row time_vtk_files(const std::string& input, const std::string& output, int repeats) {
+  const auto expect_cells = [](vtkXMLUnstructuredGridReader& reader, const std::string& path) {
+    if (reader.GetOutput()->GetNumberOfCells() == 0) throw FileError("VTK finds no cells in " + path);
+  };
   vtkNew<vtkXMLUnstructuredGridReader> result;
   result->SetFileName(output.c_str());
   result->Update();
+  expect_cells(*result, output);
   const std::string scratch = output + ".by-vtk.vtu";
   std::vector<double> reads;
   std::vector<double> writes;
@@ -60,9 +64,7 @@ Row time_vtk_files(const std::string& input, const std::string& output, int repe
     const detail::Stopwatch reading;
     reader->Update();
     reads.push_back(reading.seconds());
-    if (reader->GetOutput()->GetNumberOfCells() == 0 || result->GetOutput()->GetNumberOfCells() == 0) {
-      throw FileError("VTK finds no cells in " + input + " or in " + output);
-    }
+    expect_cells(*reader, input);
     vtkNew<vtkXMLUnstructuredGridWriter> writer;
     writer->SetInputData(result->GetOutput());
     writer->SetFileName(scratch.c_str());

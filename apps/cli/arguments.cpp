@@ -16,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t help_column = 30;
+constexpr const char* commands = "name a command: smooth, quality, devices or serve";
 constexpr const char* exit_statuses =
     "Exit status: 0 done; 1 failed, nothing written; 2 bad usage; 3 done, but the mesh has inverted cells.";
 
@@ -166,9 +167,10 @@ Arguments parse_arguments(int count, const char* const* words) {
     arguments.text = text.str();
     return arguments;
   } catch (const CLI::ParseError& error) {
-    throw ArgumentError(error.what());
+    if (!app.get_subcommands().empty() || app.remaining().empty()) throw ArgumentError(error.what());
+    throw ArgumentError(app.remaining().front() + " is not a command; " + commands);
   }
-  if (arguments.command == Command::print) throw ArgumentError("name a command: smooth, quality, devices or serve");
+  if (arguments.command == Command::print) throw ArgumentError(commands);
   validate(arguments.settings.options);
   app::apply(given, arguments.settings);
   check_combination(arguments.settings);

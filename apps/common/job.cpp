@@ -15,6 +15,9 @@ std::vector<std::string> warnings_before_work(const Mesh& mesh, const Settings& 
   if (settings.has_metric() && settings.options.target != Target::automatic) {
     warnings.emplace_back("--target has no effect when there is a metric");
   }
+  if (settings.options.boundary != Boundary::slide && settings.options.corner_angle != Options().corner_angle) {
+    warnings.emplace_back("--corner-angle has no effect without --boundary slide");
+  }
   return warnings;
 }
 

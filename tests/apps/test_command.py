@@ -147,6 +147,7 @@ def test_inverted_cells_that_remain_are_named():
     ("words", "cause"),
     [
         ("", "name a command"),
+        ("smoth in.vtu -o out.vtu", "smoth is not a command"),
         ("polish", "polish"),
         ("smooth in.vtu", "-o OUTPUT"),
         ("smooth a.vtu b.vtu -o out.vtu", "--out-dir"),
@@ -281,3 +282,12 @@ def test_the_manual_has_every_option(command, page):
     offered = set(re.findall(r"--[a-z-]+", planish(command, "--help").stdout)) - {"--help"}
     assert len(offered) > 10
     assert offered <= set(re.findall(r"--[a-z-]+", (ROOT / "docs" / f"{page}.md").read_text()))
+
+
+def test_a_corner_angle_without_sliding_is_pointed_out():
+    def warns(*options):
+        warnings = report("smooth", PLATE, "-o", OUT, "--sweeps", 1, "--corner-angle", 10, *options)["warnings"]
+        return any("--corner-angle" in warning for warning in warnings)
+
+    assert warns()
+    assert not warns("--boundary", "slide")

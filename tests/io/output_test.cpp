@@ -124,18 +124,18 @@ TEST_CASE("threads read and write at once, get the same bytes, and see only thei
   const fs::path damaged = scratch.put("bad.vtu", replaced(contents(sample("plate-zlib.vtu")), "eJ", "eK"));
   write(shared, scratch / "first.vtu");
   write(shared, scratch / "first.vtk");
-  std::atomic<int> faults;
+  std::atomic<int> failures;
   const auto work = [&](const std::string& name) {
     for (int round = 0; round < 20; ++round) {
       const std::string extension = round % 2 == 0 ? ".vtu" : ".vtk";
       const fs::path path = scratch / (name + extension);
       write(shared, path);
-      faults += contents(path) != contents(scratch / ("first" + extension)) ? 1 : 0;
-      faults += !refusal(path).empty() || refusal(damaged).empty() ? 1 : 0;
+      failures += contents(path) != contents(scratch / ("first" + extension)) ? 1 : 0;
+      failures += !refusal(path).empty() || refusal(damaged).empty() ? 1 : 0;
     }
   };
   std::thread others[] = {std::thread(work, "a"), std::thread(work, "b")};
   work("c");
   for (std::thread& other : others) other.join();
-  CHECK(faults == 0);
+  CHECK(failures == 0);
 }

@@ -114,7 +114,7 @@ TEST_CASE("bad arguments are named") {
 }
 
 TEST_CASE("a GPU that is not there is an error, and auto says why it uses the CPU") {
-  Mesh mesh = make_grid({.columns = 600, .rows = 600});
+  Mesh mesh = make_grid({.columns = 280, .rows = 280});  // just large enough for auto to want a GPU
   CHECK_THROWS_AS(smooth(mesh, {.backend = Backend::cuda, .device = 99}), DeviceError);
   const Report report = smooth(mesh, {.threads = 1, .device = 99, .sweeps = 1});
   CHECK(report.backend == Backend::cpu);
