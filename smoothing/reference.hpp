@@ -117,11 +117,11 @@ PLANISH_INLINE double thickness_of(const Outline& cell) {
   return magnitude(cell.area()) / root(longest);
 }
 
-/// A long quad is clean if its thickness is the geometric mean of its two neighbours' along the layer. A long
-/// triangle is clean if it is as thick as the other half of its quad, which lies across one of its long sides.
+/// A long quad is clean if its thickness is the geometric mean of its two neighbours' along the layer, or their
+/// arithmetic mean, as in a fan. A long triangle is clean if it is as thick as the other half of its quad, which lies
+/// across one of its long sides.
 PLANISH_INLINE bool is_clean(const Draft& draft, Index cell) {
   const Outline outline = draft.cells.stored_outline(cell, draft.points);
-
   int shortest = 0;
   for (int side = 1; side < outline.size; ++side) {
     if (dot(outline.edge[side], outline.edge[side]) < dot(outline.edge[shortest], outline.edge[shortest]))
@@ -133,8 +133,9 @@ PLANISH_INLINE bool is_clean(const Draft& draft, Index cell) {
     if (twin != none)
       ratio[k] = thickness_of(draft.cells.stored_outline(cell_of(twin), draft.points)) / thickness_of(outline);
   }
-  const double roughness =
-      outline.size == 4 ? magnitude(ratio[0] * ratio[1] - 1) : lesser(magnitude(ratio[0] - 1), magnitude(ratio[1] - 1));
+  const double roughness = outline.size == 4
+                               ? lesser(magnitude(ratio[0] * ratio[1] - 1), magnitude(ratio[0] + ratio[1] - 2))
+                               : lesser(magnitude(ratio[0] - 1), magnitude(ratio[1] - 1));
   return roughness < 0.04;
 }
 

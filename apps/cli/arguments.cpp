@@ -62,10 +62,12 @@ CLI::App& add_file_command(CLI::App& app, Task task, Arguments& arguments, Words
   command.add_option_function<std::vector<std::string>>("INPUT", set_inputs)
       ->description("VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, SMS or Triangle")
       ->type_name("")
+      ->expected(1, task == Task::smooth ? -1 : 1)
+      ->allow_extra_args(task == Task::smooth)
       ->required();
   add_path(command, "-o,--output", "FILE", arguments.output,
-           task == Task::smooth ? "The result: .vtu, .vtk or the input's own format. May be the input"
-                                : "A .vtu or .vtk copy with the cell array planish_quality");
+           task == Task::smooth ? "The result: .vtu, .vtp, .vtk or the input's own format. May be the input"
+                                : "A .vtu, .vtp or .vtk copy with the cell array planish_quality");
   command.add_flag("--json", arguments.json, "Print one JSON object in place of the summary");
   command.add_flag("-q,--quiet", arguments.quiet, "Print no summary, progress or warnings");
   for (const Setting& setting : all_settings()) {
@@ -128,8 +130,7 @@ void check_extension(const std::string& option, const fs::path& path, const std:
 void check_files(const Arguments& arguments) {
   const bool smoothing = arguments.settings.task == Task::smooth;
   if (arguments.inputs.size() > 1 && arguments.out_dir.empty()) {
-    throw ArgumentError(smoothing ? "give one input and -o OUTPUT, or many inputs and --out-dir DIR"
-                                  : "quality takes one input");
+    throw ArgumentError("give one input and -o OUTPUT, or many inputs and --out-dir DIR");
   }
   if (smoothing && arguments.output.empty() && arguments.out_dir.empty()) {
     throw ArgumentError("say where the result goes, with -o OUTPUT or --out-dir DIR");

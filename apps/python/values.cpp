@@ -18,7 +18,11 @@ void read(const std::string& name, nb::handle value, T& target) {
   };
   if constexpr (std::is_enum_v<T>) {
     if (!nb::isinstance<nb::str>(value)) throw refuse("a string");
-    target = parse<T>(nb::cast<std::string>(value));
+    try {
+      target = parse<T>(nb::cast<std::string>(value));
+    } catch (const ArgumentError& error) {
+      throw ArgumentError(name + ": " + error.what());
+    }
   } else if constexpr (std::is_same_v<T, bool>) {
     target = value.equal(nb::bool_(true));
     if (!target && !value.equal(nb::bool_(false))) throw refuse("True or False");

@@ -157,6 +157,7 @@ def test_inverted_cells_that_remain_are_named():
         ("smooth in.vtu in.pvtu --out-dir d", "both be written"),
         ("smooth in.node in.ele --out-dir d", "both be written"),
         ("smooth in.msh in.su2 --out-dir d --format vtu", "both be written"),
+        ("quality a.vtu b.vtu", "b.vtu"),
         ("quality in.vtu --sweeps 3", "--sweeps"),
         ("quality in.vtu -o out.msh", ".vtu"),
         ("serve --port 70000", "--port"),

@@ -198,6 +198,8 @@ FAN = [[0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]]
         ({"sweeps": -1}, planish.ArgumentError, "sweeps"),
         ({"tolerance": "low"}, TypeError, "tolerance must be a number"),
         ({"lonlat": "no"}, TypeError, "True or False"),
+        ({"boundary": "loose"}, planish.ArgumentError, "boundary: 'loose'"),
+        ({"metric_scale": "fit"}, planish.ArgumentError, "needs a metric"),
         ({"sweep": 3}, TypeError, "unexpected keyword argument 'sweep'"),
         ({"on_progress": 3}, TypeError, "callable"),
         ({"on_progress": lambda *_: 1 / 0, "every": 1}, ZeroDivisionError, "zero"),

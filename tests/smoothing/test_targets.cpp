@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "tests/support/meshes.hpp"
 
@@ -76,6 +77,18 @@ TEST_CASE("a clean curved layer, of quads or of triangles, keeps every wall heig
     CHECK(run(mesh).target == Target::input);
     for (int node = nodes_across; node < 2 * nodes_across; ++node)
       CHECK(distance(point(mesh, node), point(input, node)) < 1e-7);
+  }
+}
+
+TEST_CASE("a clean polar grid, whose long cells fan out from the centre, loses nothing") {
+  for (const double degrees : {1.0, 2.0, 3.0}) {
+    Mesh mesh = square(12, 1, 0);
+    move_points(mesh, [step = degrees * std::numbers::pi / 180](XY p) {
+      return XY{(1 + p[0]) * std::cos(step * p[1]), (1 + p[0]) * std::sin(step * p[1])};
+    });
+    const Report report = run(mesh, {.target = Target::input});
+    CHECK(report.after.mean >= report.before.mean);
+    CHECK(report.after.max_angle == doctest::Approx(90 + degrees / 2));
   }
 }
 

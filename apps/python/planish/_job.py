@@ -46,7 +46,7 @@ class Job:
         if self._on_progress is not None and not callable(self._on_progress):
             raise TypeError(f"on_progress must be callable, not {self._on_progress!r}")
         if cells is None:
-            raise TypeError("cells is missing; only a meshio or VTK mesh comes without it")
+            raise TypeError("cells is missing; give points and cells, or a meshio or VTK mesh (not a file name)")
         self._given_points = points
         self._given_cells = _flatten(cells, self._keywords)
         fields = self._keywords.pop("fields", None)
