@@ -119,7 +119,7 @@ PLANISH_INLINE double thickness_of(const Outline& cell) {
 
 /// A long quad is clean if its thickness is the geometric mean of its two neighbours' along the layer, or their
 /// arithmetic mean, as in a fan. A long triangle is clean if it is as thick as the other half of its quad, which lies
-/// across one of its long sides.
+/// across one of its long sides, or if the cells across both are equally thick, as in a fan.
 PLANISH_INLINE bool is_clean(const Draft& draft, Index cell) {
   const Outline outline = draft.cells.stored_outline(cell, draft.points);
   int shortest = 0;
@@ -133,10 +133,11 @@ PLANISH_INLINE bool is_clean(const Draft& draft, Index cell) {
     if (twin != none)
       ratio[k] = thickness_of(draft.cells.stored_outline(cell_of(twin), draft.points)) / thickness_of(outline);
   }
-  const double roughness = outline.size == 4
-                               ? lesser(magnitude(ratio[0] * ratio[1] - 1), magnitude(ratio[0] + ratio[1] - 2))
-                               : lesser(magnitude(ratio[0] - 1), magnitude(ratio[1] - 1));
-  return roughness < 0.04;
+  constexpr double noise = 0.04;
+  const auto near = [](double value, double ideal, double limit) { return magnitude(value - ideal) < limit; };
+  if (outline.size == 4) return near(ratio[0] * ratio[1], 1, noise) || near(ratio[0] + ratio[1], 2, noise);
+  // Noisy neighbours often agree by chance, so the fan's test is the stricter.
+  return near(ratio[0], 1, noise) || near(ratio[1], 1, noise) || near(ratio[0], ratio[1], noise / 4);
 }
 
 struct LayerVote {

@@ -86,9 +86,14 @@ TEST_CASE("a clean polar grid, whose long cells fan out from the centre, loses n
     move_points(mesh, [step = degrees * std::numbers::pi / 180](XY p) {
       return XY{(1 + p[0]) * std::cos(step * p[1]), (1 + p[0]) * std::sin(step * p[1])};
     });
+    Mesh triangles = mesh;
+    split_quads(triangles);
     const Report report = run(mesh, {.target = Target::input});
     CHECK(report.after.mean >= report.before.mean);
     CHECK(report.after.max_angle == doctest::Approx(90 + degrees / 2));
+    const Report split = run(triangles, {.target = Target::input});
+    CHECK(split.after.mean >= split.before.mean);
+    CHECK(split.after.max_angle < 110);
   }
 }
 
