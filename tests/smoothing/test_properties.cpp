@@ -84,9 +84,15 @@ TEST_CASE("every back end, instruction set and block size gives the bits of one 
     for (const detail::InstructionSet& set : detail::instruction_sets())
       tunings.push_back({.instruction_set = set.name});
   }
+#ifdef __SANITIZE_ADDRESS__  // which is some 70 times slower
+  constexpr int share = 5;
+#else
+  constexpr int share = 1;
+#endif
   std::vector<Case> cases;
-  for (unsigned seed = 1000; seed < 1080; ++seed) cases.push_back(random_case(seed));
-  cases.push_back({make_grid({.columns = 150, .rows = 150, .thrown = 0.01}), {.sweeps = 40}});  // enough for threads
+  for (unsigned seed = 1000; seed < 1000 + 80 / share; ++seed) cases.push_back(random_case(seed));
+  const Mesh enough_for_threads = make_grid({.columns = 150, .rows = 150, .thrown = 0.01});
+  cases.push_back({enough_for_threads, {.sweeps = 40 / share}});
   cases.push_back({make_grid({.columns = 12, .rows = 12}), {.lonlat = true}});
   cases.push_back({fan({0.5, 0.2}, polygon(50)), {.target = Target::shape}});
   int index = 0;
