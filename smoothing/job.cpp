@@ -20,13 +20,10 @@ bool repays_gpu(const MeshView& mesh, const Options& options) {
 }
 
 void check_combination(const MeshView& mesh, const Options& options) {
-  if (mesh.metric != nullptr && options.lonlat) throw ArgumentError("a metric cannot be combined with --lonlat");
-  if (mesh.metric == nullptr && (options.fit_metric || options.metric_scale != 1)) {
-    throw ArgumentError("--metric-scale needs a metric");
-  }
-  if (mesh.memory == Memory::device && options.backend == Backend::cpu) {
-    throw ArgumentError("the arrays are on a GPU, but the back end is cpu");
-  }
+  need(mesh.metric == nullptr || !options.lonlat, "a metric cannot be combined with --lonlat");
+  need(mesh.metric != nullptr || (!options.fit_metric && options.metric_scale == 1), "--metric-scale needs a metric");
+  need(mesh.memory != Memory::device || options.backend != Backend::cpu,
+       "the arrays are on a GPU, but the back end is cpu");
 }
 
 std::string short_number(double value) {

@@ -22,12 +22,14 @@ constexpr Name known[] = {
     {"Quadrilaterals", 7}, {"Quadrangles", 7}, {"Corners", 13}, {"RequiredVertices", 15}, {"RequiredEdges", 16},
     {"RequiredTriangles", 17}, {"RequiredQuadrilaterals", 18}, {"End", 54}, {"SolAtVertices", 62},
     {"PeriodicVertices", 82}, {"PeriodicEdges", 83},
-    {"Tetrahedra", 8, volume_kind}, {"Prisms", 9, volume_kind}, {"Pentahedra", 9, volume_kind}, {"Hexahedra", 10, volume_kind},
-    {"Hexaedra", 10, volume_kind}, {"Pyramids", 49, volume_kind}, {"Polyhedra", 46, volume_kind}, {"TetrahedraP2", 30, volume_kind},
-    {"HexahedraQ2", 33, volume_kind}, {"PrismsP2", 86, volume_kind}, {"PyramidsP2", 87, volume_kind},
-    {"EdgesP2", 25, curved_kind}, {"EdgesP3", 92, curved_kind}, {"EdgesP4", 93, curved_kind}, {"TrianglesP2", 24, curved_kind},
-    {"TrianglesP3", 90, curved_kind}, {"TrianglesP4", 91, curved_kind}, {"QuadrilateralsQ2", 27, curved_kind},
-    {"QuadrilateralsQ3", 88, curved_kind}, {"QuadrilateralsQ4", 89, curved_kind}, {"Polygons", 47, Unsupported::polygon}};
+    {"Tetrahedra", 8, volume_kind}, {"Prisms", 9, volume_kind}, {"Pentahedra", 9, volume_kind},
+    {"Hexahedra", 10, volume_kind}, {"Hexaedra", 10, volume_kind}, {"Pyramids", 49, volume_kind},
+    {"Polyhedra", 46, volume_kind}, {"TetrahedraP2", 30, volume_kind}, {"HexahedraQ2", 33, volume_kind},
+    {"PrismsP2", 86, volume_kind}, {"PyramidsP2", 87, volume_kind},
+    {"EdgesP2", 25, curved_kind}, {"EdgesP3", 92, curved_kind}, {"EdgesP4", 93, curved_kind},
+    {"TrianglesP2", 24, curved_kind}, {"TrianglesP3", 90, curved_kind}, {"TrianglesP4", 91, curved_kind},
+    {"QuadrilateralsQ2", 27, curved_kind}, {"QuadrilateralsQ3", 88, curved_kind},
+    {"QuadrilateralsQ4", 89, curved_kind}, {"Polygons", 47, Unsupported::polygon}};
 // clang-format on
 
 template <class Match>

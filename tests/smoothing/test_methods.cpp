@@ -70,6 +70,11 @@ TEST_CASE("one midpoint sweep makes exactly the move worked out by hand") {
   run(mesh, {.method = Method::midpoint, .sweeps = 1});
   CHECK(point(mesh, 0) == XY{-2, 0});
 
+  // From the centre, every trial is worse.
+  mesh = fan({0, 0}, diamond);
+  run(mesh, {.method = Method::midpoint, .sweeps = 1});
+  CHECK(point(mesh, 0) == XY{0, 0});
+
   // With a metric that varies, the node takes the mean of its own tensor and that neighbour's.
   mesh = fan({0.6, 0}, diamond);
   mesh.metric = {1, 0, 1, 1, 0, 1, 1, 0, 1, 2, 0, 1, 1, 0, 1};

@@ -40,6 +40,11 @@ double mean_height(const Mesh& mesh, int layer) {
   return sum / nodes_across;
 }
 
+void check_heights(const Mesh& mesh, const Mesh& wanted, double tolerance) {
+  for (int layer = 0; layer < layers; ++layer)
+    CHECK(std::abs(mean_height(mesh, layer) / mean_height(wanted, layer) - 1) < tolerance);
+}
+
 }  // namespace
 
 TEST_CASE("target input takes the jitter out of a wall layer and keeps its heights") {
@@ -51,8 +56,7 @@ TEST_CASE("target input takes the jitter out of a wall layer and keeps its heigh
     CHECK(warns_of(report, "--target shape") == (target == Target::automatic));
     CHECK(report.after.min >= report.before.min);
     CHECK(jitter_of(mesh) < 0.5 * jitter_of(input));
-    for (int layer = 0; layer < layers; ++layer)
-      CHECK(std::abs(mean_height(mesh, layer) / mean_height(input, layer) - 1) < 0.05);
+    check_heights(mesh, input, 0.05);
   }
 }
 
@@ -62,8 +66,7 @@ TEST_CASE("target input takes jitter out of a layer of triangles too") {
   Mesh mesh = input;
   CHECK(run(mesh).target == Target::input);
   CHECK(jitter_of(mesh) < 0.5 * jitter_of(input));
-  for (int layer = 0; layer < layers; ++layer)
-    CHECK(std::abs(mean_height(mesh, layer) / mean_height(input, layer) - 1) < 0.1);
+  check_heights(mesh, input, 0.1);
 }
 
 TEST_CASE("a clean curved layer, of quads or of triangles, keeps every wall height") {
@@ -104,6 +107,7 @@ TEST_CASE("a local tangle in a layer is undone without losing the layer") {
   const Report report = run(mesh);
   CHECK(report.before.inverted > 0);
   CHECK(report.after.inverted == 0);
+  check_heights(mesh, clean, 0.05);
   int disturbed = 0;
   for (int node = 0; node < nodes_across * nodes_across; ++node)
     disturbed += point(mesh, node) != point(clean, node) ? 1 : 0;
