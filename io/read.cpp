@@ -68,7 +68,7 @@ Mesh read_file(InputFile file, Format format, Reading& reading) {
     read_metric_file(mesh, *source, load_file(metric, reading), reading.options);
   }
   if (looks_like_degrees(mesh, format)) {
-    mesh.warnings.emplace_back("the coordinates look like degrees; if they are, --lonlat measures shape on the sphere");
+    warn(mesh, Code::looks_like_degrees, "the coordinates look like degrees");
   }
   copy_into(source->points, mesh.points);
   source->cell_count = mesh.cell_count();

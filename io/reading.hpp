@@ -5,9 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "mesh/warn.hpp"
 #include "planish/io.hpp"
 
 namespace planish::io {
+
+using detail::warn;
 
 /// One call of `read`: its options, and how much of `max_bytes` it has used.
 class Reading {

@@ -9,8 +9,8 @@
 
 namespace planish::detail {
 
-inline void need(bool holds, const std::string& message) {
-  if (!holds) throw ArgumentError(message);
+inline void need(bool holds, const std::string& message, Code code = Code::other) {
+  if (!holds) throw ArgumentError(code, message);
 }
 
 /// Throws ArgumentError for a null pointer or a length that does not fit, and MeshError past the size limits.

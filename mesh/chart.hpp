@@ -99,8 +99,9 @@ MeshError curved_surface_error(Exec& exec, const MeshView& mesh, Rows<double> po
   const double top = bounds.high[2];
   const Index node =
       first_where(exec, "highest", mesh.node_count, [=] PLANISH_HD(Index i) { return points[i][2] == top; });
-  return MeshError("the mesh is a curved or tilted surface, not a plane parallel to xy, xz or yz (z is highest at " +
-                   node_name(mesh, node) + "); if z is a height over the xy plane, use --z-as-field");
+  return MeshError(Code::not_flat,
+                   "the mesh is a curved or tilted surface, not a plane parallel to xy, xz or yz (z is highest at " +
+                       node_name(mesh, node) + ")");
 }
 
 template <class Exec>
@@ -108,7 +109,7 @@ void check_latitudes(Exec& exec, const MeshView& mesh, Rows<double> points, int 
   const Index node = first_where(exec, "latitudes", mesh.node_count,
                                  [=] PLANISH_HD(Index i) { return !(magnitude(points[i][axis]) < 90); });
   if (node != none)
-    throw MeshError("--lonlat: the latitude of " + node_name(mesh, node) + " is not between -90 and 90");
+    throw MeshError(Code::not_degrees, "the latitude of " + node_name(mesh, node) + " is not between -90 and 90");
 }
 
 template <class Exec>
@@ -119,8 +120,9 @@ void check_longitudes(Exec& exec, const MeshView& mesh, const CellTable& cells, 
     return widest > 180;
   });
   if (cell == none) return;
-  throw MeshError("--lonlat: the longitudes of " + cell_name(mesh, cell) +
-                  " jump by more than 180 degrees; make them continuous, such as 0 to 360 across the date line");
+  throw MeshError(Code::date_line,
+                  "the longitudes of " + cell_name(mesh, cell) +
+                      " jump by more than 180 degrees; make them continuous, such as 0 to 360 across the date line");
 }
 
 /// A chart, and the box that holds the mesh's plain coordinates.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "mesh/arguments.hpp"
+#include "mesh/warn.hpp"
 #include "smoothing/cpu/threads.hpp"
 #include "smoothing/schedule/schedule.hpp"
 #include "smoothing/stopwatch.hpp"
@@ -20,8 +21,10 @@ bool repays_gpu(const MeshView& mesh, const Options& options) {
 }
 
 void check_combination(const MeshView& mesh, const Options& options) {
-  need(mesh.metric == nullptr || !options.lonlat, "a metric cannot be combined with --lonlat");
-  need(mesh.metric != nullptr || (!options.fit_metric && options.metric_scale == 1), "--metric-scale needs a metric");
+  need(mesh.metric == nullptr || !options.lonlat, "a metric cannot be combined with longitudes and latitudes",
+       Code::metric_with_lonlat);
+  need(mesh.metric != nullptr || (!options.fit_metric && options.metric_scale == 1), "there is no metric to scale",
+       Code::metric_missing);
   need(mesh.memory != Memory::device || options.backend != Backend::cpu,
        "the arrays are on a GPU, but the back end is cpu");
 }
@@ -31,14 +34,15 @@ std::string short_number(double value) {
   return std::to_string(std::lround(value));
 }
 
-void warn_of_metric(double demand, const Summary& before, std::vector<std::string>& warnings) {
+void warn_of_metric(double demand, const Summary& before, Report& report) {
   if (demand > 4 || (demand > 0 && demand < 0.25)) {
-    warnings.push_back("the metric asks for " + short_number(demand > 1 ? demand : 1 / demand) + " times " +
-                       (demand > 1 ? "more" : "fewer") +
-                       " cells than the mesh has, and smoothing cannot change their number; try --metric-scale fit");
+    warn(report, Code::metric_mismatch,
+         "the metric asks for " + short_number(demand > 1 ? demand : 1 / demand) + " times " +
+             (demand > 1 ? "more" : "fewer") + " cells than the mesh has, and smoothing cannot change their number");
   }
   if (before.survey.inverted > 0) {
-    warnings.emplace_back("the input is tangled: where it covers a point twice, the metric comes from one layer");
+    warn(report, Code::tangled_input,
+         "the input is tangled: where it covers a point twice, the metric comes from one layer");
   }
 }
 
@@ -64,7 +68,7 @@ Job::Job(MeshView mesh, Options options, const Tuning& tuning) : mesh_(std::move
       start_engine(tuning);
     } catch (const DeviceError& error) {
       options_.backend = Backend::cpu;
-      notes_.push_back(std::string("running on the CPU: ") + error.what());
+      gpu_failure_ = error.what();
     }
   }
   if (!engine_) start_engine(tuning);
@@ -98,22 +102,23 @@ Report Job::smooth(bool reread) {
   report.colors = layout.colors;
   report.backend = options_.backend;
   report.method = options_.method;
-  report.warnings = notes_;
+  if (!gpu_failure_.empty()) warn(report, Code::gpu_unavailable, "running on the CPU: " + gpu_failure_);
 
   const Summary before = engine_->summarize(Moment::before);
   report.before = before.quality;
-  if (mesh_.metric != nullptr) warn_of_metric(demand, before, report.warnings);
+  if (mesh_.metric != nullptr) warn_of_metric(demand, before, report);
   run_schedule(*engine_, options_, mesh_.metric != nullptr, before.survey, report);
   engine_->settle();
   report.after = engine_->summarize(Moment::after).quality;
   if (harmed(report.before, report.after)) {
-    report.warnings.emplace_back("rounding would have lowered the worst cell, so the mesh is left as it came");
+    warn(report, Code::left_unchanged, "rounding would have lowered the worst cell, so the mesh is left as it came");
     engine_->load();
     engine_->summarize(Moment::before);
     report.after = engine_->summarize(Moment::after).quality;
   }
   if (before.survey.inverted > 0 && report.sweeps > 0 && !mesh_.fields.empty()) {
-    report.warnings.emplace_back("the input is tangled: where it covers a point twice, fields come from one layer");
+    warn(report, Code::tangled_input,
+         "the input is tangled: where it covers a point twice, fields come from one layer");
   }
   engine_->store();
 

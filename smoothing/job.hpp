@@ -30,7 +30,7 @@ class Job {
   MeshView mesh_;
   Options options_;
   std::unique_ptr<Engine> engine_;
-  std::vector<std::string> notes_;
+  std::string gpu_failure_;
   double setup_seconds_ = 0;
   double reported_transfer_ = 0;
 };

@@ -89,7 +89,7 @@ void read_adcirc(Builder& builder) {
   read_elements(in, builder, elements);
   std::int64_t tag = 0;
   if (read_boundaries(in, builder, false, tag) && !read_boundaries(in, builder, true, tag)) {
-    builder.mesh.warnings.emplace_back("the file ends before its land boundaries; it may be cut short");
+    warn(builder.mesh, Code::maybe_truncated, "the file ends before its land boundaries; it may be cut short");
   }
 }
 

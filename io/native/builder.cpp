@@ -55,7 +55,7 @@ void Builder::read_point(Scanner& in, int dimension) {
     if (!std::isfinite(value)) in.fail(cat("node ", node_numbers[index], " has a coordinate that is not finite"));
     mesh.points.push_back(value);
   }
-  if (in.remaining() == 0) mesh.warnings.emplace_back(open_ended);
+  if (in.remaining() == 0) warn(mesh, Code::maybe_truncated, open_ended);
 }
 
 void Builder::close_nodes(const Scanner& in) {

@@ -54,7 +54,7 @@ class Builder {
   Cell read_cell(Scanner& in, std::size_t size) {
     Cell cell{size};
     for (std::size_t i = 0; i < size; ++i) cell.nodes[i] = node(in, in.number<T>("a node's number"));
-    if (in.remaining() == 0) mesh.warnings.emplace_back(open_ended);
+    if (in.remaining() == 0) warn(mesh, Code::maybe_truncated, open_ended);
     return cell;
   }
 

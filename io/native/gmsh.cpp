@@ -152,8 +152,8 @@ class GmshReader {
     const DataHeader header = read_data_header(file_);
     const std::size_t nodes = builder_.mesh.node_count();
     if (header.count != nodes) {
-      builder_.mesh.warnings.push_back(
-          cat("the data ", quote(header.name), " is not on every node, so it is not resampled"));
+      warn(builder_.mesh, Code::not_resampled,
+           cat("the data ", quote(header.name), " is not on every node, so it is not resampled"));
       return false;
     }
     const int components = static_cast<int>(header.components);
@@ -232,9 +232,8 @@ void GmshFile::pin_periodic(std::int64_t id) {
 }
 
 void GmshFile::warn_of_parameters() {
-  if (builder.mesh.warnings.empty()) {
-    builder.mesh.warnings.emplace_back("the nodes' parametric coordinates are kept as they are, even where nodes move");
-  }
+  warn(builder.mesh, Code::not_resampled,
+       "the nodes' parametric coordinates are kept as they are, even where nodes move");
 }
 
 void read_gmsh(Builder& builder) { GmshReader(builder).run(); }

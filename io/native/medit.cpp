@@ -58,7 +58,7 @@ class MeditReader {
     if (file_.ended) return;
     // Some writers leave End out.
     if (!file_.document.file.ends_with_line_end() || builder_.unused_nodes() != 0) in_.expected("End");
-    builder_.mesh.warnings.emplace_back("the file has no End; it may be cut short");
+    warn(builder_.mesh, Code::maybe_truncated, "the file has no End; it may be cut short");
   }
 
  private:

@@ -105,7 +105,7 @@ void read_sms_2dm(Builder& builder) {
   if (unused == 0) return;
   in.seek(file.bytes.size());
   if (!file.ends_with_line_end()) in.fail(cat("the file is cut short: ", unused, " nodes are in no element"));
-  builder.mesh.warnings.push_back(cat(unused, " nodes are in no element; the file may be cut short"));
+  warn(builder.mesh, Code::maybe_truncated, cat(unused, " nodes are in no element; the file may be cut short"));
 }
 
 }  // namespace planish::io

@@ -169,8 +169,8 @@ class Su2Reader {
     if (zone_.markers < zone_.marker_count.value_or(0)) {
       in_.fail(cat("NMARK is ", zone_.marker_count.value_or(0), ", but the zone ends after ", zone_.markers));
     }
-    if (!zone_.marker_count && builder_.mesh.warnings.empty()) {
-      builder_.mesh.warnings.emplace_back("a zone has no NMARK; the file may be cut short");
+    if (!zone_.marker_count) {
+      warn(builder_.mesh, Code::maybe_truncated, "a zone has no NMARK; the file may be cut short");
     }
     zone_ = {};
     zone_.first_node = builder_.mesh.node_count();

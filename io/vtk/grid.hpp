@@ -61,7 +61,7 @@ void set_cells(vtkUnstructuredGrid& grid, vtkUnsignedCharArray* types, vtkTypeIn
                vtkTypeInt64Array* connectivity);
 
 /// Any dataset as a grid. Refuses bad indices and cells that cannot be smoothed.
-Grid to_grid(vtkDataSet& dataset, const InputFile& file, std::vector<std::string>& warnings);
+Grid to_grid(vtkDataSet& dataset, const InputFile& file, Mesh& warned);
 
 /// Adds a piece's points, cells and arrays to the whole.
 void append_piece(vtkUnstructuredGrid& whole, vtkUnstructuredGrid& piece, const InputFile& file);

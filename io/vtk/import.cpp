@@ -115,7 +115,7 @@ std::string why_refused(std::size_t cell, int type, std::size_t size) {
   return cat(who, " is a ", name, " but has ", size, " nodes");
 }
 
-void check_cells(vtkUnstructuredGrid& grid, const InputFile& file, std::vector<std::string>& warnings) {
+void check_cells(vtkUnstructuredGrid& grid, const InputFile& file, Mesh& warned) {
   const Cells cells(grid);
   const vtkIdType node_count = grid.GetNumberOfPoints();
   bool pixels = false;
@@ -133,7 +133,8 @@ void check_cells(vtkUnstructuredGrid& grid, const InputFile& file, std::vector<s
       pixels = true;
     }
   }
-  if (pixels) warnings.emplace_back("pixel cells became quads, since a pixel cannot be anything but a rectangle");
+  if (pixels)
+    warn(warned, Code::cells_converted, "pixel cells became quads, since a pixel cannot be anything but a rectangle");
 }
 
 void append_arrays(vtkFieldData& whole, vtkFieldData& piece, const InputFile& file) {
@@ -170,7 +171,7 @@ void set_cells(vtkUnstructuredGrid& grid, vtkUnsignedCharArray* types, vtkTypeIn
   grid.SetCells(types, cells, nullptr, nullptr);
 }
 
-Grid to_grid(vtkDataSet& dataset, const InputFile& file, std::vector<std::string>& warnings) {
+Grid to_grid(vtkDataSet& dataset, const InputFile& file, Mesh& warned) {
   Grid grid = Grid::New();
   grid->SetPoints(double_points(dataset));
   auto* unstructured = vtkUnstructuredGrid::SafeDownCast(&dataset);
@@ -190,7 +191,7 @@ Grid to_grid(vtkDataSet& dataset, const InputFile& file, std::vector<std::string
   grid->GetPointData()->ShallowCopy(dataset.GetPointData());
   grid->GetCellData()->ShallowCopy(dataset.GetCellData());
   grid->GetFieldData()->ShallowCopy(dataset.GetFieldData());
-  check_cells(*grid, file, warnings);
+  check_cells(*grid, file, warned);
   return grid;
 }
 

@@ -158,7 +158,7 @@ class Gatherer {
     Screened screened = screen_legacy(file);
     std::string().swap(file.bytes);
     reading_.spend(screened.bytes.size(), file.name());
-    if (screened.open_ended) mesh_.warnings.emplace_back(open_ended);
+    if (screened.open_ended) warn(mesh_, Code::maybe_truncated, open_ended);
     vtkNew<vtkCharArray> bytes;
     bytes->SetArray(screened.bytes.data(), static_cast<vtkIdType>(screened.bytes.size()), 1);
     const auto reader = legacy_readers[static_cast<int>(screened.dataset)]();
@@ -205,7 +205,7 @@ class Gatherer {
     if (output->GetNumberOfPoints() == 0) file.fail("VTK found no points in the file");
     // A structured grid's cells, and some grids' points, are not in the file.
     if (dataset >= Dataset::structured) reading_.spend(64 * output->GetNumberOfPoints(), file.name());
-    const Grid grid = to_grid(*output, file, mesh_.warnings);
+    const Grid grid = to_grid(*output, file, mesh_);
     if (pieces++ == 0) {
       data.grid = grid;
       data.polydata = dataset == Dataset::polydata;
@@ -252,7 +252,6 @@ Mesh read_vtk(InputFile file, Reading& reading, Source& source) {
   vtkPointData& arrays = *gatherer.data.grid->GetPointData();
   for (int i = 0; i < arrays.GetNumberOfArrays(); ++i) source.point_names.unique(arrays.GetArrayName(i));
   if (gatherer.pieces > 1) pin_shared_points(mesh);
-  mesh.warnings.erase(std::unique(mesh.warnings.begin(), mesh.warnings.end()), mesh.warnings.end());
   source.vtk = std::make_shared<VtkData>(std::move(gatherer.data));
   return mesh;
 }

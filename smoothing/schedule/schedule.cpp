@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "mesh/warn.hpp"
 #include "smoothing/schedule/phases.hpp"
 
 namespace planish::detail {
@@ -14,9 +15,8 @@ Target choose_target(Engine& engine, const Options& options, Report& report) {
   const Stretching stretched = engine.count_stretched();
   if (stretched.cells < std::max(engine.layout().cells / 100, 16) && stretched.in_layers < 16) return Target::shape;
   if (options.sweeps > 0) {
-    report.warnings.push_back(std::to_string(stretched.cells) +
-                              " cells look stretched on purpose, so sizes and stretching are kept (--target input); "
-                              "use --target shape to make every cell regular");
+    warn(report, Code::stretching_kept,
+         std::to_string(stretched.cells) + " cells look stretched on purpose, so sizes and stretching are kept");
   }
   return Target::input;
 }
@@ -40,7 +40,7 @@ void run_schedule(Engine& engine, const Options& options, bool has_metric, const
   if (lifts && run.now().worst < 1 - options.tolerance) lift(run, best_mean);
   if (options.tolerance == 0) run.use_up_sweeps();
   if (run.now().mendable > 0 && options.max_move > 0) {
-    report.warnings.emplace_back("--max-move also limits untangling, and may be why cells stay inverted");
+    warn(report, Code::move_limited, "the limit on moves also limits untangling, and may be why cells stay inverted");
   }
   report.sweeps = run.sweeps();
   report.stop = run.stop();

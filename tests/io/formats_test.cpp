@@ -165,8 +165,8 @@ TEST_CASE("Triangle's markers pin inner segments and changes of marker, not a pl
 TEST_CASE("coordinates that look like degrees get a hint") {
   const Scratch scratch;
   const auto warnings = [&](const std::string& nodes) {
-    return read(scratch.put("in.2dm", "MESH2D\nE3T 1 1 2 3 1\n" + nodes)).warnings;
+    return read(scratch.put("in.2dm", "MESH2D\nE3T 1 1 2 3 1\n" + nodes)).diagnostics;
   };
-  CHECK(has(warnings("ND 1 -72 41 0\nND 2 -71 41 0\nND 3 -72 42 0\n").at(0), "--lonlat"));
+  CHECK(warnings("ND 1 -72 41 0\nND 2 -71 41 0\nND 3 -72 42 0\n").at(0).code == Code::looks_like_degrees);
   CHECK(warnings("ND 1 -72 410 0\nND 2 -71 410 0\nND 3 -72 420 0\n").empty());
 }

@@ -118,7 +118,7 @@ TEST_CASE("a GPU that is not there is an error, and auto says why it uses the CP
   CHECK_THROWS_AS(smooth(mesh, {.backend = Backend::cuda, .device = 99}), DeviceError);
   const Report report = smooth(mesh, {.threads = 1, .device = 99, .sweeps = 1});
   CHECK(report.backend == Backend::cpu);
-  CHECK(warns_of(report, "no GPU"));
+  CHECK(warns_of(report, Code::gpu_unavailable));
 }
 
 }  // namespace planish::test

@@ -172,7 +172,7 @@ TEST_CASE("fields and heights are resampled at the new positions") {
       mesh.points[3 * node + 2] = -linear(point(mesh, node));
     }
     const Mesh input = mesh;
-    CHECK(warns_of(run(mesh, {.z_as_field = true}), "tangled") == (thrown > 0));
+    CHECK(warns_of(run(mesh, {.z_as_field = true}), Code::tangled_input) == (thrown > 0));
     CHECK(largest_move(input, mesh) > 0.2);
     double error = 0;
     for (std::size_t node = 0; node < mesh.node_count(); ++node) {

@@ -49,7 +49,7 @@ TEST_SUITE("gpu") {
     void* ballast = nullptr;
     detail::check(cudaMalloc(&ballast, free - (std::size_t{200} << 20U)), "filling the device");
     CHECK(mentions(refusal(mesh), "out of memory"));
-    CHECK(warns_of(smooth(mesh, {.sweeps = 1}), "running on the CPU: the GPU ran out of memory"));
+    CHECK(mentions(smooth(mesh, {.sweeps = 1}).warnings.at(0), "running on the CPU: the GPU ran out of memory"));
     detail::check(cudaFree(ballast), "freeing");
     CHECK(run(mesh, {.sweeps = 1}).backend == Backend::cuda);
   }

@@ -58,7 +58,7 @@ TEST_CASE("no mesh is harmed") {
     auto [mesh, options] = random_case(seed);
     const Mesh input = mesh;
     const Report report = run(mesh, options);
-    CHECK(!warns_of(report, "left as it came"));
+    CHECK(!warns_of(report, Code::left_unchanged));
     CHECK(report.sweeps <= options.sweeps);
     CHECK(report.after.inverted <= report.before.inverted);
     if (report.before.inverted == 0) CHECK(report.after.min >= report.before.min);

@@ -53,7 +53,7 @@ TEST_CASE("target input takes the jitter out of a wall layer and keeps its heigh
     Mesh mesh = input;
     const Report report = run(mesh, {.target = target});
     CHECK(report.target == Target::input);
-    CHECK(warns_of(report, "--target shape") == (target == Target::automatic));
+    CHECK(warns_of(report, Code::stretching_kept) == (target == Target::automatic));
     CHECK(report.after.min >= report.before.min);
     CHECK(jitter_of(mesh) < 0.5 * jitter_of(input));
     check_heights(mesh, input, 0.05);
@@ -189,7 +189,7 @@ TEST_CASE("a metric far finer than the mesh ends valid, and suggests fitting it"
   CHECK(report.sweeps < 1000);
   CHECK(report.after.inverted == 0);
   CHECK(report.after.min > report.before.min);
-  CHECK(warns_of(report, "--metric-scale fit"));
+  CHECK(warns_of(report, Code::metric_mismatch));
   const Report fitted = run(mesh, {.fit_metric = true});
   CHECK(fitted.warnings.empty());
   CHECK(fitted.after.mean > 0.85);

@@ -150,8 +150,8 @@ double largest_move(const Mesh& before, const Mesh& after) {
 
 bool mentions(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
 
-bool warns_of(const Report& report, const std::string& part) {
-  return std::ranges::any_of(report.warnings, [&](const std::string& warning) { return mentions(warning, part); });
+bool warns_of(const Report& report, Code code) {
+  return std::ranges::count(report.diagnostics, code, &Diagnostic::code) > 0;
 }
 
 }  // namespace planish::test

@@ -48,6 +48,6 @@ double shape_of(const Mesh& mesh, const Cell& cell);
 double distance(const XY& a, const XY& b);
 double largest_move(const Mesh& before, const Mesh& after);
 bool mentions(const std::string& text, const std::string& part);
-bool warns_of(const Report& report, const std::string& part);
+bool warns_of(const Report& report, Code code);
 
 }  // namespace planish::test

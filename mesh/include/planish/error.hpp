@@ -2,6 +2,9 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+
+#include "planish/diagnostic.hpp"
 
 namespace planish {
 
@@ -9,6 +12,12 @@ namespace planish {
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+  Error(Code cause, const std::string& message) : std::runtime_error(message), code_(cause) {}
+
+  [[nodiscard]] Code code() const { return code_; }
+
+ private:
+  Code code_ = Code::other;
 };
 
 /// An option or an argument is wrong, whatever the mesh holds.

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "planish/diagnostic.hpp"
+
 namespace planish {
 
 inline constexpr std::size_t max_nodes = 500'000'000;
@@ -112,8 +114,9 @@ struct Mesh {
 
   std::string regions_from;           ///< the array or section that gave the regions
   std::string pins_from;              ///< the array that gave the pins
-  std::vector<std::string> warnings;  ///< what reading noticed
+  std::vector<std::string> warnings;  ///< the messages of `diagnostics`
   std::shared_ptr<const Source> source;
+  std::vector<Diagnostic> diagnostics{};  ///< what reading noticed
 
   [[nodiscard]] std::size_t node_count() const { return points.size() / 3; }
   [[nodiscard]] std::size_t cell_count() const {

@@ -104,7 +104,8 @@ struct Report {
   Quality before;
   Quality after;
   Seconds seconds;
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings;  ///< the messages of `diagnostics`
+  std::vector<Diagnostic> diagnostics{};
 };
 
 /// Smooths the mesh in place. Cells that stay inverted are a result, not an error: see `after.inverted`.

@@ -1,0 +1,45 @@
+// What a call has to tell besides its result. Programs go by the code; the message is for people, and may change.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace planish {
+
+enum class Code {
+  other,  ///< an error that has no code of its own
+
+  // Of errors.
+  not_flat,            ///< the mesh is a curved or tilted surface
+  not_degrees,         ///< a latitude is out of range
+  date_line,           ///< the longitudes of a cell jump
+  metric_with_lonlat,  ///< these two cannot be combined
+  metric_missing,      ///< a metric is to be scaled, but there is none
+
+  // Of reading.
+  maybe_truncated,
+  looks_like_degrees,
+  not_resampled,    ///< the file has values that go stale where nodes move
+  cells_converted,  ///< cells are written as another type than they were read as
+
+  // Of smoothing.
+  option_ignored,
+  gpu_unavailable,  ///< the CPU took over
+  metric_mismatch,  ///< the metric asks for far more or far fewer cells than there are
+  tangled_input,    ///< where the input covers a point twice, values come from one layer
+  stretching_kept,  ///< Target::automatic chose Target::input
+  move_limited,     ///< cells stay inverted, and the limit on moves may be why
+  left_unchanged,   ///< rounding would have broken a guarantee
+};
+
+/// The enumerator's own name, as reports give it.
+std::string_view name(Code code);
+
+struct Diagnostic {
+  Code code = Code::other;
+  std::string message;  ///< says what was found, and names no option
+
+  friend bool operator==(const Diagnostic&, const Diagnostic&) = default;
+};
+
+}  // namespace planish
