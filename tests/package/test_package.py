@@ -75,7 +75,7 @@ def test_the_installed_command(prefix, tmp_path):
 
 def test_each_installed_header_needs_only_the_standard_library(prefix):
     headers = sorted((prefix / "include/planish").glob("*.h*"))
-    assert [header.stem for header in headers] == ["error", "io", "mesh", "planish", "smooth"]
+    assert [header.stem for header in headers] == ["diagnostic", "error", "io", "mesh", "planish", "smooth"]
     for header in headers:
         for name in re.findall(r'#include [<"](.*)[>"]', header.read_text()):
             assert re.fullmatch(r"planish/\w+\.hpp|[a-z_]+|std\w+\.h", name), f"{header.name} includes {name}"
