@@ -3,15 +3,15 @@ add_executable(test_core
   support/core_main.cpp support/meshes.cpp ../apps/benchmark/grid.cpp
   mesh/test_measures.cpp mesh/test_topology.cpp coloring/test_coloring.cpp
   smoothing/test_calls.cpp smoothing/test_constraints.cpp smoothing/test_methods.cpp
-  smoothing/test_properties.cpp smoothing/test_targets.cpp)
+  smoothing/test_properties.cpp smoothing/test_slopes.cpp smoothing/test_targets.cpp)
 target_link_libraries(test_core PRIVATE planish_core doctest::doctest)
-target_compile_options(test_core PRIVATE -O0)
+target_compile_options(test_core PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 add_test(NAME core_cpu COMMAND test_core --backend=cpu --test-suite-exclude=gpu)
 add_test(NAME core_cuda COMMAND test_core --backend=cuda)
 set_tests_properties(core_cuda PROPERTIES SKIP_RETURN_CODE 77)
 
 if(PLANISH_HAVE_CUDA)
   find_package(CUDAToolkit REQUIRED)
-  target_sources(test_core PRIVATE smoothing/test_device.cpp)
+  target_sources(test_core PRIVATE smoothing/test_device.cpp smoothing/test_gpu_arithmetic.cu)
   target_link_libraries(test_core PRIVATE CUDA::cudart_static)
 endif()
