@@ -1,56 +1,104 @@
-// The options' names and ranges.
-#include <array>
-#include <cmath>
-#include <string>
+// The options' words and ranges, as their table gives them.
+#include <algorithm>
+#include <charconv>
 
-#include "mesh/arguments.hpp"
-#include "planish/smooth.hpp"
+#include "smoothing/option_table.hpp"
 
 namespace planish {
 namespace {
 
-using namespace std::string_view_literals;
-
-/// In the order of the enumerators.
-constexpr auto words(Backend /*type*/) { return std::array{"auto"sv, "cpu"sv, "cuda"sv}; }
-constexpr auto words(Method /*type*/) { return std::array{"optimize"sv, "laplacian"sv, "midpoint"sv}; }
-constexpr auto words(Target /*type*/) { return std::array{"auto"sv, "shape"sv, "input"sv}; }
-constexpr auto words(Boundary /*type*/) { return std::array{"fixed"sv, "slide"sv}; }
-constexpr auto words(Stop /*type*/) { return std::array{"converged"sv, "sweep_limit"sv, "cancelled"sv}; }
-
-template <class Choice>
-bool known(Choice value) {
-  return static_cast<std::size_t>(value) < words(value).size();
-}
+using detail::Word;
 
 template <class Choice>
 std::string_view word_for(Choice value) {
-  return known(value) ? words(value)[static_cast<std::size_t>(value)] : "unknown";
+  const auto index = static_cast<std::size_t>(value);
+  return index < detail::words_of<Choice>.size() ? detail::words_of<Choice>[index].text : "unknown";
 }
 
-template <class Choice>
-std::string choices() {
+std::string one_of(std::span<const Word> words) {
   std::string list;
-  for (const std::string_view word : words(Choice{})) list.append(list.empty() ? "" : ", ").append(word);
+  for (const Word& word : words) {
+    if (word.askable) list.append(list.empty() ? "one of " : ", ").append(word.text);
+  }
   return list;
 }
 
-using detail::need;
+int index_of_word(std::span<const Word> words, std::string_view text) {
+  const auto found = std::ranges::find(words, text, &Word::text);
+  if (found == words.end() || !found->askable) {
+    throw ArgumentError("'" + std::string(text) + "' is not " + one_of(words));
+  }
+  return static_cast<int>(found - words.begin());
+}
+
+std::string fewest_digits(double value) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr};
+}
+
+void check_value(const detail::OptionRow& row, double value) {
+  if (row.admits(value)) return;
+  throw ArgumentError(std::string(row.name) + " is " + fewest_digits(value) + ", but must be " + row.allowed());
+}
 
 }  // namespace
 
+namespace detail {
+
+bool OptionRow::admits(double value) const {
+  if (member.type == OptionType::boolean) return true;
+  if (member.type == OptionType::choice) {
+    return value >= 0 && value < static_cast<double>(member.words.size()) &&
+           member.words[static_cast<std::size_t>(value)].askable;
+  }
+  if (member.type == OptionType::integer && value > std::numeric_limits<int>::max()) return false;
+  return value >= range.least && (range.below_most ? value < range.most : value <= range.most);
+}
+
+std::string OptionRow::allowed() const {
+  if (member.type == OptionType::choice) return one_of(member.words);
+  const bool integer = member.type == OptionType::integer;
+  if (range.most == OptionRange::unbounded && !integer) return "a finite number, " + text(range.least) + " or more";
+  const double most = integer ? std::min<double>(range.most, std::numeric_limits<int>::max()) : range.most;
+  return "from " + text(range.least) + (range.below_most ? " to under " : " to ") + text(most);
+}
+
+void OptionRow::assign(Options& options, double value) const {
+  check_value(*this, value);
+  member.set(options, value);
+}
+
+std::vector<std::string_view> OptionRow::choices() const {
+  std::vector<std::string_view> found;
+  for (const Word& word : member.words) {
+    if (word.askable) found.push_back(word.text);
+  }
+  return found;
+}
+
+double OptionRow::choose(std::string_view word) const { return index_of_word(member.words, word); }
+
+std::string OptionRow::text(double value) const {
+  if (member.type == OptionType::choice) return std::string(member.words[static_cast<std::size_t>(value)].text);
+  return member.type == OptionType::integer ? std::to_string(static_cast<int>(value)) : fewest_digits(value);
+}
+
+const OptionRow* find_option(std::string_view name) {
+  const OptionRow* found = std::ranges::find(option_table, name, &OptionRow::name);
+  return found == std::end(option_table) ? nullptr : found;
+}
+
+}  // namespace detail
+
 std::string_view name(Backend value) { return word_for(value); }
 std::string_view name(Method value) { return word_for(value); }
-std::string_view name(Target value) { return value == Target::metric ? "metric" : word_for(value); }
+std::string_view name(Target value) { return word_for(value); }
 std::string_view name(Boundary value) { return word_for(value); }
 std::string_view name(Stop value) { return word_for(value); }
 
 template <class Choice>
 Choice parse(std::string_view word) {
-  for (int i = 0; known(static_cast<Choice>(i)); ++i) {
-    if (word_for(static_cast<Choice>(i)) == word) return static_cast<Choice>(i);
-  }
-  throw ArgumentError("'" + std::string(word) + "' is not one of " + choices<Choice>());
+  return static_cast<Choice>(index_of_word(detail::words_of<Choice>, word));
 }
 
 template Backend parse<Backend>(std::string_view);
@@ -59,19 +107,7 @@ template Target parse<Target>(std::string_view);
 template Boundary parse<Boundary>(std::string_view);
 
 void validate(const Options& options) {
-  need(known(options.backend), "backend must be one of " + choices<Backend>());
-  need(known(options.method), "method must be one of " + choices<Method>());
-  need(known(options.target), "target must be one of " + choices<Target>());
-  need(known(options.boundary), "boundary must be one of " + choices<Boundary>());
-  need(options.threads >= 0, "threads must be 0 or more");
-  need(options.device >= 0, "device must be 0 or more");
-  need(options.metric_scale >= 1e-30 && options.metric_scale <= 1e30,
-       "the metric scale must be between 1e-30 and 1e30");
-  need(options.corner_angle >= 0 && options.corner_angle < 180, "the corner angle must be from 0 to under 180 degrees");
-  need(options.max_move >= 0 && std::isfinite(options.max_move), "the maximum move must be a finite number, 0 or more");
-  need(options.sweeps >= 0, "sweeps must be 0 or more");
-  need(options.tolerance >= 0 && options.tolerance < 1, "tolerance must be from 0 to under 1");
-  need(options.every > 0, "every must be 1 or more");
+  for (const detail::OptionRow& row : detail::option_table) check_value(row, row.member.get(options));
 }
 
 std::string_view version() { return PLANISH_VERSION; }

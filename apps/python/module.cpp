@@ -8,6 +8,8 @@
 #include <optional>
 #include <vector>
 
+#include "apps/python/diagnostics.hpp"
+#include "apps/python/options.hpp"
 #include "apps/python/values.hpp"
 #include "planish/smooth.hpp"
 
@@ -17,11 +19,11 @@ namespace {
 using Array = nb::ndarray<nb::ro, nb::c_contig>;
 
 /// A mesh's arrays, held through DLPack, and the options to run it with.
-class Job {
+class BoundArrays {
  public:
   /// `arrays` has contiguous arrays of the right types and shapes under the names of MeshView's members.
-  Job(const nb::dict& arrays, const nb::list& fields, const nb::dict& options, bool single_precision,
-      std::uintptr_t stream)
+  BoundArrays(const nb::dict& arrays, const nb::list& fields, const nb::dict& options, bool single_precision,
+              std::uintptr_t stream)
       : options_(read_options(options)), every_(options_.every) {
     const Array points = hold(arrays["points"]);
     const Array cells = hold(arrays["connectivity"]);
@@ -53,8 +55,8 @@ class Job {
     if (view_.memory == Memory::host && view_.node_count > 100'000) options_.every = 1;
     options_.on_progress = [this](const Progress& progress) { return poll(progress); };
   }
-  Job(const Job&) = delete;
-  Job& operator=(const Job&) = delete;
+  BoundArrays(const BoundArrays&) = delete;
+  BoundArrays& operator=(const BoundArrays&) = delete;
 
   /// Makes the set-up now, for every later `smooth`.
   void prepare() {
@@ -129,28 +131,19 @@ class Job {
   Clock::time_point polled_ = Clock::now();
 };
 
-template <class Exception>
-nb::object add_exception(nb::module_& module, const char* name, nb::handle bases, const char* doc) {
-  nb::object type = nb::exception<Exception>(module, name, bases);
-  type.attr("__doc__") = doc;
-  type.attr("__module__") = "planish";
-  return type;
-}
-
 void define(nb::module_& module) {
-  const nb::object error = add_exception<Error>(module, "Error", PyExc_Exception, "The base of Planish's errors.");
-  const nb::tuple bad_value = nb::make_tuple(error, nb::handle(PyExc_ValueError));
-  add_exception<ArgumentError>(module, "ArgumentError", bad_value, "An option or an argument is wrong.");
-  add_exception<MeshError>(module, "MeshError", bad_value, "The mesh cannot be smoothed.");
-  add_exception<DeviceError>(module, "DeviceError", nb::make_tuple(error, nb::handle(PyExc_RuntimeError)),
-                             "There is no GPU, a launch failed, or device memory ran out.");
+  translate<Error>("Error");
+  translate<ArgumentError>("ArgumentError");
+  translate<MeshError>("MeshError");
+  translate<DeviceError>("DeviceError");
 
-  nb::class_<Job>(module, "Job")
+  nb::class_<BoundArrays>(module, "BoundArrays")
       .def(nb::init<const nb::dict&, const nb::list&, const nb::dict&, bool, std::uintptr_t>())
-      .def("prepare", &Job::prepare)
-      .def("smooth", &Job::smooth, nb::arg("on_progress").none())
-      .def("quality", &Job::quality);
+      .def("prepare", &BoundArrays::prepare)
+      .def("smooth", &BoundArrays::smooth, nb::arg("on_progress").none())
+      .def("quality", &BoundArrays::quality);
   module.def("hardware", [] { return to_dict(hardware()); });
+  module.def("panel_options", &describe_options);
   module.def("version", &version);
 }
 

@@ -2,6 +2,7 @@
 
 import dataclasses
 import json
+import pickle
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -153,6 +154,31 @@ def test_cuda_runs_or_says_why_not(grid):
             planish.smooth(*grid(), backend="cuda")
 
 
+def test_a_warning_has_a_code_and_advice_in_keywords(grid):
+    points, cells = grid()
+    report = planish.smooth(points, cells, metric=np.full(144, 1e-3), sweeps=1).report
+    (note,) = report.diagnostics
+    assert (note.code, report.warnings) == ("metric_mismatch", (note.message,))
+    assert note.message == f"{note.finding}; try metric_scale='fit'"
+
+
+def test_an_error_has_a_code_and_advice_in_keywords(grid):
+    points, cells = grid()
+    with pytest.raises(planish.MeshError, match="use z_as_field=True") as curved:
+        planish.smooth(np.column_stack([points, points[:, 0] ** 2]), cells)
+    for error in curved.value, pickle.loads(pickle.dumps(curved.value)):
+        assert error.code == "not_flat" and "curved" in error.finding and "z_as_field" not in error.finding
+    with pytest.raises(planish.ArgumentError) as misshapen:
+        planish.smooth(points.ravel(), cells)
+    assert (misshapen.value.code, misshapen.value.finding) == ("other", str(misshapen.value))
+
+
+def test_the_panels_defaults_and_a_max_move_of_zero_change_nothing(grid):
+    defaults = {option["keyword"]: option["default"] for option in planish._core.panel_options()}
+    assert defaults["max_move"] == 0 and defaults.keys() < planish.Options.__optional_keys__
+    assert_array_equal(planish.smooth(*grid(), **defaults).points, planish.smooth(*grid()).points)
+
+
 SQUARE = [[0, 0], [1, 0], [1, 1], [0, 1], [0.9, 0.8]]
 FAN = [[0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]]
 
@@ -196,6 +222,9 @@ FAN = [[0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]]
         ({"sweeps": 2.5}, TypeError, "sweeps must be"),
         ({"sweeps": 2**40}, TypeError, "sweeps must be"),
         ({"sweeps": -1}, planish.ArgumentError, "sweeps"),
+        ({"corner_angle": 180}, planish.ArgumentError, "corner_angle is 180, but must be from 0 to under 180"),
+        ({"max_move": np.inf}, planish.ArgumentError, "max_move is inf"),
+        ({"target": "metric"}, planish.ArgumentError, "not one of auto, shape, input$"),
         ({"tolerance": "low"}, TypeError, "tolerance must be a number"),
         ({"lonlat": "no"}, TypeError, "True or False"),
         ({"boundary": "loose"}, planish.ArgumentError, "boundary: 'loose'"),

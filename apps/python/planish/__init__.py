@@ -10,8 +10,8 @@ import threading
 from typing import TYPE_CHECKING, Any
 
 from . import _core
-from ._core import ArgumentError, DeviceError, Error, MeshError
-from ._job import Job
+from ._arrays import ArrayMesh
+from ._errors import ArgumentError, DeviceError, Diagnostic, Error, MeshError
 from ._meshes import MeshAdapter
 from ._meshio import MeshioAdapter
 from ._types import Array, CellQuality, Device, Hardware, Options, Quality, Report, Result, Seconds
@@ -24,6 +24,7 @@ __all__ = [
     "CellQuality",
     "Device",
     "DeviceError",
+    "Diagnostic",
     "Error",
     "Hardware",
     "MeshError",
@@ -72,14 +73,14 @@ def smooth(points: Any, cells: Array = None, *, inplace: bool = False, **options
     """
     if adapter := _adapter_for(points, cells):
         return adapter(points if inplace else adapter.copy(points)).smooth(options)
-    return Job(points, cells, options, inplace).smooth()
+    return ArrayMesh(points, cells, options, inplace).smooth()
 
 
 def quality(points: Any, cells: Array = None, **options: Unpack[Options]) -> CellQuality:
     """Measures a mesh, given as for `smooth`, and moves nothing."""
     if adapter := _adapter_for(points, cells):
-        return adapter(points).job(options, inplace=False).quality()
-    return Job(points, cells, options, inplace=False).quality()
+        return adapter(points).as_arrays(options, inplace=False).quality()
+    return ArrayMesh(points, cells, options, inplace=False).quality()
 
 
 class Smoother:
@@ -93,15 +94,15 @@ class Smoother:
         if _adapter_for(points, None):
             raise TypeError("a Smoother takes arrays of points and cells, not a mesh")
         self._busy = threading.Lock()
-        self._job = Job(points, cells, options, inplace=True)
-        self._job.prepare()
+        self._mesh = ArrayMesh(points, cells, options, inplace=True)
+        self._mesh.prepare()
 
     def smooth(self) -> Report:
         """Smooths the points, and resamples the fields, in place."""
         if self._busy.locked():
             raise RuntimeError("this Smoother is already running")
         with self._busy:
-            return self._job.repeat()
+            return self._mesh.repeat()
 
 
 def hardware() -> Hardware:

@@ -7,8 +7,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ._core import ArgumentError, MeshError
-from ._job import Job
+from ._arrays import ArrayMesh
+from ._errors import ArgumentError, MeshError
 from ._types import Array, Result
 
 REGION_ARRAYS = ("region", "gmsh:physical", "gmsh:geometrical", "medit:ref", "CellEntityIds", "MaterialIDs", "mat_id")
@@ -94,7 +94,7 @@ class MeshAdapter(ABC):
             found |= {"regions": tags[self.dimensions == 2], "line_tags": tags[owner[starts]]}
         return found
 
-    def job(self, options: Mapping[str, Any], inplace: bool) -> Job:
+    def as_arrays(self, options: Mapping[str, Any], inplace: bool) -> ArrayMesh:
         for name in ("offsets", "lines", "line_tags", "fields"):
             if options.get(name) is not None:
                 raise ArgumentError(f"{name} cannot be given with a mesh, which has its own")
@@ -114,12 +114,12 @@ class MeshAdapter(ABC):
             "carry": None,
         }
         cells = self.connectivity[np.repeat(self.dimensions == 2, sizes)]
-        return Job(self.points, cells, keywords, inplace, cell_ids=faces.astype(np.int64))
+        return ArrayMesh(self.points, cells, keywords, inplace, cell_ids=faces.astype(np.int64))
 
     def smooth(self, options: Mapping[str, Any]) -> Result:
         """Smooths the mesh itself, and adds the arrays that the command's VTK output has."""
         start = self.points.astype(np.float64)
-        result = self.job(options, inplace=True).smooth()
+        result = self.as_arrays(options, inplace=True).smooth()
         cell_data = {}
         for name, values in ("planish_quality", result.quality), ("planish_quality_before", result.quality_before):
             cell_data[name] = np.full(len(self.dimensions), np.nan)

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias
+
+from ._errors import Diagnostic
+from ._options import ReportedBackend, ReportedMethod, ReportedTarget, TableOptions
 
 Array: TypeAlias = Any
 """A NumPy, CuPy or PyTorch array. Results are of the same kind as the points."""
 
 
-class Options(TypedDict, total=False):
+class Options(TableOptions, total=False):
     """The keywords of `smooth`, `quality` and `Smoother`.
 
     With a meshio or VTK mesh, `regions`, `pinned` and `metric` may name one of its arrays, or be "none".
@@ -30,23 +33,8 @@ class Options(TypedDict, total=False):
     """Point fields to resample at the new positions."""
     carry: str | list[str] | tuple[str, ...]
     """A mesh's floating-point point arrays that are not to be resampled, or "all"."""
-
-    backend: Literal["auto", "cpu", "cuda"]
-    threads: int
-    device: int
-    method: Literal["optimize", "laplacian", "midpoint"]
-    target: Literal["auto", "shape", "input"]
-    metric_scale: float | Literal["fit"]
-    boundary: Literal["fixed", "slide"]
-    corner_angle: float
-    max_move: float
-    lonlat: bool
-    z_as_field: bool
-    sweeps: int
-    tolerance: float
     on_progress: Callable[[int, float], object] | None
     """Called every `every` sweeps with the sweeps done and the fraction of the work. Return False to stop there."""
-    every: int
 
 
 @dataclass(frozen=True)
@@ -97,15 +85,17 @@ class Report:
     cells: int
     free_nodes: int
     colors: int
-    backend: Literal["cpu", "cuda"]
-    method: Literal["optimize", "laplacian", "midpoint"]
-    target: Literal["shape", "input", "metric"]
+    backend: ReportedBackend
+    method: ReportedMethod
+    target: ReportedTarget
     sweeps: int
     stop: Literal["converged", "sweep_limit", "cancelled"]
     before: Quality
     after: Quality
     seconds: Seconds
     warnings: tuple[str, ...]
+    """The messages of `diagnostics`."""
+    diagnostics: tuple[Diagnostic, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

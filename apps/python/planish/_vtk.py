@@ -7,7 +7,7 @@ from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
 from vtkmodules.vtkCommonDataModel import vtkGenericCell, vtkUnstructuredGrid
 from vtkmodules.vtkFiltersCore import vtkAppendFilter
 
-from ._core import MeshError
+from ._errors import MeshError
 from ._meshes import MeshAdapter, refuse_cell
 from ._types import Array
 

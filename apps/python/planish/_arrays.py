@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._core import ArgumentError
+from ._errors import ArgumentError
 from ._spaces import Space, dtype_of, space_of
 from ._types import Array, CellQuality, Quality, Report, Result, Seconds
 
@@ -32,7 +32,7 @@ def _flatten(cells: Any, keywords: dict[str, Any]) -> Any:
     return list(chain.from_iterable(cells))
 
 
-class Job:
+class ArrayMesh:
     """One mesh given as arrays, with its options."""
 
     def __init__(self, points: Any, cells: Any, keywords: Mapping[str, Any], inplace: bool, cell_ids: Array = None):
@@ -130,7 +130,7 @@ class Job:
         return arrays
 
     def _bind(self, moving: bool, outputs: tuple[str, ...] = ()) -> dict[str, Array]:
-        """Makes the native job, and returns the output arrays of these names."""
+        """Hands the arrays to the library, and returns the output arrays of these names."""
         arrays = self._bind_nodes(moving) | self._bind_cells()
         if self._keywords.pop("carry", None):
             raise ArgumentError("carry is for a meshio or VTK mesh; with arrays, only `fields` are resampled")
@@ -140,7 +140,7 @@ class Job:
         shapes = {"colors": (len(points), "int32")}
         made = {name: self._space.empty(*shapes.get(name, (self._cells, "float64"))) for name in outputs}
         fields = [field for field, _ in self._fields.values()]
-        self._native = _core.Job(arrays | made, fields, self._keywords, dtype == "float32", self._space.stream)
+        self._native = _core.BoundArrays(arrays | made, fields, self._keywords, dtype == "float32", self._space.stream)
         return made
 
     def _run(self) -> Report:
@@ -148,6 +148,7 @@ class Job:
         for original, work in self._outputs:
             original[...] = work
         before, after, seconds = report.pop("before"), report.pop("after"), report.pop("seconds")
+        report["warnings"] = tuple(diagnostic.message for diagnostic in report["diagnostics"])
         return Report(before=Quality(**before), after=Quality(**after), seconds=Seconds(*seconds), **report)
 
     def smooth(self) -> Result:

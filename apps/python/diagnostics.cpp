@@ -1,0 +1,55 @@
+#include "apps/python/diagnostics.hpp"
+
+#include <nanobind/stl/string_view.h>
+
+namespace planish::python {
+namespace {
+
+std::string advice(Code code) {
+  switch (code) {
+    case Code::not_flat:
+      return "; if z is a height over the xy plane, use z_as_field=True";
+    case Code::not_degrees:
+      return "; lonlat=True is for coordinates in degrees";
+    case Code::metric_with_lonlat:
+      return "; leave out metric or lonlat";
+    case Code::metric_missing:
+      return "; metric_scale needs a metric";
+    case Code::looks_like_degrees:
+      return "; if they are, lonlat=True measures shape on the sphere";
+    case Code::metric_mismatch:
+      return "; try metric_scale='fit'";
+    case Code::stretching_kept:
+      return " (target='input'); use target='shape' to make every cell regular";
+    case Code::move_limited:
+      return "; try a larger max_move";
+    default:
+      return "";
+  }
+}
+
+/// A message may quote a file's name, which need not be UTF-8.
+nb::object decoded(const std::string& text) {
+  return nb::bytes(text.data(), text.size()).attr("decode")("utf-8", "replace");
+}
+
+nb::object make(const char* type, Code code, const std::string& finding) {
+  using namespace nb::literals;
+  return nb::module_::import_("planish._errors")
+      .attr(type)(decoded(finding + advice(code)), "code"_a = name(code), "finding"_a = decoded(finding));
+}
+
+}  // namespace
+
+nb::tuple to_diagnostics(const std::vector<Diagnostic>& diagnostics) {
+  nb::list list;
+  for (const Diagnostic& diagnostic : diagnostics) list.append(make("Diagnostic", diagnostic.code, diagnostic.message));
+  return nb::tuple(list);
+}
+
+void set_error(const char* name, const Error& error) {
+  const nb::object exception = make(name, error.code(), error.what());
+  PyErr_SetObject(exception.type().ptr(), exception.ptr());
+}
+
+}  // namespace planish::python
