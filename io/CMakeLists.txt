@@ -1,17 +1,34 @@
+find_package(Boost 1.74 REQUIRED CONFIG)
+
+# The formats that need no VTK, and what all formats share.
+add_library(planish_io_native STATIC
+  document.cpp formats.cpp output_file.cpp reading.cpp scanner.cpp selection.cpp text.cpp
+  native/adcirc.cpp native/builder.cpp native/gmsh.cpp native/gmsh2.cpp native/gmsh4.cpp native/medit.cpp
+  native/medit_file.cpp native/numbering.cpp native/sms_2dm.cpp native/su2.cpp native/triangle.cpp)
+target_include_directories(planish_io_native PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_link_libraries(planish_io_native PUBLIC planish_mesh PRIVATE Boost::headers)
+
+# `read` and `write` that refuse VTK files. Python takes these in every build: its process may hold another VTK.
+add_library(planish_io_without_vtk STATIC EXCLUDE_FROM_ALL read.cpp write.cpp vtk/absent.cpp)
+target_link_libraries(planish_io_without_vtk PUBLIC planish_io_native)
+
+if(NOT PLANISH_IO)
+  return()
+endif()
+
 find_package(VTK 9.1 REQUIRED COMPONENTS CommonCore CommonDataModel CommonExecutionModel IOCore IOLegacy IOXML
                                          IOXMLParser)
 find_package(pugixml REQUIRED)
+find_package(uriparser REQUIRED CONFIG)
 # Debian 12's libdeflate has no CMake package.
 find_path(PLANISH_DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
 find_library(PLANISH_DEFLATE_LIBRARY deflate REQUIRED)
 
 add_library(planish_io STATIC
-  document.cpp formats.cpp output_file.cpp read.cpp reading.cpp scanner.cpp selection.cpp text.cpp write.cpp
-  native/adcirc.cpp native/builder.cpp native/gmsh.cpp native/gmsh2.cpp native/gmsh4.cpp native/medit.cpp
-  native/medit_file.cpp native/numbering.cpp native/sms_2dm.cpp native/su2.cpp native/triangle.cpp
+  read.cpp write.cpp xml.cpp
   vtk/assemble.cpp vtk/extract.cpp vtk/import.cpp vtk/legacy_arrays.cpp vtk/legacy_data.cpp vtk/payload.cpp
   vtk/read.cpp vtk/screen_legacy.cpp vtk/screen_xml.cpp vtk/support.cpp vtk/values.cpp vtk/write.cpp
   vtk/xml_arrays.cpp)
-target_include_directories(planish_io PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(planish_io SYSTEM PRIVATE ${PLANISH_DEFLATE_INCLUDE_DIR})
-target_link_libraries(planish_io PUBLIC planish_mesh PRIVATE ${VTK_LIBRARIES} pugixml::pugixml ${PLANISH_DEFLATE_LIBRARY})
+target_link_libraries(planish_io PUBLIC planish_io_native
+  PRIVATE ${VTK_LIBRARIES} Boost::headers pugixml::pugixml uriparser::uriparser ${PLANISH_DEFLATE_LIBRARY})

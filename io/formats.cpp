@@ -119,11 +119,7 @@ Format recognise(const InputFile& file) {
 
 std::string_view format_name(Format format) { return describe(format).name; }
 
-std::string extension_of(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  std::transform(extension.begin(), extension.end(), extension.begin(), lower);
-  return extension;
-}
+std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
 std::filesystem::path sibling(std::filesystem::path path, std::string extension) {
   const std::string own = path.extension().string();

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cerrno>
 #include <system_error>
+#include <tuple>
 #include <utility>
 
 #include "io/text.hpp"
@@ -53,6 +54,16 @@ int open_nameless([[maybe_unused]] const fs::path& folder) {
   return -1;
 }
 
+/// Gives the new file the permissions, group and owner of the one that it replaces, as far as this user may: a member
+/// of a group can keep the group, and only root the owner.
+void copy_access(const fs::path& target, int descriptor) {
+  struct stat old {};
+  if (stat(target.c_str(), &old) != 0) return;
+  fchmod(descriptor, old.st_mode & 0777U);
+  std::ignore = fchown(descriptor, static_cast<uid_t>(-1), old.st_gid);
+  std::ignore = fchown(descriptor, old.st_uid, static_cast<gid_t>(-1));
+}
+
 }  // namespace
 
 void check_destination(const fs::path& path) {
@@ -75,8 +86,7 @@ OutputFile::OutputFile(const fs::path& path) : path_(path), target_(resolve(path
     });
   }
   check(descriptor_);
-  struct stat old {};
-  if (!target_.empty() && stat(target_.c_str(), &old) == 0) fchmod(descriptor_, old.st_mode & 0777U);
+  if (!target_.empty()) copy_access(target_, descriptor_);
   setp(buffer_.data(), buffer_.data() + buffer_.size());
   stream_.imbue(std::locale::classic());
 }

@@ -62,7 +62,12 @@ Mesh read_file(InputFile file, Format format, Reading& reading) {
   source->extension = usual_extension(format, file.path);
   const InputFile named{file.path, {}};
   const bool vtk = format == Format::vtk_legacy || format == Format::vtk_xml;
-  Mesh mesh = vtk ? read_vtk(std::move(file), reading, *source) : read_native(std::move(file), reading, *source);
+  if (vtk && vtk_formats() == nullptr) {
+    throw FileError(Code::needs_vtk,
+                    cat(file.name(), ": the file is ", format_name(format), ", and this build of Planish has no VTK"));
+  }
+  Mesh mesh =
+      vtk ? vtk_formats()->read(std::move(file), reading, *source) : read_native(std::move(file), reading, *source);
   if (mesh.cell_count() == 0) named.fail("the file has no triangles or quads");
   if (const std::filesystem::path& metric = reading.options.metric_file; !metric.empty()) {
     read_metric_file(mesh, *source, load_file(metric, reading), reading.options);

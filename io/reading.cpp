@@ -26,10 +26,14 @@ void Reading::spend(std::size_t bytes, const std::string& file) {
 
 void InputFile::fail(std::string_view cause) const { throw FileError(cat(name(), ": ", cause)); }
 
-void InputFile::blame(const FileError& error) const {
-  const bool named = std::string_view(error.what()).starts_with(name() + ':');
-  if (named || dynamic_cast<const TooLargeError*>(&error) != nullptr) throw;
-  fail(error.what());
+void InputFile::read_needed(const std::function<void()>& read) const {
+  try {
+    read();
+  } catch (const TooLargeError&) {
+    throw;
+  } catch (const FileError& error) {
+    fail(error.what());
+  }
 }
 
 InputFile load_file(const fs::path& path, const Reading& reading) {
@@ -65,7 +69,9 @@ InputFile load_reference(const fs::path& path, const InputFile& from, const Read
   if (!reading.options.follow_references) from.fail(needs + ", and only single files are read here");
   std::error_code error;
   if (!fs::is_regular_file(path, error)) from.fail(needs + ", which is missing");
-  return load_file(path, reading);
+  InputFile file;
+  from.read_needed([&] { file = load_file(path, reading); });
+  return file;
 }
 
 std::string beyond_limits(std::size_t nodes, std::size_t cells) {

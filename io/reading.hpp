@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -34,8 +35,8 @@ struct InputFile {
   [[nodiscard]] std::string name() const { return path.string(); }
   [[nodiscard]] bool ends_with_line_end() const { return bytes.ends_with('\n') || bytes.ends_with('\r'); }
   [[noreturn]] void fail(std::string_view cause) const;
-  /// Throws again the error being handled. If it is about a file that this one needs, it names this one too.
-  [[noreturn]] void blame(const FileError& error) const;
+  /// Runs `read` on a file that this one needs. A FileError then names both.
+  void read_needed(const std::function<void()>& read) const;
 };
 
 InputFile load_file(const std::filesystem::path& path, const Reading& reading);

@@ -42,6 +42,7 @@ class Source {
   std::filesystem::path path;
   std::string extension;       ///< of the format in which the mesh goes back
   std::vector<double> points;  ///< as they were read
+  int dimension = 3;           ///< how many coordinates of a node the file holds
   std::size_t cell_count = 0;
 
   std::shared_ptr<const io::VtkData> vtk;  ///< null for the other formats

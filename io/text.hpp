@@ -42,15 +42,16 @@ constexpr bool begins(std::string_view text, std::string_view start) {
 }
 
 std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
 
 /// The text itself if it is UTF-8; other bytes are taken as Latin-1.
 std::string to_utf8(std::string_view text);
 
+/// The text with '?' for each control character and each byte that is not UTF-8.
+std::string printable(std::string_view text);
+
 /// Someone's text as part of a message: in quotes, short, and with no control characters.
 std::string quote(std::string_view text);
-
-/// Someone's text as the value of an XML attribute.
-std::string xml_escape(std::string_view text);
 
 /// Hands out names that are all different: "a", "a_2", "a_3".
 class Names {

@@ -12,8 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void refuse(const fs::path& path, std::string_view cause) {
-  throw FileError(cat("cannot write ", path.string(), ": ", cause));
+[[noreturn]] void refuse(const fs::path& path, std::string_view cause, Code code = Code::other) {
+  throw FileError(code, cat("cannot write ", path.string(), ": ", cause));
 }
 
 void check_cells(const Mesh& mesh) {
@@ -57,20 +57,23 @@ void check_mesh(const Mesh& mesh) {
 /// The kind of VTK file that the path asks for, or nothing for the source's own format.
 std::string vtk_extension(const Mesh& mesh, const fs::path& path) {
   std::string extension = extension_of(path);
-  if (extension == ".vtp" && !fits_polydata(mesh)) {
+  const VtkFormats* vtk = vtk_formats();
+  const bool asked = extension == ".vtu" || extension == ".vtp" || extension == ".vtk";
+  if (!asked && mesh.source && !mesh.source->vtk) {
+    const Source& source = *mesh.source;
+    if (!extension.empty() && !is_extension_of(source.format, extension) && extension != extension_of(source.path)) {
+      refuse(path, cat("this mesh can be written in its own format, ", format_name(source.format), " (",
+                       source.extension, ')', vtk != nullptr ? ", or as .vtu or .vtk" : ""));
+    }
+    return {};
+  }
+  if (vtk == nullptr) refuse(path, "it would be a VTK file, and this build of Planish has no VTK", Code::needs_vtk);
+  if (extension == ".vtp" && !vtk->fits_polydata(mesh)) {
     refuse(path, "a .vtp file would change the order of this mesh's cells; write a .vtu file");
   }
-  if (extension == ".vtu" || extension == ".vtp" || extension == ".vtk") return extension;
-  const bool vtk = !mesh.source || mesh.source->vtk;
-  if (vtk && extension.empty()) return native_extension(mesh);
-  if (vtk)
-    refuse(path, "this mesh can be written only as .vtu or .vtk" + std::string(fits_polydata(mesh) ? " or .vtp" : ""));
-  const Source& source = *mesh.source;
-  if (!extension.empty() && !is_extension_of(source.format, extension) && extension != extension_of(source.path)) {
-    refuse(path, cat("this mesh can be written in its own format, ", format_name(source.format), " (", source.extension,
-                     "), or as .vtu or .vtk"));
-  }
-  return {};
+  if (asked) return extension;
+  if (extension.empty()) return native_extension(mesh);
+  refuse(path, cat("this mesh can be written only as .vtu or .vtk", vtk->fits_polydata(mesh) ? " or .vtp" : ""));
 }
 
 /// Where each of the source's documents goes: one to the path itself, the others beside it.
@@ -94,7 +97,18 @@ std::vector<fs::path> document_paths(const Source& source, const fs::path& path)
   return paths;
 }
 
+/// A file that has only x and y would lose a change of z.
+void check_heights(const Mesh& mesh, const fs::path& path) {
+  for (std::size_t node = 0; node < mesh.node_count() && mesh.source->dimension == 2; ++node) {
+    const double z = mesh.points[3 * node + 2];
+    if (z == 0) continue;
+    refuse(path,
+           cat("the node at index ", node, " has z = ", z, ", but ", mesh.source->path.string(), " has only x and y"));
+  }
+}
+
 void write_documents(const Mesh& mesh, const fs::path& path) {
+  check_heights(mesh, path);
   std::list<OutputFile> files;
   for (const fs::path& target : document_paths(*mesh.source, path)) {
     const Document& document = mesh.source->documents[files.size()];
@@ -120,7 +134,7 @@ void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptio
     const std::string extension = io::vtk_extension(mesh, path);
     if (extension.empty()) return io::write_documents(mesh, path);
     io::OutputFile out(path);
-    io::write_vtk(mesh, extension, options, out);
+    io::vtk_formats()->write(mesh, extension, options, out);
     out.commit();
   } catch (const std::bad_alloc&) {
     io::refuse(path, "there is not enough memory");

@@ -29,7 +29,7 @@ endfunction()
 
 planish_add_library(planish planish PARTS planish_c planish_core planish_mesh HEADERS mesh smoothing apps/c)
 if(PLANISH_IO)
-  planish_add_library(io planish_io PARTS planish_io HEADERS io)
+  planish_add_library(io planish_io PARTS planish_io planish_io_native HEADERS io)
   target_link_libraries(planish_shared_io PUBLIC planish_shared_planish)
   install(TARGETS planish_cli)
 endif()

@@ -50,6 +50,7 @@ void Builder::expect_nodes(const Scanner& in, std::size_t count, Document& docum
 
 void Builder::read_point(Scanner& in, int dimension) {
   const std::size_t index = mesh.node_count();
+  source_.dimension = std::min(source_.dimension, dimension);
   for (int axis = 0; axis < 3; ++axis) {
     const double value = axis < dimension ? points_document_->read(in, points_column_, index, axis) : 0;
     if (!std::isfinite(value)) in.fail(cat("node ", node_numbers[index], " has a coordinate that is not finite"));

@@ -76,9 +76,7 @@ class Su2Reader {
       zone_.marker_count = in_.count(1, "markers");
     } else if (in_.accept("MARKER_TAG")) {
       // The pairs themselves are only in the solver's configuration.
-      std::string name(in_.word());
-      std::transform(name.begin(), name.end(), name.begin(), lower);
-      periodic_ = name.find("periodic") != std::string::npos;
+      periodic_ = lower_case(in_.word()).find("periodic") != std::string::npos;
     } else if (in_.accept("FFD_SURFACE_POINTS")) {
       list(List::Kind::ffd_points, in_.count(2, "FFD surface points"), 0);
     }

@@ -116,11 +116,12 @@ void read_triangle(Builder& builder) {
   const std::string extension = nodes_named ? ".ele" : ".node";
   Document& other =
       builder.add_document(load_reference(sibling(named.file.path, extension), named.file, builder.reading), extension);
-  try {
-    read_nodes(nodes_named ? named : other, builder);
-    read_elements(nodes_named ? other : named, builder);
-  } catch (const FileError& error) {
-    named.file.blame(error);
+  if (nodes_named) {
+    read_nodes(named, builder);
+    named.file.read_needed([&] { read_elements(other, builder); });
+  } else {
+    named.file.read_needed([&] { read_nodes(other, builder); });
+    read_elements(named, builder);
   }
   if (!builder.extras.node_tags.empty()) pin_marked_nodes(builder.mesh, builder.extras.node_tags[0].values);
 }

@@ -1,6 +1,11 @@
 #include "io/vtk/legacy_arrays.hpp"
 
+#include <uriparser/Uri.h>
+#include <vtkDataWriter.h>
+#include <vtkNew.h>
+
 #include <cmath>
+#include <sstream>
 
 #include "io/vtk/screen.hpp"
 
@@ -9,38 +14,21 @@ namespace {
 
 constexpr std::size_t longest_name = 255;  // VTK's buffer
 
+/// The text ends at a NUL, as it will inside VTK. VTK's own decoder loses what follows a '%' that starts no code.
 std::string percent_decode(std::string_view text) {
-  std::string out;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    unsigned code = 0;
-    const char* digits = text.data() + i + 1;
-    const bool escape =
-        text[i] == '%' && i + 2 < text.size() && std::from_chars(digits, digits + 2, code, 16).ptr == digits + 2;
-    out += escape ? static_cast<char>(code) : text[i];
-    i += escape ? 2 : 0;
-  }
-  return out;
+  std::string coded(text);
+  uriUnescapeInPlaceA(coded.data());
+  return coded.substr(0, coded.find('\0'));
 }
 
-std::string percent_encode(std::string_view text) {
-  constexpr std::string_view hex = "0123456789ABCDEF";
-  std::string out;
-  for (const char c : text) {
-    const unsigned byte = static_cast<unsigned char>(c);
-    if (byte <= ' ' || byte > '~' || c == '%' || c == '"') {
-      out += {'%', hex[byte >> 4U], hex[byte & 15U]};
-    } else {
-      out += c;
-    }
-  }
-  return out;
+std::string percent_encode(const std::string& text) {
+  thread_local const vtkNew<vtkDataWriter> writer;
+  std::ostringstream out;
+  writer->EncodeWriteString(&out, text.c_str(), /*doublePercent=*/false);
+  return std::move(out).str();
 }
 
-/// A name ends at a NUL, as it will inside VTK.
-std::string decode_name(std::string_view word) {
-  const std::string name = percent_decode(word);
-  return to_utf8(name.substr(0, name.find('\0')));
-}
+std::string decode_name(std::string_view word) { return to_utf8(percent_decode(word)); }
 
 /// The top two bits of a binary string's length say whether that takes 8, 4, 2 or 1 bytes.
 std::string_view binary_string(Scanner& in) {
@@ -54,7 +42,7 @@ std::string_view binary_string(Scanner& in) {
 
 }  // namespace
 
-bool fits_legacy(std::string_view name) { return percent_encode(name).size() + 2 <= longest_name; }
+bool fits_legacy(const std::string& name) { return percent_encode(name).size() + 2 <= longest_name; }
 
 bool LegacyArrays::accept_line(std::string_view keyword) {
   in_.more();

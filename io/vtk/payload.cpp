@@ -1,24 +1,25 @@
 #include "io/vtk/payload.hpp"
 
-#include <array>
+#include <vtkBase64Utilities.h>
+#include <vtkDataCompressor.h>
+
 #include <cstdint>
 
+#include "io/memory.hpp"
 #include "io/scanner.hpp"
 
 namespace planish::io {
 namespace {
 
-constexpr unsigned not_base64 = 64;
+const unsigned char* unsigned_bytes(const char* bytes) { return reinterpret_cast<const unsigned char*>(bytes); }
+unsigned char* unsigned_bytes(char* bytes) { return reinterpret_cast<unsigned char*>(bytes); }
 
-constexpr std::array<std::uint8_t, 256> sextets = [] {
-  constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::array<std::uint8_t, 256> table{};
-  table.fill(not_base64);
-  for (std::uint8_t i = 0; i < 64; ++i) table[static_cast<unsigned char>(alphabet[i])] = i;
-  return table;
-}();
-
-unsigned sextet(char c) { return sextets[static_cast<unsigned char>(c)]; }
+std::string zeros(std::size_t count) {
+  std::string bytes;
+  make_room(bytes, count);
+  bytes.resize(count);
+  return bytes;
+}
 
 /// A run of bytes that is stored as it is, or as base64.
 struct Run {
@@ -26,65 +27,82 @@ struct Run {
   bool base64;
 
   [[nodiscard]] std::size_t stored(std::size_t bytes) const { return base64 ? (bytes + 2) / 3 * 4 : bytes; }
+  [[nodiscard]] bool holds(std::size_t bytes) const { return bytes <= data.size() && stored(bytes) <= data.size(); }
 
-  [[nodiscard]] bool holds(std::size_t bytes) const {
-    if (bytes > data.size() || stored(bytes) > data.size()) return false;
-    if (!base64) return true;
-    const std::size_t used = (4 * bytes + 2) / 3;
-    unsigned seen = 0;
-    for (const char c : data.substr(0, used)) seen |= sextet(c);
-    for (const char c : data.substr(used, stored(bytes) - used)) seen |= c == '=' ? 0 : sextet(c);
-    return seen < not_base64;
-  }
-
-  [[nodiscard]] char byte(std::size_t i) const {
-    if (!base64) return data[i];
-    const std::size_t at = i / 3 * 4 + i % 3;
-    return static_cast<char>((sextet(data[at]) << 6U | sextet(data[at + 1])) >> (4 - 2 * (i % 3)));
-  }
-
-  [[nodiscard]] std::uint64_t number(std::size_t index, const PayloadFormat& format) const {
-    char raw[8] = {};
-    for (std::size_t i = 0; i < format.word; ++i) raw[i] = byte(index * format.word + i);
-    return format.word == 4 ? load<std::uint32_t>(raw, format.swapped) : load<std::uint64_t>(raw, format.swapped);
+  /// The first bytes, or nothing if there are fewer.
+  [[nodiscard]] std::optional<std::string> first(std::size_t count) const {
+    if (!holds(count)) return std::nullopt;
+    std::string bytes = zeros(count);
+    // VTK's decoder would take padding that comes too soon for zeros.
+    const std::size_t padding = base64 ? data.substr(0, (4 * count + 2) / 3).find('=') : std::string_view::npos;
+    const std::size_t found = base64 ? vtkBase64Utilities::DecodeSafely(unsigned_bytes(data.data()), stored(count),
+                                                                        unsigned_bytes(bytes.data()), count)
+                                     : data.copy(bytes.data(), count);
+    if (found != count || padding != std::string_view::npos) return std::nullopt;
+    return bytes;
   }
 };
 
-constexpr Payload cut_short{{}, 0, "is cut short or damaged: its header promises more data than there is"};
+std::uint64_t number(const std::string& header, std::size_t index, const PayloadFormat& format) {
+  const char* bytes = header.data() + index * format.word;
+  return format.word == 4 ? load<std::uint32_t>(bytes, format.swapped) : load<std::uint64_t>(bytes, format.swapped);
+}
+
+constexpr const char* cut_short = "is cut short or damaged: its header promises more data than there is";
 
 /// The header is the number of blocks, their size, the last one's size (0 if it is full), and each one's stored size.
-Payload measure_blocks(const Run& header, const PayloadFormat& format) {
-  const std::uint64_t blocks = header.number(0, format);
-  if (blocks == 0) return {};
-  if (blocks > header.data.size() || !header.holds((3 + blocks) * format.word)) return cut_short;
-  const std::uint64_t full = header.number(1, format);
-  const std::uint64_t last = header.number(2, format);
-  if (last > full) return {{}, 0, "has a damaged header (is header_type right?)"};
-  std::size_t stored = 0;
-  std::size_t decoded = 0;
-  for (std::uint64_t block = 0; block < blocks; ++block) {
-    const std::uint64_t size = header.number(3 + block, format);
-    const std::uint64_t expanded = block + 1 == blocks && last != 0 ? last : full;
-    if (size > header.data.size() - stored) return cut_short;
-    if (expanded > size * format.expansion) return {{}, 0, "claims more data than its compressed size can hold"};
-    stored += size;
-    decoded += expanded;
+Payload measure_blocks(const Run& run, std::size_t blocks, const PayloadFormat& format) {
+  const std::optional<std::string> header = run.first((3 + blocks) * format.word);
+  if (!header) return {.fault = cut_short};
+  const std::uint64_t full = number(*header, 1, format);
+  const std::uint64_t last = number(*header, 2, format);
+  if (last > full) return {.fault = "has a damaged header (is header_type right?)"};
+  Payload payload;
+  for (std::size_t block = 0; block < blocks; ++block) {
+    const std::uint64_t packed = number(*header, 3 + block, format);
+    const std::uint64_t unpacked = block + 1 == blocks && last != 0 ? last : full;
+    if (packed > run.data.size() - payload.packed) return {.fault = cut_short};
+    if (unpacked > packed * format.expansion) return {.fault = "claims more data than its compressed size can hold"};
+    payload.blocks.push_back({packed, unpacked});
+    payload.packed += packed;
+    payload.unpacked += unpacked;
   }
-  const std::size_t start = header.stored((3 + blocks) * format.word);
-  const Run body{header.data.substr(start), format.base64};
-  if (!body.holds(stored)) return cut_short;
-  return {header.data.substr(0, start + body.stored(stored)), decoded};
+  payload.body = run.data.substr(run.stored(header->size()));
+  return payload;
 }
 
 }  // namespace
 
 Payload measure_payload(std::string_view data, const PayloadFormat& format) {
   const Run run{data, format.base64};
-  if (!run.holds(format.word)) return cut_short;
-  if (format.expansion != 0) return measure_blocks(run, format);
-  const std::uint64_t bytes = run.number(0, format);
-  if (bytes > data.size() || !run.holds(format.word + bytes)) return cut_short;
-  return {data.substr(0, run.stored(format.word + bytes)), bytes};
+  const std::optional<std::string> header = run.first(format.word);
+  if (!header) return {.fault = cut_short};
+  const std::uint64_t count = number(*header, 0, format);  // of blocks, or of bytes
+  if (count == 0) return {};
+  if (count > data.size()) return {.fault = cut_short};
+  Payload payload = format.expansion != 0
+                        ? measure_blocks(run, count, format)
+                        : Payload{.body = data, .skip = format.word, .packed = count, .unpacked = count};
+  if (!Run{payload.body, format.base64}.holds(payload.skip + payload.packed)) payload.fault = cut_short;
+  return payload;
+}
+
+std::optional<std::string> unpack_payload(const Payload& payload, const PayloadFormat& format,
+                                          vtkDataCompressor* compressor) {
+  if (payload.unpacked == 0) return "";
+  std::optional<std::string> packed = Run{payload.body, format.base64}.first(payload.skip + payload.packed);
+  if (!packed) return std::nullopt;
+  packed->erase(0, payload.skip);
+  if (compressor == nullptr) return packed;
+  std::string values = zeros(payload.unpacked);
+  const unsigned char* from = unsigned_bytes(packed->data());
+  unsigned char* to = unsigned_bytes(values.data());
+  for (const Payload::Block& block : payload.blocks) {
+    if (compressor->Uncompress(from, block.packed, to, block.unpacked) != block.unpacked) return std::nullopt;
+    from += block.packed;
+    to += block.unpacked;
+  }
+  return values;
 }
 
 }  // namespace planish::io

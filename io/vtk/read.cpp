@@ -1,7 +1,6 @@
 // Runs VTK's readers on screened files.
 #include <vtkBitArray.h>
 #include <vtkCharArray.h>
-#include <vtkDataCompressor.h>
 #include <vtkPolyDataReader.h>
 #include <vtkRectilinearGridReader.h>
 #include <vtkStringArray.h>
@@ -9,7 +8,6 @@
 #include <vtkStructuredPointsReader.h>
 #include <vtkUnstructuredGridReader.h>
 #include <vtkXMLDataElement.h>
-#include <vtkXMLDataParser.h>
 #include <vtkXMLImageDataReader.h>
 #include <vtkXMLPolyDataReader.h>
 #include <vtkXMLRectilinearGridReader.h>
@@ -84,43 +82,20 @@ class XmlReader : public Base {
     return 1;
   }
 
-  int ReadVTKFile(vtkXMLDataElement* root) override {
-    const int done = Base::ReadVTKFile(root);
-    if (vtkDataCompressor* compressor = this->XMLParser->GetCompressor()) {
-      messages_.watch(compressor);
-      if (compressor->IsA("vtkZLibDataCompressor")) this->XMLParser->SetCompressor(fast_zlib());
-    }
-    return done;
-  }
-
   /// Always reports success, with zeros after a fault, because VTK leaks on its own way out.
   int ReadArrayValues(vtkXMLDataElement* element, vtkIdType to, vtkAbstractArray* array, vtkIdType from,
                       vtkIdType count, vtkXMLReader::FieldType) override {
     if (messages_.first.empty()) {
-      const bool read = element->GetAttribute(packed_length) != nullptr ? read_packed(*element, *array)
-                                                                        : read_plain(*element, from, count, *array, to);
-      messages_.first = read ? check_offsets(*element, *array, to, count)
-                             : cat("the data of the array ", quote(element->GetAttribute("Name")), " is damaged");
+      // An array of strings or bits is filled whole, even where VTK asks for it in parts: there is only ever one piece.
+      const bool packed = array->GetDataType() == VTK_STRING || array->GetDataType() == VTK_BIT;
+      const std::string& bytes = parsed_.at(std::stoul(element->GetAttribute(parsed_index)));
+      const bool read = packed ? unpack(bytes, *array) : count == 0 || copy_values(bytes, from, count, *array, to);
+      messages_.first =
+          read ? check_offsets(*element, *array, to, count) : damaged_array(element->GetAttribute("Name"));
     }
     if (auto* numbers = vtkDataArray::SafeDownCast(array); numbers != nullptr && !messages_.first.empty())
       numbers->Fill(0);
     return 1;
-  }
-
-  bool read_plain(vtkXMLDataElement& element, vtkIdType from, vtkIdType count, vtkAbstractArray& array, vtkIdType to) {
-    const char* index = element.GetAttribute(parsed_index);
-    if (count == 0) return true;
-    if (index != nullptr) return copy_values(parsed_.at(std::stoul(index)), from, count, array, to);
-    return Base::ReadArrayValues(&element, to, &array, from, count, vtkXMLReader::OTHER) != 0;
-  }
-
-  /// Fills the whole array, even where VTK asks for it in parts: there is only ever one piece.
-  bool read_packed(vtkXMLDataElement& element, vtkAbstractArray& array) {
-    vtkNew<vtkCharArray> bytes;
-    const vtkIdType length = std::stoll(element.GetAttribute(packed_length));
-    bytes->SetNumberOfValues(length);
-    if (!read_plain(element, 0, length, *bytes, 0)) return false;
-    return unpack({bytes->GetPointer(0), static_cast<std::size_t>(length)}, array);
   }
 
   std::istringstream stream_;
@@ -181,12 +156,8 @@ class Gatherer {
     for (const std::filesystem::path& reference : contents.references) {
       const std::filesystem::path path = file.path.parent_path() / reference;
       if (!seen.insert(path.lexically_normal()).second) file.fail(quote(reference.string()) + " is listed twice");
-      try {
-        InputFile piece = load_reference(path, file, reading_);
-        xml(piece, false);
-      } catch (const FileError& error) {
-        file.blame(error);
-      }
+      InputFile piece = load_reference(path, file, reading_);
+      file.read_needed([&] { xml(piece, false); });
     }
     return !contents.references.empty();
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/reading.hpp"
+#include "io/text.hpp"
 
 namespace planish::io {
 
@@ -18,7 +19,8 @@ enum class Dataset { unstructured, polydata, structured, rectilinear, image };
 struct Screened {
   Dataset dataset{};
   std::string bytes;
-  /// XML's text arrays, as values in this machine's order. VTK's own parser is slow, and reads -inf as inf.
+  /// XML's arrays, as values in this machine's order. VTK's own parsers are slow; they read -inf as inf, overrun
+  /// arrays of strings and bits, and take base64 that is cut short for whole.
   std::vector<std::string> parsed{};
   bool open_ended = false;  ///< the text ends in a digit of a coordinate or of a cell
 };
@@ -31,11 +33,12 @@ struct XmlContents {
 /// The attribute that tells the reader how long the connectivity of an offsets array is.
 inline constexpr const char* connectivity_length = "ConnectivityLength";
 
-/// The attribute of an array whose values are in `Screened::parsed`: their index there.
+/// The attribute that gives the index of an array's values in `Screened::parsed`.
 inline constexpr const char* parsed_index = "ParsedIndex";
 
-/// The attribute of an array of strings or bits: how many bytes it has. VTK overruns its arrays when it unpacks them.
-inline constexpr const char* packed_length = "PackedLength";
+inline std::string damaged_array(std::string_view name) {
+  return cat("the data of the array ", quote(name), " is damaged");
+}
 
 XmlContents screen_xml(const InputFile& file, Reading& reading);
 
@@ -43,7 +46,7 @@ XmlContents screen_xml(const InputFile& file, Reading& reading);
 Screened screen_legacy(const InputFile& file, bool to_text = false);
 
 /// Whether VTK could read an array of this name back from a legacy file.
-bool fits_legacy(std::string_view name);
+bool fits_legacy(const std::string& name);
 
 struct GridSize {
   std::size_t points = 1;

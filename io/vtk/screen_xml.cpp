@@ -3,6 +3,7 @@
 
 #include "io/vtk/screen.hpp"
 #include "io/vtk/xml_arrays.hpp"
+#include "io/xml.hpp"
 
 namespace planish::io {
 namespace {
@@ -35,7 +36,7 @@ class PieceScreen {
     arrays(piece_, "PointData", size_.points);
     arrays(piece_, "CellData", size_.cells);
     out_.elements += cat("</Piece>\n</", type, ">\n");
-    return Screened{dataset_, xml_.enclose(type, out_), std::move(out_.parsed)};
+    return Screened{dataset_, enclose(type, out_), std::move(out_.parsed)};
   }
 
  private:
@@ -146,10 +147,7 @@ class PieceScreen {
     for (const pugi::xml_node group : parent.children(element)) {
       for (const pugi::xml_node array : group) {
         if (!is_array(array)) continue;
-        std::string name = to_utf8(array.attribute("Name").value());
-        std::replace_if(
-            name.begin(), name.end(), [](char c) { return c > 0 && c < ' ' && !is_space(c); }, '?');
-        xml_.copy(array, names.unique(name), tuples, out_);
+        xml_.copy(array, names.unique(xml_characters(array.attribute("Name").value())), tuples, out_);
       }
     }
     out_.elements += cat("</", element, ">\n");

@@ -18,4 +18,14 @@ bool fits_polydata(const Mesh& mesh);
 /// Writes ".vtu", ".vtp" or ".vtk".
 void write_vtk(const Mesh& mesh, std::string_view extension, const WriteOptions& options, OutputFile& out);
 
+/// The only way to these from outside this folder, so that the rest links without it.
+struct VtkFormats {
+  decltype(&read_vtk) read;
+  decltype(&io::fits_polydata) fits_polydata;
+  decltype(&write_vtk) write;
+};
+
+/// Null in a build without VTK.
+const VtkFormats* vtk_formats();
+
 }  // namespace planish::io

@@ -15,6 +15,7 @@
 #include "io/vtk/grid.hpp"
 #include "io/vtk/support.hpp"
 #include "io/vtk/vtk.hpp"
+#include "io/xml.hpp"
 
 namespace planish::io {
 namespace {
@@ -36,10 +37,7 @@ struct XmlWriter : Base {
 
 template <class Base>
 struct LegacyWriter : Base {
-  explicit LegacyWriter(std::streambuf* target) : buffer(target) {
-    this->InitializeObjectBase();
-    this->CurrentLocale = std::locale();  // what the writer puts back when it closes the stream
-  }
+  explicit LegacyWriter(std::streambuf* target) : buffer(target) { this->InitializeObjectBase(); }
   std::ostream* OpenVTKFile() override {
     auto* stream = new std::ostream(buffer);  // the writer deletes it
     stream->imbue(std::locale::classic());
@@ -184,6 +182,11 @@ void write_vtk(const Mesh& mesh, std::string_view extension, const WriteOptions&
   } else {
     write_xml(*data, polydata, options.encoding, out);
   }
+}
+
+const VtkFormats* vtk_formats() {
+  static constexpr VtkFormats formats{read_vtk, fits_polydata, write_vtk};
+  return &formats;
 }
 
 }  // namespace planish::io

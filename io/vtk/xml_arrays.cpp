@@ -1,17 +1,33 @@
 #include "io/vtk/xml_arrays.hpp"
 
+#include <vtkByteSwap.h>
+#include <vtkLZ4DataCompressor.h>
+#include <vtkLZMADataCompressor.h>
+
 #include <cmath>
 
 #include "io/vtk/screen.hpp"
+#include "io/xml.hpp"
 
 namespace planish::io {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-/// Each compressor, and a bound on how far it can shrink data.
-constexpr std::pair<std::string_view, std::size_t> compressors[] = {
-    {"vtkZLibDataCompressor", 1040}, {"vtkLZ4DataCompressor", 260}, {"vtkLZMADataCompressor", 7100}};
+struct Compression {
+  std::string_view name;
+  std::size_t expansion;  ///< a bound on how far it can shrink data
+  vtkSmartPointer<vtkDataCompressor> (*make)();
+};
+
+template <class Compressor>
+vtkSmartPointer<vtkDataCompressor> make_compressor() {
+  return vtkSmartPointer<Compressor>::New();
+}
+
+constexpr Compression compressions[] = {{"vtkZLibDataCompressor", 1040, fast_zlib},
+                                        {"vtkLZ4DataCompressor", 260, make_compressor<vtkLZ4DataCompressor>},
+                                        {"vtkLZMADataCompressor", 7100, make_compressor<vtkLZMADataCompressor>}};
 
 std::string describe(pugi::xml_node array) {
   const pugi::xml_attribute name = array.attribute("Name");
@@ -20,7 +36,7 @@ std::string describe(pugi::xml_node array) {
 
 bool is_text(pugi::xml_node node) { return node.type() == pugi::node_pcdata || node.type() == pugi::node_cdata; }
 
-/// An element's text with no white space, since VTK seeks in base64 by counting characters.
+/// An element's text with no white space, at which the base64 decoder would stop.
 std::string dense_text(pugi::xml_node element) {
   std::string text;
   for (const pugi::xml_node child : element) text += is_text(child) ? trim(child.value()) : "";
@@ -85,16 +101,13 @@ void XmlArrays::read_format() {
   appended_base64_ = !is(root().child("AppendedData"), "encoding", "base64", "raw");
   format_.swapped = big != (std::endian::native == std::endian::big);
   format_.word = wide ? 8 : 4;
-  // Before version 2, VTK would turn an array called vtkGhostLevels into another.
-  root_attributes_ = cat(R"( version="2.0" byte_order=")", big ? "Big" : "Little", R"(Endian" header_type="UInt)",
-                         8 * format_.word, '"');
-  const std::string_view compressor = root().attribute("compressor").value();
-  if (compressor.empty()) return;
-  for (const auto& [name, expansion] : compressors) {
-    if (name == compressor) format_.expansion = expansion;
-  }
-  if (format_.expansion == 0) fail(root(), cat("the compressor ", quote(compressor), " is unknown"));
-  root_attributes_ += cat(" compressor=\"", compressor, '"');
+  const std::string_view name = root().attribute("compressor").value();
+  if (name.empty()) return;
+  const auto* compression = std::ranges::find(compressions, name, &Compression::name);
+  if (compression == std::end(compressions)) fail(root(), cat("the compressor ", quote(name), " is unknown"));
+  format_.expansion = compression->expansion;
+  compressor_ = compression->make();
+  messages_->watch(compressor_);
 }
 
 void XmlArrays::fail(pugi::xml_node place, std::string_view cause) const {
@@ -125,45 +138,41 @@ std::size_t XmlArrays::count(pugi::xml_node node, const char* attribute, std::si
   return static_cast<std::size_t>(value);
 }
 
-XmlArrays::Values XmlArrays::text_values(pugi::xml_node array, const ValueType& type, XmlOutput& out) const {
-  Values values{0, R"( format="ascii")", {}};
+std::string XmlArrays::text_values(pugi::xml_node array, const ValueType& type, const Check& check) const {
+  std::size_t found = 0;
   std::string bytes;
   for (const pugi::xml_node child : array) {
     if (!is_text(child)) continue;
     const auto start = static_cast<std::size_t>(child.offset_debug());
     Scanner in(std::string_view(file_.bytes).substr(0, start + std::strlen(child.value())), file_.name());
-    for (in.seek(start); in.more(); ++values.count) {
+    for (in.seek(start); in.more(); ++found) {
       make_room(bytes, 8);
       type.parse(in, bytes, false);
     }
   }
-  values.format += cat(' ', parsed_index, "=\"", out.parsed.size(), '"');
-  out.parsed.push_back(type.bits == 1 ? pack_bits(bytes) : std::move(bytes));
-  return values;
+  check(found);
+  return type.bits == 1 ? pack_bits(bytes) : std::move(bytes);
 }
 
-XmlArrays::Values XmlArrays::binary_values(pugi::xml_node array, const ValueType& type, XmlOutput& out) {
+std::string XmlArrays::binary_values(pugi::xml_node array, const ValueType& type, const Check& check) {
   const bool appended = std::string_view(array.attribute("format").value()) == "appended";
-  Values values{0, appended ? cat(R"( format="appended" offset=")", out.appended.size(), '"') : R"( format="binary")",
-                appended ? "" : dense_text(array)};
+  const std::string text = appended ? "" : dense_text(array);
   const std::size_t offset = appended ? count(array, "offset", npos) : 0;
   if (offset > appended_.size()) fail(array, describe(array) + " lies past the end of the appended data");
   format_.base64 = !appended || appended_base64_;
-  if (!appended && values.text.empty()) return {0, R"( format="ascii")", {}};
-  const Payload payload = measure_payload(appended ? appended_.substr(offset) : values.text, format_);
+  const Payload payload =
+      appended || !text.empty() ? measure_payload(appended ? appended_.substr(offset) : text, format_) : Payload();
   if (payload.fault != nullptr) fail(array, cat(describe(array), ' ', payload.fault));
-  if (payload.decoded == 0) return {0, R"( format="ascii")", {}};
-  if (payload.decoded * 8 % type.bits != 0) fail(array, describe(array) + " does not hold a whole number of values");
-  values.count = payload.decoded * 8 / type.bits;
-  if (appended) {
-    appended_used_ += payload.stored.size();
-    if (appended_used_ > 2 * appended_.size()) fail(array, "the arrays overlap in the appended data");
-    make_room(out.appended, payload.stored.size());
-    out.appended += payload.stored;
-  } else {
-    values.text.resize(payload.stored.size());
-  }
-  return values;
+  if (payload.unpacked * 8 % type.bits != 0) fail(array, describe(array) + " does not hold a whole number of values");
+  appended_used_ += appended ? payload.packed : 0;
+  if (appended_used_ > 2 * appended_.size()) fail(array, "the arrays overlap in the appended data");
+  const std::size_t found = payload.unpacked * 8 / type.bits;
+  check(found);
+
+  std::optional<std::string> bytes = unpack_payload(payload, format_, compressor_);
+  if (!bytes || !messages_->first.empty()) fail(array, damaged_array(array.attribute("Name").value()));
+  if (format_.swapped && type.bits > 8) vtkByteSwap::SwapVoidRange(bytes->data(), found, type.bits / 8);
+  return std::move(*bytes);
 }
 
 std::size_t XmlArrays::copy(pugi::xml_node array, const std::string& name, std::optional<std::size_t> tuples,
@@ -179,36 +188,28 @@ std::size_t XmlArrays::copy(pugi::xml_node array, const std::string& name, std::
   if (!text && format != "binary" && format != "appended")
     fail(array, cat("the format ", quote(format), " is unknown"));
 
-  const Values values = text ? text_values(array, *type, out) : binary_values(array, *type, out);
-  const std::size_t length = tuples.value_or(count(array, "NumberOfTuples", strings ? 0 : values.count / components));
-  // A string takes a byte at least, and bits are padded to a byte.
-  const std::size_t spare = strings ? values.count : type->bits == 1 && !text ? 7 : 0;
-  if (length > values.count / components || values.count - length * components > spare) {
-    fail(array, cat(describe(array), " has ", values.count, " values, but should have ", length, " x ", components));
-  }
-  reading_.spend(type->bytes(values.count) + (strings ? length * components * sizeof(std::string) : 0), file_.name());
-
-  out.elements +=
-      cat("<DataArray type=\"", strings ? "String" : type->xml, "\" Name=\"", xml_escape(name),
-          "\" NumberOfComponents=\"", components, "\" NumberOfTuples=\"", length, '"',
-          array.attribute("IdType").as_int() == 1 && type->xml == "Int64" ? " IdType=\"1\"" : "",
-          component_names(array, components), attributes, values.format,
-          strings || type->bits == 1 ? cat(' ', packed_length, "=\"", type->bytes(values.count), '"') : "", '>');
-  make_room(out.elements, values.text.size() + 256);
-  out.elements.append(values.text) += " </DataArray>\n";
+  std::size_t length = 0;
+  const Check check = [&](std::size_t found) {
+    length = tuples.value_or(count(array, "NumberOfTuples", strings ? 0 : found / components));
+    // A string takes a byte at least, and bits are padded to a byte.
+    const std::size_t spare = strings ? found : type->bits == 1 && !text ? 7 : 0;
+    if (length > found / components || found - length * components > spare) {
+      fail(array, cat(describe(array), " has ", found, " values, but should have ", length, " x ", components));
+    }
+    reading_.spend(type->bytes(found) + (strings ? length * components * sizeof(std::string) : 0), file_.name());
+  };
+  out.parsed.push_back(text ? text_values(array, *type, check) : binary_values(array, *type, check));
+  out.elements += cat("<DataArray type=\"", strings ? "String" : type->xml, "\" Name=\"", xml_escape(name),
+                      "\" NumberOfComponents=\"", components, "\" NumberOfTuples=\"", length, '"',
+                      array.attribute("IdType").as_int() == 1 && type->xml == "Int64" ? " IdType=\"1\"" : "",
+                      component_names(array, components), attributes, R"( format="ascii" )", parsed_index, "=\"",
+                      out.parsed.size() - 1, "\"> </DataArray>\n");
   return length;
 }
 
-std::string XmlArrays::enclose(std::string_view type, const XmlOutput& out) const {
-  std::string file = cat("<VTKFile type=\"", type, '"', root_attributes_, ">\n");
-  make_room(file, out.elements.size() + out.appended.size() + 100);
-  file += out.elements;
-  if (!out.appended.empty()) {
-    file += cat("<AppendedData encoding=\"", appended_base64_ ? "base64" : "raw", "\">\n_");
-    file.append(out.appended) += "\n</AppendedData>\n";
-  }
-  file += "</VTKFile>\n";
-  return file;
+std::string enclose(std::string_view type, const XmlOutput& out) {
+  // Before version 2, VTK would turn an array called vtkGhostLevels into another.
+  return cat("<VTKFile type=\"", type, "\" version=\"2.0\">\n", out.elements, "</VTKFile>\n");
 }
 
 }  // namespace planish::io

@@ -1,6 +1,10 @@
-// Checking and copying the arrays of a VTK XML file.
+// Checking and unpacking the arrays of a VTK XML file.
 #pragma once
 
+#include <vtkDataCompressor.h>
+#include <vtkNew.h>
+
+#include <functional>
 #include <optional>
 #include <pugixml.hpp>
 #include <string>
@@ -8,6 +12,7 @@
 
 #include "io/reading.hpp"
 #include "io/vtk/payload.hpp"
+#include "io/vtk/support.hpp"
 #include "io/vtk/values.hpp"
 
 namespace planish::io {
@@ -15,9 +20,11 @@ namespace planish::io {
 /// A piece of a file as it is written again.
 struct XmlOutput {
   std::string elements;
-  std::string appended;
-  std::vector<std::string> parsed;
+  std::vector<std::string> parsed;  ///< the values of each array
 };
+
+/// A whole file around the elements of a dataset.
+std::string enclose(std::string_view type, const XmlOutput& out);
 
 /// The parsed markup of a file, and its appended data, which is not XML.
 class XmlArrays {
@@ -37,20 +44,14 @@ class XmlArrays {
   std::size_t copy(pugi::xml_node array, const std::string& name, std::optional<std::size_t> tuples, XmlOutput& out,
                    const std::string& attributes = {});
 
-  /// A whole file around the elements of a dataset.
-  [[nodiscard]] std::string enclose(std::string_view type, const XmlOutput& out) const;
-
  private:
-  struct Values {
-    std::size_t count = 0;  ///< of numbers; of bytes for strings
-    std::string format;     ///< attributes
-    std::string text;
-  };
+  using Check = std::function<void(std::size_t count)>;
 
   void parse();
   void read_format();
-  [[nodiscard]] Values text_values(pugi::xml_node array, const ValueType& type, XmlOutput& out) const;
-  Values binary_values(pugi::xml_node array, const ValueType& type, XmlOutput& out);
+  // An array's values, in this machine's order. `check` is given their number, before binary ones are unpacked.
+  [[nodiscard]] std::string text_values(pugi::xml_node array, const ValueType& type, const Check& check) const;
+  std::string binary_values(pugi::xml_node array, const ValueType& type, const Check& check);
 
   const InputFile& file_;
   Reading& reading_;
@@ -59,7 +60,8 @@ class XmlArrays {
   std::size_t appended_used_ = 0;
   bool appended_base64_ = false;
   PayloadFormat format_;
-  std::string root_attributes_;
+  vtkSmartPointer<vtkDataCompressor> compressor_;  ///< null if the file has none
+  vtkNew<Messages> messages_;                      ///< of the compressor
 };
 
 }  // namespace planish::io

@@ -1,6 +1,6 @@
 find_package(Threads REQUIRED)
 planish_add_test(io
-  SOURCES damage_test.cpp formats_test.cpp output_test.cpp support.cpp variants_test.cpp vtk_test.cpp
+  SOURCES damage_test.cpp formats_test.cpp output_test.cpp support.cpp text_test.cpp variants_test.cpp vtk_test.cpp
   LIBRARIES planish_io Threads::Threads)
 target_compile_definitions(test_io PRIVATE PLANISH_IO_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 

@@ -1,5 +1,6 @@
 // An existing file is intact, or wholly replaced.
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -101,6 +102,32 @@ TEST_CASE("the input can be replaced, through a link, and keeps its permissions"
     write(mesh, scratch / name);
     CHECK(fs::is_symlink(scratch / name));
     CHECK(same_mesh(read(path), mesh));
+  }
+}
+
+TEST_CASE("a file that root replaces keeps its owner" * doctest::skip(geteuid() != 0)) {
+  constexpr uid_t user = 1234;
+  constexpr gid_t group = 4321;
+  for (const auto& [input, output] : jobs) {
+    const Scratch scratch;
+    const fs::path path = scratch.put(output, "theirs");
+    REQUIRE(chown(path.c_str(), user, group) == 0);
+    write(read(sample(input)), path);
+    struct stat status {};
+    REQUIRE(stat(path.c_str(), &status) == 0);
+    CHECK(contents(path) != "theirs");
+    CHECK(status.st_uid == user);
+    CHECK(status.st_gid == group);
+  }
+}
+
+TEST_CASE("a change of z is written, or refused where the file has no z") {
+  const Scratch scratch;
+  for (const std::string name : {"plate.su2", "plate.14", "plate.2dm", "plate.ele", "plate-4.1.msh"}) {
+    Mesh mesh = read(sample(name));
+    mesh.points[17] = 2;
+    const std::string message = failure(mesh, scratch / name);
+    CHECK((name == "plate-4.1.msh" ? same_mesh(read(scratch / name), mesh) : has(message, "index 5 has z = 2")));
   }
 }
 

@@ -30,6 +30,8 @@ enum class Code {
   stretching_kept,  ///< Target::automatic chose Target::input
   move_limited,     ///< cells stay inverted, and the limit on moves may be why
   left_unchanged,   ///< rounding would have broken a guarantee
+
+  needs_vtk,  ///< an error: this build does not read or write VTK files
 };
 
 /// The enumerator's own name, as reports give it.

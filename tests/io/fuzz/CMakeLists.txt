@@ -8,6 +8,7 @@ add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-n
 add_link_options(-fsanitize=address,undefined,fuzzer)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../..)
 include_directories(${root})
+set(PLANISH_IO ON)
 add_subdirectory(${root}/mesh mesh EXCLUDE_FROM_ALL)
 add_subdirectory(${root}/io io EXCLUDE_FROM_ALL)
 
