@@ -35,6 +35,7 @@ if(PLANISH_IO)
   add_subdirectory(apps)
 endif()
 
+planish_add_test(cpu_quota SOURCES platform/test_cpu_quota.cpp LIBRARIES planish_core)
 planish_add_test(c_api SOURCES c/test_c_api.cpp LIBRARIES planish::planish)
 
 # The package test builds the examples. This target only tells clang-tidy and editors how they are compiled.
@@ -46,7 +47,7 @@ endif()
 target_link_libraries(planish_examples PRIVATE planish::planish $<TARGET_NAME_IF_EXISTS:planish::io>)
 
 if(PLANISH_PYTHON)
-  planish_add_pytest(python python/test_arrays.py python/test_meshes.py)
+  planish_add_pytest(python python --ignore python/test_gpu.py)
   planish_add_pytest(python_gpu python/test_gpu.py)
   if(PLANISH_IO)
     planish_add_pytest(package package)
