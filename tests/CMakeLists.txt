@@ -36,6 +36,7 @@ if(PLANISH_IO)
 endif()
 
 planish_add_test(cpu_quota SOURCES platform/test_cpu_quota.cpp LIBRARIES planish_core)
+planish_add_pytest(choice_of_gpu platform/test_choice_of_gpu.py)
 planish_add_test(c_api SOURCES c/test_c_api.cpp LIBRARIES planish::planish)
 
 # The package test builds the examples. This target only tells clang-tidy and editors how they are compiled.
