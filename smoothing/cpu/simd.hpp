@@ -18,7 +18,11 @@ struct SimdMask {
   using Tag = hn::ScalableTag<T>;
   hn::Mask<Tag> raw;
 
+#if HWY_ARCH_ARM  // as in Simd
+  PLANISH_INLINE SimdMask() : SimdMask(false) {}
+#else
   SimdMask() = default;
+#endif
   explicit PLANISH_INLINE SimdMask(hn::Mask<Tag> mask) : raw(mask) {}
   explicit PLANISH_INLINE SimdMask(bool all) : raw(hn::Lt(hn::Zero(Tag{}), hn::Set(Tag{}, all ? T{1} : T{0}))) {}
 
@@ -33,7 +37,11 @@ struct Simd {
   using Tag = hn::ScalableTag<T>;
   hn::Vec<Tag> raw;
 
+#if HWY_ARCH_ARM  // where Highway's own constructor would leave Simd{} undefined, not zero
+  PLANISH_INLINE Simd() : Simd(0.0) {}
+#else
   Simd() = default;
+#endif
   explicit PLANISH_INLINE Simd(hn::Vec<Tag> lanes) : raw(lanes) {}
   explicit PLANISH_INLINE Simd(double value) : raw(hn::Set(Tag{}, static_cast<T>(value))) {}
 
