@@ -45,7 +45,7 @@ install_python_packages() {
   .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-compile "$@"
 }
 
-build() {
+use_quick_tools() {
   # CMake reads these only for a new build folder, so one that was configured by hand keeps its settings.
   export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
   if command -v ccache >/dev/null; then
@@ -53,6 +53,10 @@ build() {
     # The package tests build from Python, which sets a locale where there is none, and would then miss the cache.
     export CCACHE_SLOPPINESS=locale
   fi
+}
+
+build() {
+  use_quick_tools
   cmake -S . -B build "$@"
   cmake --build build
 }

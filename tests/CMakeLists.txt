@@ -39,6 +39,10 @@ planish_add_test(cpu_quota SOURCES platform/test_cpu_quota.cpp LIBRARIES planish
 planish_add_pytest(choice_of_gpu platform/test_choice_of_gpu.py)
 planish_add_test(c_api SOURCES c/test_c_api.cpp LIBRARIES planish::planish)
 
+# `.ci/run arm64` compares what this prints on two processors.
+add_executable(print_results EXCLUDE_FROM_ALL platform/print_results.cpp ../apps/benchmark/grid.cpp)
+target_link_libraries(print_results PRIVATE planish_core)
+
 # The package test builds the examples. This target only tells clang-tidy and editors how they are compiled.
 add_library(planish_examples OBJECT EXCLUDE_FROM_ALL ../apps/examples/smooth_file.cpp ../apps/examples/time_steps.cpp)
 set_target_properties(planish_examples PROPERTIES UNITY_BUILD OFF)
