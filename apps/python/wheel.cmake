@@ -3,7 +3,7 @@ set_target_properties(planish_python PROPERTIES INSTALL_RPATH $ORIGIN/libs)
 install(TARGETS planish_python DESTINATION planish COMPONENT python)
 install(FILES ../paraview/planish_plugin.py ../paraview/side_by_side.py DESTINATION planish/paraview COMPONENT python)
 install(FILES BUNDLED.txt DESTINATION planish/libs COMPONENT python)
-install(FILES /usr/share/common-licenses/Apache-2.0 DESTINATION planish/libs COMPONENT python OPTIONAL)
+install(DIRECTORY licenses DESTINATION planish/libs COMPONENT python)
 
 # TBB travels in the wheel. As with auditwheel, the copy gets a name of its own, so that it never stands in for another
 # package's version.

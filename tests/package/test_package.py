@@ -22,6 +22,21 @@ result = planish.smooth([[0, 0], [1, 0], [1, 1], [0, 1], [0.9, 0.8]], [[0, 1, 4]
 print("the node is now at (%.2f, %.2f)" % tuple(result.points[4]), planish.__file__, open("/proc/self/maps").read())
 """
 CENTRED = "the node is now at (0.50, 0.50)"
+# Folders of headers: those of the C and C++ libraries and of Linux, and those that the wheel's notices must name.
+SYSTEM_FOLDERS = {"asm", "bits", "c++", "gnu", "linux", "sanitizer", "sys"}
+LIBRARY_IN_FOLDER = {
+    "boost": "Boost",
+    "crt": "CUDA runtime",
+    "cub": "CUB",
+    "cuda": "libcu++",
+    "hwy": "Highway",
+    "nanobind": "nanobind",
+    "nv": "libcu++",
+    "nvtx3": "NVTX",
+    "oneapi": "oneTBB",
+    "thrust": "Thrust",
+    "tsl": "robin_map",
+}
 
 
 def run(*command, cwd=None, **environment):
@@ -140,11 +155,16 @@ def pip(command, *arguments):
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
+def wheel_build():
+    with scratch_build() as scratch:
+        yield scratch
+
+
+@pytest.fixture(scope="module")
+def site(wheel_build, tmp_path_factory):
     """A folder in which a wheel is installed."""
     folder = tmp_path_factory.mktemp("wheel")
-    with scratch_build() as scratch:
-        pip("wheel", "--no-build-isolation", f"--config-settings=build-dir={scratch}", "--wheel-dir", folder, SOURCE)
+    pip("wheel", "--no-build-isolation", f"--config-settings=build-dir={wheel_build}", "--wheel-dir", folder, SOURCE)
     pip("install", "--no-index", "--target", folder / "site", next(folder.glob("*.whl")))
     return folder / "site"
 
@@ -159,6 +179,18 @@ def check_python_package(site):
 
 def test_the_wheel_brings_its_libraries(site):
     check_python_package(site)
+
+
+def test_the_wheel_has_a_notice_for_all_that_went_into_it(site, wheel_build):
+    headers = re.sub(r"/(cccl|\w+-linux-gnu)/", "/", run("ninja", "-C", wheel_build, "-t", "deps"))
+    folders = set(re.findall(r"^.*/include/([\w+]+)/", headers, re.M)) - SYSTEM_FOLDERS - {"planish"}
+    assert {"hwy", "oneapi", "nanobind"} <= folders <= LIBRARY_IN_FOLDER.keys()
+    libs = site / "planish/libs"
+    assert [file.name for file in libs.glob("*.so*") if not file.name.startswith("libtbb")] == []
+
+    notices = (libs / "BUNDLED.txt").read_text()
+    assert {LIBRARY_IN_FOLDER[folder] for folder in folders} <= set(re.findall(r"^(.+?) +Copyright", notices, re.M))
+    assert set(re.findall(r"\S+\.txt", notices)) == {file.name for file in (libs / "licenses").iterdir()}
 
 
 def test_the_gmsh_example(site, prefix):
