@@ -1,7 +1,7 @@
 // The table of options, which drives `validate` and every front end.
 //
 // A new option is a member of Options and a row here. The build target `generate` then rewrites the files that list
-// options, and tests/c names the members that planish.h and planish.f90 lack.
+// options, and the compiler and tests/c name the members that planish.h and planish.f90 lack.
 #pragma once
 
 #include <array>
@@ -92,6 +92,10 @@ struct OptionRow {
   [[nodiscard]] bool admits(double value) const;
   /// Completes "must be": "from 0 to under 180", "one of fixed, slide".
   [[nodiscard]] std::string allowed() const;
+  /// The help for the libraries, which take a 0 that the command does not.
+  [[nodiscard]] std::string full_help() const {
+    return std::string(help) + (range.zero_is_off ? "; 0 sets no limit" : "");
+  }
   /// Checks and sets the value. Throws ArgumentError.
   void assign(Options& options, double value) const;
 

@@ -4,21 +4,15 @@
 #include <limits>
 #include <numeric>
 #include <string>
+#include <type_traits>
+
+#include "apps/c/option_members.hpp"
+#include "smoothing/option_table.hpp"
 
 namespace planish::c {
 namespace {
 
 static_assert(PLANISH_MEMORY_DEVICE == static_cast<int>(Memory::device));
-static_assert(PLANISH_BACKEND_CPU == static_cast<int>(Backend::cpu));
-static_assert(PLANISH_BACKEND_CUDA == static_cast<int>(Backend::cuda));
-static_assert(PLANISH_METHOD_LAPLACIAN == static_cast<int>(Method::laplacian));
-static_assert(PLANISH_METHOD_MIDPOINT == static_cast<int>(Method::midpoint));
-static_assert(PLANISH_TARGET_SHAPE == static_cast<int>(Target::shape));
-static_assert(PLANISH_TARGET_INPUT == static_cast<int>(Target::input));
-static_assert(PLANISH_TARGET_METRIC == static_cast<int>(Target::metric));
-static_assert(PLANISH_BOUNDARY_SLIDE == static_cast<int>(Boundary::slide));
-static_assert(PLANISH_STOP_SWEEP_LIMIT == static_cast<int>(Stop::sweep_limit));
-static_assert(PLANISH_STOP_CANCELLED == static_cast<int>(Stop::cancelled));
 
 constexpr std::size_t max_int = std::numeric_limits<int>::max();
 
@@ -67,30 +61,22 @@ planish_mesh default_mesh() {
 planish_options default_options() {
   const Options defaults;
   planish_options options{};
-  options.sweeps = defaults.sweeps;
-  options.tolerance = defaults.tolerance;
-  options.metric_scale = defaults.metric_scale;
-  options.corner_angle = defaults.corner_angle;
-  options.every = defaults.every;
+  for_each_option(options, defaults, []<class C, class Cpp>(const char* /*name*/, C& member, const Cpp& value) {
+    static_assert(std::is_floating_point_v<Cpp> ? std::is_same_v<C, double> : std::is_integral_v<C>);
+    member = static_cast<C>(value);
+  });
   return options;
 }
 
 Options convert(const planish_options& options) {
-  Options result{.backend = within<Backend>(options.backend, 0, PLANISH_BACKEND_CUDA, "backend"),
-                 .threads = options.threads,
-                 .device = options.device,
-                 .method = within<Method>(options.method, 0, PLANISH_METHOD_MIDPOINT, "method"),
-                 .target = within<Target>(options.target, 0, PLANISH_TARGET_INPUT, "target"),
-                 .metric_scale = options.metric_scale,
-                 .fit_metric = options.fit_metric != 0,
-                 .boundary = within<Boundary>(options.boundary, 0, PLANISH_BOUNDARY_SLIDE, "boundary"),
-                 .corner_angle = options.corner_angle,
-                 .max_move = options.max_move,
-                 .lonlat = options.lonlat != 0,
-                 .z_as_field = options.z_as_field != 0,
-                 .sweeps = options.sweeps,
-                 .tolerance = options.tolerance,
-                 .every = within<int>(options.every, 1, max_int, "every")};
+  Options result;
+  for_each_option(options, result, [&]<class Cpp>(const char* name, auto value, Cpp& member) {
+    if constexpr (std::is_same_v<Cpp, bool>) {
+      member = value != 0;
+    } else {
+      detail::find_option(name)->assign(result, static_cast<double>(value));
+    }
+  });
   if (options.on_progress != nullptr) {
     result.on_progress = [call = options.on_progress, data = options.user_data](const Progress& progress) {
       return call(data, progress.sweep, progress.fraction) != 0;

@@ -5,7 +5,9 @@
 #include <array>
 #include <cstring>
 #include <new>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "apps/c/convert.hpp"
 
@@ -20,13 +22,17 @@ struct planish_smoother {
 namespace {
 
 using planish::ArgumentError;
+using Diagnostics = std::vector<planish::Diagnostic>;
 namespace c = planish::c;
 
 // A fixed buffer, so that reporting a failure cannot itself fail.
 thread_local std::array<char, 4096> message{};
+thread_local std::optional<planish::Code> failure;
+thread_local Diagnostics warnings;
 
-int finish(int status, std::string_view text) noexcept {
+int finish(int status, std::string_view text, planish::Code code = planish::Code::other) noexcept {
   message[text.copy(message.data(), message.size() - 1)] = '\0';
+  failure = status == PLANISH_OK ? std::nullopt : std::optional(code);
   return status;
 }
 
@@ -34,13 +40,16 @@ int finish(int status, std::string_view text) noexcept {
 template <class Call>
 int guarded(const Call& call) noexcept {
   try {
-    return finish(PLANISH_OK, call());
+    warnings = call();
+    std::string lines;
+    for (const planish::Diagnostic& warning : warnings) lines.append(lines.empty() ? "" : "\n").append(warning.message);
+    return finish(PLANISH_OK, lines);
   } catch (const ArgumentError& error) {
-    return finish(PLANISH_ERROR_ARGUMENT, error.what());
+    return finish(PLANISH_ERROR_ARGUMENT, error.what(), error.code());
   } catch (const planish::MeshError& error) {
-    return finish(PLANISH_ERROR_MESH, error.what());
+    return finish(PLANISH_ERROR_MESH, error.what(), error.code());
   } catch (const planish::DeviceError& error) {
-    return finish(PLANISH_ERROR_DEVICE, error.what());
+    return finish(PLANISH_ERROR_DEVICE, error.what(), error.code());
   } catch (const std::bad_alloc&) {
     return finish(PLANISH_ERROR_MEMORY, "out of memory");
   } catch (const std::exception& error) {
@@ -100,7 +109,7 @@ int initialize(T* target, std::size_t size, const T& defaults, const Layout& lay
   return guarded([&] {
     check_size(size, layout);
     store(defaults, &require(target, layout.name), size);
-    return "";
+    return Diagnostics();
   });
 }
 
@@ -115,11 +124,9 @@ template <class Smooth>
 int reporting(planish_report* report, const Smooth& smooth) {
   return guarded([&] {
     if (report != nullptr) check_size(report->struct_size, report_layout);
-    const planish::Report result = smooth();
+    planish::Report result = smooth();
     if (report != nullptr) store(c::convert(result), report, report->struct_size);
-    std::string warnings;
-    for (const std::string& warning : result.warnings) warnings.append(warnings.empty() ? "" : "\n").append(warning);
-    return warnings;
+    return std::move(result.diagnostics);
   });
 }
 
@@ -145,7 +152,7 @@ int planish_quality(const planish_mesh* mesh, const planish_options* options, pl
   return guarded([&] {
     planish_statistics& result = require(statistics, "statistics");
     result = c::convert(planish::quality(c::BoundMesh(load(mesh)).view(), load(options)));
-    return "";
+    return Diagnostics();
   });
 }
 
@@ -153,7 +160,7 @@ int planish_smoother_create(const planish_mesh* mesh, const planish_options* opt
   return guarded([&] {
     require(smoother, "smoother") = nullptr;
     *smoother = new planish_smoother(load(mesh), load(options));
-    return "";
+    return Diagnostics();
   });
 }
 
@@ -164,6 +171,11 @@ int planish_smoother_smooth(planish_smoother* smoother, planish_report* report) 
 void planish_smoother_destroy(planish_smoother* smoother) { delete smoother; }
 
 const char* planish_message() { return message.data(); }
+
+const char* planish_code(int32_t index) {
+  if (index < 0 || index >= (failure ? 1 : std::ssize(warnings))) return "";
+  return planish::name(failure ? *failure : warnings[index].code).data();  // names are string literals
+}
 
 const char* planish_version() {
   static const std::string version(planish::version());

@@ -8,7 +8,8 @@
 #include <sstream>
 
 #include "apps/common/files.hpp"
-#include "apps/common/text.hpp"
+#include "io/formats.hpp"
+#include "io/text.hpp"
 
 namespace planish::app {
 namespace {
@@ -33,14 +34,11 @@ std::string wrapped(std::string_view text) {
 
 /// Offers a setting, and collects what is given for it in `words`.
 void offer(CLI::App& command, const Setting& setting, Words& words) {
-  const std::string name(setting.name);
-  CLI::Option* option = nullptr;
-  if (setting.value.empty()) {
-    option = command.add_flag("--" + name);
-  } else {
-    option = command.add_option("--" + name)->type_name(std::string(setting.value));
-  }
-  option->description(wrapped(setting.help))->group(std::string(setting.group))->take_all();
+  const std::string& name = setting.name;
+  CLI::Option* option = setting.is_switch() ? command.add_flag("--" + name)
+                                            : command.add_option("--" + name)->type_name(setting.syntax());
+  const std::string usual = setting.default_word.empty() ? "" : " (default: " + setting.default_word + ")";
+  option->description(wrapped(std::string(setting.help) + usual))->group(std::string(setting.group))->take_all();
   option->each([&words, name](const std::string& value) { words.emplace_back(name, value); });
 }
 
@@ -71,8 +69,7 @@ CLI::App& add_file_command(CLI::App& app, Task task, Arguments& arguments, Words
   command.add_flag("--json", arguments.json, "Print one JSON object in place of the summary");
   command.add_flag("-q,--quiet", arguments.quiet, "Print no summary, progress or warnings");
   for (const Setting& setting : all_settings()) {
-    const bool batch_only = setting.name == "format";
-    if (setting.serves(task) && (task == Task::smooth || !batch_only)) offer(command, setting, words);
+    if (setting.is_flag_of(task)) offer(command, setting, words);
   }
   command.callback([&arguments, task] {
     arguments.command = Command::files;
@@ -86,16 +83,15 @@ void add_smooth(CLI::App& app, Arguments& arguments, Words& words) {
   CLI::Option* batch =
       add_path(command, "--out-dir", "DIR", arguments.out_dir, "Write each of many inputs here, under its own name");
   CLI::Option* history = add_path(command, "--history", "FILE.pvd", arguments.history, "Frames that play in ParaView");
-  command.add_option("--every", arguments.settings.options.every, "Sweeps between frames (default: 10)")
-      ->type_name("N")
-      ->group("Pictures")
-      ->needs(history);
+  command.get_option("--every")->needs(history);
   history->group("Pictures")->excludes(batch);
   add_path(command, "--plot", "FILE.svg", arguments.plot, "Before and after, with histograms and the worst cells")
       ->group("Pictures")
       ->excludes(batch);
   batch->excludes("--output");
-  command.get_option("--format")->needs(batch);
+  for (const Setting& setting : all_settings()) {
+    if (setting.batch_only) command.get_option("--" + setting.name)->needs(batch);
+  }
 }
 
 void add_serve(CLI::App& app, Arguments& arguments, Words& words) {
@@ -115,14 +111,14 @@ void add_serve(CLI::App& app, Arguments& arguments, Words& words) {
   limit("--queue", config.queue, "N", "Jobs that may wait for their turn (default: 16)");
   limit("--timeout", config.timeout, "SECONDS", "For the upload, the job and the download, each (default: 120)");
   for (const Setting& setting : all_settings()) {
-    if (setting.group == "Hardware") offer(command, setting, words);
+    if (setting.is_hardware()) offer(command, setting, words);
   }
   command.footer("POST /v1/smooth, POST /v1/quality, GET /v1/health. SIGTERM finishes the jobs in hand, then exits.");
   command.callback([&arguments] { arguments.command = Command::serve; });
 }
 
 void check_extension(const std::string& option, const fs::path& path, const std::vector<std::string>& allowed) {
-  if (!path.empty() && std::ranges::count(allowed, extension_of(path)) == 0) {
+  if (!path.empty() && std::ranges::count(allowed, io::extension_of(path)) == 0) {
     throw ArgumentError(option + ": " + path.string() + " does not end in " + CLI::detail::join(allowed, " or "));
   }
 }
@@ -138,7 +134,7 @@ void check_files(const Arguments& arguments) {
   if (!smoothing) check_extension("--output", arguments.output, {".vtu", ".vtk", ".vtp"});
   check_extension("--plot", arguments.plot, {".svg"});
   check_extension("--history", arguments.history, {".pvd"});
-  if (const std::string name = arguments.history.filename(); name != printable(name)) {
+  if (const std::string name = arguments.history.filename(); name != io::printable(name)) {
     throw ArgumentError("--history: a .pvd file cannot hold a name that is not UTF-8 text");
   }
 }
@@ -172,7 +168,6 @@ Arguments parse_arguments(int count, const char* const* words) {
     throw ArgumentError(app.remaining().front() + " is not a command; " + commands);
   }
   if (arguments.command == Command::print) throw ArgumentError(commands);
-  validate(arguments.settings.options);
   app::apply(given, arguments.settings);
   check_combination(arguments.settings);
   if (arguments.command == Command::files) check_files(arguments);

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "apps/common/text.hpp"
+#include "io/xml.hpp"
 
 namespace planish::app {
 namespace {
@@ -26,6 +26,7 @@ History::History(fs::path path, const Mesh& input, const WriteOptions& options)
       frames_folder_(folder_of(path_) / (path_.stem().string() + "_frames")),
       options_{.encoding = options.encoding},
       stage_(folder_of(path_)),
+      index_(path_),
       input_points_(input.points) {
   if (fs::exists(frames_folder_)) check_target(frames_folder_ / frame_name(0));
   frame_.points = input.points;
@@ -55,18 +56,19 @@ void History::finish(const Mesh& result, int sweeps) {
   std::string index = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n";
   for (const int sweep : sweeps_) {
     index += fmt::format("    <DataSet timestep=\"{}\" file=\"{}/{}\"/>\n", sweep,
-                         xml_text(frames_folder_.filename().string()), frame_name(sweep));
+                         io::xml_escape(frames_folder_.filename().string()), frame_name(sweep));
   }
-  write_bytes(stage_ / path_.filename(), index + "  </Collection>\n</VTKFile>\n");
+  index_.write(index + "  </Collection>\n</VTKFile>\n");
+  index_.finish();
 }
 
-void History::publish() const {
+void History::publish() {
   make_folder(frames_folder_);
   for (const fs::directory_entry& entry : fs::directory_iterator(frames_folder_)) {
     if (is_frame_name(entry.path().filename())) fs::remove(entry);
   }
   for (const int sweep : sweeps_) move_into_place(stage_ / frame_name(sweep), frames_folder_ / frame_name(sweep));
-  move_into_place(stage_ / path_.filename(), path_);
+  index_.commit();
 }
 
 }  // namespace planish::app

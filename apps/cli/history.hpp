@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "apps/common/files.hpp"
+#include "io/output_file.hpp"
 #include "planish/io.hpp"
 #include "planish/smooth.hpp"
 
@@ -20,7 +21,7 @@ class History {
   /// Adds the first frame and the last.
   void finish(const Mesh& result, int sweeps);
   /// Replaces the files of any earlier history of this name.
-  void publish() const;
+  void publish();
 
  private:
   void write_frame(int sweep);
@@ -29,6 +30,7 @@ class History {
   std::filesystem::path frames_folder_;
   WriteOptions options_;
   ScratchFolder stage_;
+  io::OutputFile index_;
   std::vector<double> input_points_;
   Mesh frame_;  ///< only cells, points and quality: the file's own arrays are not resampled until the end
   std::set<int> sweeps_;

@@ -7,6 +7,7 @@
 #include "apps/cli/arguments.hpp"
 #include "apps/cli/run.hpp"
 #include "apps/cli/summary.hpp"
+#include "apps/common/advice.hpp"
 #include "apps/common/json.hpp"
 #include "apps/service/service.hpp"
 
@@ -36,7 +37,8 @@ Status run(int count, const char* const* words) {
   } catch (const std::exception& error) {
     // Parsing may be what failed, so the words themselves say whether JSON is wanted.
     const auto asks_for_json = [](std::string_view word) { return word == "--json"; };
-    if (std::ranges::any_of(std::span(words, count), asks_for_json)) print(error_json(error.what()) + "\n");
+    if (std::ranges::any_of(std::span(words, count), asks_for_json))
+      print(error_json({code_of(error), error.what()}) + "\n");
     tell("error", error.what());
     if (dynamic_cast<const ArgumentError*>(&error) == nullptr) return Status::failed;
     std::fputs("Run with --help for the options.\n", stderr);

@@ -9,7 +9,8 @@
 
 #include "apps/cli/drawing.hpp"
 #include "apps/cli/summary.hpp"
-#include "apps/common/text.hpp"
+#include "io/text.hpp"
+#include "io/xml.hpp"
 
 namespace planish::app {
 namespace {
@@ -66,7 +67,8 @@ std::size_t worst_cell(const Scene& scene) {
 }
 
 std::string label(Point at, std::string_view words, std::string_view style = "") {
-  return fmt::format("<text x='{:.0f}' y='{:.0f}' {}>{}</text>\n", at.x, at.y, style, xml_text(words));
+  return fmt::format("<text x='{:.0f}' y='{:.0f}' {}>{}</text>\n", at.x, at.y, style,
+                     io::xml_escape(io::printable(words)));
 }
 
 std::string moved(Point by, const std::string& content) {

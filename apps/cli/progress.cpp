@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "apps/common/text.hpp"
+#include "io/text.hpp"
 
 namespace planish::app {
 namespace {
@@ -36,7 +36,7 @@ ProgressBar::~ProgressBar() {
 void ProgressBar::show(std::string_view phase) const {
   if (!visible_) return;
   const std::string line = fmt::format("{} {}", phase, name_).substr(0, columns() - 1);  // a wrapped line would stay
-  std::fputs((wipe_line + printable(line)).c_str(), stderr);
+  std::fputs((wipe_line + io::printable(line)).c_str(), stderr);
 }
 
 void ProgressBar::show(const Progress& progress) {

@@ -9,9 +9,12 @@
 #include "apps/cli/plot.hpp"
 #include "apps/cli/progress.hpp"
 #include "apps/cli/summary.hpp"
+#include "apps/common/advice.hpp"
 #include "apps/common/files.hpp"
 #include "apps/common/json.hpp"
 #include "apps/common/signals.hpp"
+#include "io/formats.hpp"
+#include "io/output_file.hpp"
 
 namespace planish::app {
 namespace {
@@ -40,7 +43,7 @@ fs::path batch_output(const Arguments& arguments, const fs::path& input) {
   fs::path output = arguments.out_dir / input.filename();
   if (!arguments.settings.extension.empty()) return output.replace_extension(arguments.settings.extension);
   for (const char* read_only : {".pvtu", ".vts", ".vtr", ".vti"}) {
-    if (extension_of(input) == read_only) return output.replace_extension(".vtu");
+    if (io::extension_of(input) == read_only) return output.replace_extension(".vtu");
   }
   return output;
 }
@@ -49,7 +52,7 @@ void prepare_batch(const Arguments& arguments) {
   std::map<fs::path, fs::path> taken;
   for (const fs::path& input : arguments.inputs) {
     fs::path output = batch_output(arguments, input);
-    if (extension_of(output) == ".ele") output.replace_extension(".node");  // either name stands for the pair
+    if (io::extension_of(output) == ".ele") output.replace_extension(".node");  // either name stands for the pair
     if (const auto [other, fresh] = taken.emplace(output, input); !fresh) {
       throw ArgumentError(other->second.string() + " and " + input.string() + " would both be written to " +
                           output.string());
@@ -63,13 +66,16 @@ void stop_if_interrupted() {
 }
 
 /// Writes the mesh and its pictures. The pictures wait beside their targets, so a failure replaces nothing.
-void write_all(Job& job, const fs::path& output, const fs::path& plot, const std::string& svg, History* history) {
-  std::optional<ScratchFolder> stage;
-  if (!plot.empty()) write_bytes(stage.emplace(folder_of(plot)) / plot.filename(), svg);
+void write_all(FileJob& job, const fs::path& output, const fs::path& plot, const std::string& svg, History* history) {
+  std::optional<io::OutputFile> picture;
+  if (!plot.empty()) {
+    picture.emplace(plot).write(svg);
+    picture->finish();
+  }
   if (history != nullptr) history->finish(job.mesh(), job.outcome().report.sweeps);
   stop_if_interrupted();
   job.write(output);
-  if (stage) move_into_place(*stage / plot.filename(), plot);
+  if (picture) picture->commit();
   if (history != nullptr) history->publish();
 }
 
@@ -84,7 +90,7 @@ Outcome run_file(const Arguments& arguments, const fs::path& input, const fs::pa
   std::optional<DeferredSignals> signals;
   ProgressBar bar(input.filename(), !arguments.quiet);
   bar.show("reading");
-  Job job(input, arguments.settings);
+  FileJob job(input, arguments.settings);
   if (!output.empty()) job.check_output(output);
   if (gpu.valid()) gpu.wait();  // if the start failed, the job finds that out too, and says why
 
@@ -120,22 +126,20 @@ Status report(const Arguments& arguments, const Outcome& outcome) {
     print(arguments.out_dir.empty() ? summary(outcome) : one_line(outcome));
   }
   if (!arguments.quiet) {
-    for (const std::string& warning : outcome.report.warnings) {
-      tell("warning", warning.starts_with(outcome.input) ? warning : outcome.input + ": " + warning);
-    }
+    for (const Diagnostic& warning : outcome.diagnostics) tell("warning", outcome.input + ": " + warning.message);
   }
   if (tangled) tell("tangled", outcome.input + ": " + inverted_cells(outcome.report.after));
   return tangled ? Status::tangled : Status::done;
 }
 
 Status report(const Arguments& arguments, const fs::path& input, const std::exception& error) {
-  const std::string message = explain(error, input);
+  const Diagnostic failure = explain(error, input);
   if (arguments.json) {
-    print(error_json(message, input.string()) + "\n");
+    print(error_json(failure, input.string()) + "\n");
   } else if (!arguments.quiet && !arguments.out_dir.empty()) {
     print(failed_line(input));
   }
-  tell("error", message);
+  tell("error", failure.message);
   return Status::failed;
 }
 

@@ -9,7 +9,7 @@
 #include <cstdlib>
 
 #include "apps/cli/plot.hpp"
-#include "apps/common/text.hpp"
+#include "io/text.hpp"
 
 namespace planish::app {
 namespace {
@@ -17,7 +17,7 @@ namespace {
 bool locale_is_utf8() {
   for (const char* variable : {"LC_ALL", "LC_CTYPE", "LANG"}) {
     const char* value = std::getenv(variable);
-    if (value != nullptr && *value != '\0') return lower_case(value).find("utf") != std::string::npos;
+    if (value != nullptr && *value != '\0') return io::lower_case(value).find("utf") != std::string::npos;
   }
   return false;
 }
@@ -44,10 +44,12 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : "s");
 }
 
-std::string source(const std::string& array) { return array.empty() ? "none" : fmt::format("'{}'", printable(array)); }
+std::string source(const std::string& array) {
+  return array.empty() ? "none" : fmt::format("'{}'", io::printable(array));
+}
 
 std::string files(const Outcome& outcome) {
-  return printable(outcome.output.empty() ? outcome.input : outcome.input + " -> " + outcome.output);
+  return io::printable(outcome.output.empty() ? outcome.input : outcome.input + " -> " + outcome.output);
 }
 
 std::string effort(const Outcome& outcome) {
@@ -98,7 +100,7 @@ std::string one_line(const Outcome& outcome) {
                      grouped(report.after.inverted), outcome.total_seconds, name(report.backend));
 }
 
-std::string failed_line(const std::string& input) { return printable(input) + ": failed\n"; }
+std::string failed_line(const std::string& input) { return io::printable(input) + ": failed\n"; }
 
 std::string inverted_cells(const Quality& quality) {
   std::string text = counted(quality.inverted, "inverted cell");
@@ -122,7 +124,7 @@ void print(const std::string& text) {
 }
 
 void tell(std::string_view kind, std::string_view message) {
-  std::fputs(fmt::format("planish: {}: {}\n", kind, printable(message)).c_str(), stderr);
+  std::fputs(fmt::format("planish: {}: {}\n", kind, io::printable(message)).c_str(), stderr);
 }
 
 }  // namespace planish::app

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "apps/common/job.hpp"
+#include "apps/common/file_job.hpp"
 
 namespace planish::app {
 

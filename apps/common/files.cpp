@@ -8,7 +8,6 @@
 #include <cstdlib>
 #include <memory>
 
-#include "apps/common/text.hpp"
 #include "planish/error.hpp"
 
 namespace planish::app {
@@ -39,8 +38,6 @@ ScratchFolder::~ScratchFolder() {
 }
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
-
-std::string extension_of(const fs::path& path) { return lower_case(path.extension().string()); }
 
 void check_target(const fs::path& path) {
   std::error_code ignored;

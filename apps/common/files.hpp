@@ -24,9 +24,6 @@ class ScratchFolder {
 /// The folder that holds the path: "." for a bare name.
 std::filesystem::path folder_of(const std::filesystem::path& path);
 
-/// The extension in lower case, with its dot.
-std::string extension_of(const std::filesystem::path& path);
-
 /// Throws unless a file could be put at this path.
 void check_target(const std::filesystem::path& path);
 

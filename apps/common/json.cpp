@@ -64,7 +64,12 @@ std::string to_json(const Outcome& outcome) {
     json["stop"] = name(report.stop);
   }
   json["seconds"] = describe_seconds(outcome);
-  json["warnings"] = report.warnings;
+  json["warnings"] = Json::array();
+  json["diagnostics"] = Json::array();
+  for (const Diagnostic& diagnostic : outcome.diagnostics) {
+    json["warnings"].push_back(diagnostic.message);
+    json["diagnostics"].push_back({{"code", name(diagnostic.code)}, {"message", diagnostic.message}});
+  }
   return line(json);
 }
 
@@ -99,10 +104,11 @@ std::string to_json(const Health& health) {
   return line(json);
 }
 
-std::string error_json(std::string_view message, std::string_view input) {
+std::string error_json(const Diagnostic& failure, std::string_view input) {
   Json json;
   if (!input.empty()) json["input"] = input;
-  json["error"] = message;
+  json["error"] = failure.message;
+  json["code"] = name(failure.code);
   return line(json);
 }
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "apps/common/job.hpp"
+#include "apps/common/file_job.hpp"
 
 namespace planish::app {
 
@@ -22,6 +22,6 @@ struct Health {
 std::string to_json(const Outcome& outcome);
 std::string to_json(const Hardware& hardware);
 std::string to_json(const Health& health);
-std::string error_json(std::string_view message, std::string_view input = {});
+std::string error_json(const Diagnostic& failure, std::string_view input = {});
 
 }  // namespace planish::app

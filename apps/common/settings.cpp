@@ -1,17 +1,25 @@
 #include "apps/common/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <initializer_list>
 #include <type_traits>
+
+#include "io/text.hpp"
 
 namespace planish::app {
 namespace {
 
+using detail::OptionRow;
+using detail::OptionType;
+using detail::OptionUse;
 using Word = std::string_view;
+
+template <class Value>
+using Meanings = std::vector<std::pair<Word, Value>>;
 
 template <class Number>
 Number number(Word word) {
@@ -25,122 +33,140 @@ Number number(Word word) {
   return value;
 }
 
-double positive(Word word) {
-  const auto value = number<double>(word);
-  if (value <= 0) throw ArgumentError(fmt::format("'{}' is not above 0", word));
-  return value;
-}
-
 std::string some_name(Word word) {
   if (word.empty()) throw ArgumentError("the name is empty");
   return std::string(word);
 }
 
 template <class Value>
-Value choose(Word word, std::initializer_list<std::pair<Word, Value>> choices) {
-  std::string known;
-  for (const auto& [text, value] : choices) {
+Value meaning_of(Word word, const Meanings<Value>& meanings) {
+  std::vector<Word> known;
+  for (const auto& [text, value] : meanings) {
     if (text == word) return value;
-    known += fmt::format("{}{}", known.empty() ? "" : ", ", text);
+    known.push_back(text);
   }
-  throw ArgumentError(fmt::format("'{}' is not one of {}", word, known));
+  throw ArgumentError(fmt::format("'{}' is not one of {}", word, fmt::join(known, ", ")));
 }
 
-void set_metric_scale(Settings& settings, Word word) {
-  settings.options.fit_metric = word == "fit";
-  if (!settings.options.fit_metric) settings.options.metric_scale = positive(word);
+double value_of(const OptionRow& row, Word word) {
+  if (row.member.type == OptionType::boolean) return parse_switch(word) ? 1 : 0;
+  if (row.member.type == OptionType::choice) return row.choose(word);
+  const double value = row.member.type == OptionType::integer ? number<int>(word) : number<double>(word);
+  if (row.range.zero_is_off && value <= 0) throw ArgumentError("must be above 0; to set no limit, leave it out");
+  if (!row.admits(value)) throw ArgumentError("must be " + row.allowed());
+  return value;
 }
 
-void set_encoding(Settings& settings, Word word) {
-  settings.write.encoding =
-      choose<Encoding>(word, {{"binary", Encoding::binary}, {"ascii", Encoding::ascii}, {"raw", Encoding::raw}});
+Setting from_row(const OptionRow& row) {
+  Setting setting{.name = std::string(row.name),
+                  .group = row.group,
+                  .symbol = std::string(row.symbol),
+                  .choices = row.choices(),
+                  .moves_nodes = row.use != OptionUse::always,
+                  .command_only = row.use == OptionUse::progress,
+                  .help = row.help,
+                  .row = &row};
+  std::ranges::replace(setting.name, '_', '-');
+  if (row.alternative.member != nullptr) setting.choices.push_back(row.alternative.word);
+  const bool off = row.default_value() == 0 && (setting.is_switch() || row.range.zero_is_off);
+  if (!off) setting.default_word = row.text(row.default_value());
+  setting.set = [&row](Settings& settings, Word word) {
+    if (row.alternative.member != nullptr && word == row.alternative.word) {
+      settings.options.*row.alternative.member = true;
+    } else {
+      row.assign(settings.options, value_of(row, word));
+    }
+  };
+  return setting;
 }
 
-void set_legacy_version(Settings& settings, Word word) {
-  settings.write.legacy_version =
-      choose<LegacyVersion>(word, {{"4.2", LegacyVersion::v4_2}, {"5.1", LegacyVersion::v5_1}});
+/// Completes a setting whose words stand for values of the member that `member_of` picks from the settings.
+template <class Value>
+Setting with_choices(Setting setting, Value& (*member_of)(Settings&), const Meanings<Value>& meanings) {
+  Settings defaults;
+  for (const auto& [word, value] : meanings) {
+    setting.choices.push_back(word);
+    if (value == member_of(defaults)) setting.default_word = word;
+  }
+  setting.set = [=](Settings& settings, Word word) { member_of(settings) = meaning_of(word, meanings); };
+  return setting;
 }
-
-void set_format(Settings& settings, Word word) {
-  settings.extension = choose<Word>(word, {{"same", ""}, {"vtu", ".vtu"}, {"vtk", ".vtk"}});
-}
-
-constexpr bool moves_nodes = true;
 
 // clang-format off
-constexpr Setting table[] = {
-    {"Aim", "method", "optimize|laplacian|midpoint", "How a node is moved (default: optimize)",
-     [](Settings& s, Word w) { s.options.method = parse<Method>(w); }, moves_nodes},
-    {"Aim", "target", "auto|shape|input",
-     "Without a metric: shape aims at equilateral and square cells, input keeps the mesh's sizes and stretching, "
-     "auto (the default) keeps stretching that is clearly deliberate",
-     [](Settings& s, Word w) { s.options.target = parse<Target>(w); }, moves_nodes},
-    {"Aim", "metric", "NAME", "A point array of edge lengths or tensors to measure cells in",
-     [](Settings& s, Word w) { s.read.metric = some_name(w); }},
-    {"Aim", "metric-file", "FILE.sol", "The same from a Medit .sol or .solb file",
-     [](Settings& s, Word w) { s.read.metric_file = some_name(w); }},
-    {"Aim", "metric-scale", "X|fit",
-     "Multiply the edge lengths that the metric asks for by X, or fit them to the mesh's cell count",
-     set_metric_scale},
-    {"Aim", "lonlat", "", "Coordinates are degrees: measure shape on the sphere",
-     [](Settings& s, Word w) { s.options.lonlat = parse_switch(w); }},
-    {"Aim", "z-as-field", "", "z is a height over the xy plane",
-     [](Settings& s, Word w) { s.options.z_as_field = parse_switch(w); }},
+std::vector<Setting> file_settings() {
+  return {
+      {.name = "metric", .group = "Aim", .symbol = "NAME",
+       .help = "A point array of edge lengths or tensors to measure cells in. A metric is used only when named",
+       .set = [](Settings& s, Word w) { s.read.metric = some_name(w); }},
+      {.name = "metric-file", .group = "Aim", .symbol = "FILE.sol", .command_only = true,
+       .help = "The same from a Medit .sol or .solb file",
+       .set = [](Settings& s, Word w) { s.read.metric_file = some_name(w); }},
 
-    {"Constraints", "boundary", "fixed|slide",
-     "Whether nodes slide along boundaries and region interfaces (default: fixed)",
-     [](Settings& s, Word w) { s.options.boundary = parse<Boundary>(w); }},
-    {"Constraints", "corner-angle", "DEG", "A sliding boundary that turns by more than this has a corner (default: 30)",
-     [](Settings& s, Word w) { s.options.corner_angle = number<double>(w); }},
-    {"Constraints", "pin", "NAME|none", "A point array that is not 0 where nodes must stay (default: fixed)",
-     [](Settings& s, Word w) { s.read.pin = some_name(w); }},
-    {"Constraints", "regions", "NAME|none", "A cell array whose interfaces are kept (default: region, gmsh:physical, ...)",
-     [](Settings& s, Word w) { s.read.regions = some_name(w); }},
-    {"Constraints", "max-move", "F", "Move no node farther than F times its mean input edge length",
-     [](Settings& s, Word w) { s.options.max_move = positive(w); }, moves_nodes},
+      {.name = "pin", .group = "Constraints", .symbol = "NAME", .choices = {"none"},
+       .help = "A point array that is not 0 where nodes must stay. By default 'fixed', if there is one",
+       .set = [](Settings& s, Word w) { s.read.pin = some_name(w); }},
+      {.name = "regions", .group = "Constraints", .symbol = "NAME", .choices = {"none"},
+       .help = "A cell array whose interfaces are kept. By default the first of the usual names, such as 'region'",
+       .set = [](Settings& s, Word w) { s.read.regions = some_name(w); }},
 
-    {"Stopping", "sweeps", "N", "The most sweeps to make; 0 only converts (default: 10000)",
-     [](Settings& s, Word w) { s.options.sweeps = number<int>(w); }, moves_nodes},
-    {"Stopping", "tolerance", "T", "Stop when the relative gain falls below T; 0 runs to the cap (default: 0.001)",
-     [](Settings& s, Word w) { s.options.tolerance = number<double>(w); }, moves_nodes},
-
-    {"Hardware", "backend", "auto|cpu|cuda", "auto (the default) takes the GPU when the job repays starting it",
-     [](Settings& s, Word w) { s.options.backend = parse<Backend>(w); }},
-    {"Hardware", "threads", "N", "CPU threads (default: all cores)",
-     [](Settings& s, Word w) { s.options.threads = number<int>(w); }},
-    {"Hardware", "device", "N", "Which GPU (default: 0)",
-     [](Settings& s, Word w) { s.options.device = number<int>(w); }},
-
-    {"Output", "carry", "NAME|all", "A point array that moves with its nodes and is not resampled; may be repeated",
-     [](Settings& s, Word w) { s.read.carry.push_back(some_name(w)); }, moves_nodes},
-    {"Output", "format", "same|vtu|vtk", "The format of the files in --out-dir (default: same as each input)",
-     set_format},
-    {"Output", "encoding", "binary|ascii|raw", "How VTK output is encoded", set_encoding},
-    {"Output", "legacy-version", "4.2|5.1", "The layout of .vtk output (default: 5.1)", set_legacy_version},
-    {"Output", "no-extra-arrays", "", "Leave the planish_* arrays out of VTK output",
-     [](Settings& s, Word w) { s.write.extra_arrays = !parse_switch(w); }, moves_nodes},
-};
+      {.name = "carry", .group = "Output", .symbol = "NAME", .choices = {"all"}, .moves_nodes = true, .repeats = true,
+       .help = "A floating-point point array that moves with its nodes and is not resampled; may be repeated",
+       .set = [](Settings& s, Word w) { s.read.carry.push_back(some_name(w)); }},
+      with_choices<std::string>(
+          {.name = "format", .group = "Output", .batch_only = true,
+           .help = "The format of the results in a batch, or of the service's answer"},
+          [](Settings& s) -> auto& { return s.extension; }, {{"same", ""}, {"vtu", ".vtu"}, {"vtk", ".vtk"}}),
+      with_choices<Encoding>(
+          {.name = "encoding", .group = "Output", .help = "How VTK output is encoded"},
+          [](Settings& s) -> auto& { return s.write.encoding; },
+          {{"binary", Encoding::binary}, {"ascii", Encoding::ascii}, {"raw", Encoding::raw}}),
+      with_choices<LegacyVersion>(
+          {.name = "legacy-version", .group = "Output", .help = "The layout of .vtk output"},
+          [](Settings& s) -> auto& { return s.write.legacy_version; },
+          {{"4.2", LegacyVersion::v4_2}, {"5.1", LegacyVersion::v5_1}}),
+      {.name = "no-extra-arrays", .group = "Output", .moves_nodes = true,
+       .help = "Leave the planish_* arrays out of VTK output",
+       .set = [](Settings& s, Word w) { s.write.extra_arrays = !parse_switch(w); }},
+  };
+}
 // clang-format on
 
-const Setting& find(Word name, Task task) {
-  for (const Setting& setting : table) {
-    if (setting.name == name && setting.serves(task)) return setting;
+std::vector<Setting> gather_settings() {
+  std::vector<Setting> settings;
+  for (const OptionRow& row : detail::option_table) settings.push_back(from_row(row));
+  for (Setting& setting : file_settings()) {
+    const auto last_of_group = std::ranges::find(settings.rbegin(), settings.rend(), setting.group, &Setting::group);
+    settings.insert(last_of_group == settings.rend() ? settings.end() : last_of_group.base(), std::move(setting));
   }
-  throw ArgumentError(task == Task::smooth ? "smooth has no such option" : "quality has no such option");
+  return settings;
 }
 
 }  // namespace
 
-std::span<const Setting> all_settings() { return table; }
+std::string Setting::syntax() const {
+  return fmt::format("{}{}{}", symbol, symbol.empty() || choices.empty() ? "" : "|", fmt::join(choices, "|"));
+}
+
+const std::vector<Setting>& all_settings() {
+  static const std::vector<Setting> settings = gather_settings();
+  return settings;
+}
+
+const Setting& find_setting(Word name, Task task) {
+  for (const Setting& setting : all_settings()) {
+    if (setting.name == name && setting.serves(task)) return setting;
+  }
+  throw ArgumentError(fmt::format("--{}: {} has no such option", name, task == Task::smooth ? "smooth" : "quality"));
+}
 
 void apply(const Words& words, Settings& settings) {
   std::vector<Word> seen;
   for (const auto& [name, value] : words) {
+    const Setting& setting = find_setting(name, settings.task);
     try {
-      if (name != "carry" && std::ranges::count(seen, name) > 0) throw ArgumentError("given more than once");
+      if (!setting.repeats && std::ranges::count(seen, name) > 0) throw ArgumentError("given more than once");
       seen.emplace_back(name);
-      find(name, settings.task).set(settings, value);
-      validate(settings.options);
+      setting.set(settings, value);
     } catch (const ArgumentError& error) {
       throw ArgumentError(fmt::format("--{}: {}", name, error.what()));
     }
@@ -152,12 +178,13 @@ void check_combination(const Settings& settings) {
     throw ArgumentError("give --metric or a metric file, not both");
   }
   if (!settings.has_metric() && (settings.options.fit_metric || settings.options.metric_scale != 1)) {
-    throw ArgumentError("--metric-scale needs --metric or a metric file");
+    throw ArgumentError(Code::metric_missing, "--metric-scale needs --metric or a metric file");
   }
 }
 
 bool parse_switch(Word word) {
-  return word.empty() || choose<bool>(word, {{"true", true}, {"1", true}, {"false", false}, {"0", false}});
+  return word.empty() ||
+         meaning_of<bool>(io::lower_case(word), {{"true", true}, {"1", true}, {"false", false}, {"0", false}});
 }
 
 }  // namespace planish::app

@@ -4,6 +4,7 @@ ParaView's Python must be able to import the `planish` package.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from xml.sax.saxutils import escape
 
@@ -12,8 +13,22 @@ from vtkmodules.vtkCommonCore import vtkOutputWindow
 from vtkmodules.vtkCommonDataModel import vtkDataObject
 
 import planish
+from planish import _core
 
 Setter = Callable[[Any, Any], None]
+
+TABLE = {option["keyword"]: option for option in _core.panel_options()}
+IRREGULAR_NAMES = {"lonlat": "LonLat"}
+ADVICE = {
+    "not_flat": "; if z is a height over the xy plane, tick Z As Field",
+    "not_degrees": "; Lon Lat is for coordinates in degrees",
+    "metric_with_lonlat": "; clear Metric Array or Lon Lat",
+    "metric_missing": "; Metric Scale needs a Metric Array",
+    "looks_like_degrees": "; if they are, Lon Lat measures shape on the sphere",
+    "metric_mismatch": "; try Metric Scale 'fit'",
+    "stretching_kept": "; set Target to 'shape' to make every cell regular",
+    "move_limited": "; try a larger Max Move",
+}
 
 
 def _property(name: str, keyword: str, kind: str, default: object, help_text: str, domain: str = "") -> Setter:
@@ -30,35 +45,54 @@ def _property(name: str, keyword: str, kind: str, default: object, help_text: st
     return decorated
 
 
-def _choice(name: str, keyword: str, words: list[str], help_text: str) -> Setter:
-    strings = "".join(f'<String value="{word}"/>' for word in words)
-    domain = f'<StringListDomain name="list">{strings}</StringListDomain>'
-    return _property(name, keyword, "String", words[0], help_text, domain)
+def _table_property(name: str, option: dict[str, Any]) -> Setter:
+    """The entry for a row of the library's table of options."""
+    default, domain = option["default"], ""
+    help_text = f"{option['help']}."
+    if option["choices"]:
+        strings = "".join(f'<String value="{word}"/>' for word in option["choices"])
+        kind, domain = "String", f'<StringListDomain name="list">{strings}</StringListDomain>'
+    elif option["alternative"]:
+        help_text += f" A number, or {option['alternative']}. Empty takes the default."
+        kind, default = "String", ""
+    elif isinstance(default, bool):
+        kind, default, domain = "Int", int(default), '<BooleanDomain name="bool"/>'
+    else:
+        kind = "Int" if isinstance(default, int) else "Double"
+    return _property(name, option["keyword"], kind, default, help_text, domain)
 
 
-def _switch(name: str, keyword: str, help_text: str) -> Setter:
-    return _property(name, keyword, "Int", 0, help_text, '<BooleanDomain name="bool"/>')
+def _with_table_properties(algorithm: type) -> type:
+    for keyword, option in TABLE.items():
+        name = IRREGULAR_NAMES.get(keyword, keyword.title().replace("_", ""))
+        setattr(algorithm, f"Set{name}", _table_property(name, option))
+    return algorithm
+
+
+def _keywords(panel: dict[str, Any]) -> dict[str, Any]:
+    """The panel's values as `planish.smooth` takes them."""
+    keywords = {keyword: value for keyword, value in panel.items() if value not in ("", None)}
+    for keyword, option in TABLE.items():
+        if option["alternative"] and keyword in keywords:
+            with suppress(ValueError):
+                keywords[keyword] = float(keywords[keyword])
+    return keywords
+
+
+def _advised(told: planish.Diagnostic | planish.Error) -> str:
+    return told.finding + ADVICE.get(told.code, "")
 
 
 @smproxy.filter(name="PlanishSmooth", label="Planish Smooth")
 @smproperty.input(name="Input")
 @smdomain.datatype(dataTypes=["vtkUnstructuredGrid", "vtkPolyData", "vtkStructuredGrid"])
+@_with_table_properties
 class PlanishSmooth(VTKPythonAlgorithmBase):  # type: ignore[misc]
     """Moves the nodes of a flat mesh of triangles and quads so that its cells get better."""
 
-    SetMethod = _choice("Method", "method", ["optimize", "laplacian", "midpoint"], "How a node moves.")
-    SetTarget = _choice("Target", "target", ["auto", "shape", "input"], "Ideal shapes, or the input's own stretching.")
-    SetBoundary = _choice("Boundary", "boundary", ["fixed", "slide"], "Whether nodes slide along boundaries.")
-    SetCornerAngle = _property("CornerAngle", "corner_angle", "Double", 30, "A sharper turn, in degrees, is a corner.")
-    SetMaxMove = _property("MaxMove", "max_move", "Double", 0, "The longest move, in edge lengths. 0 sets no limit.")
-    SetSweeps = _property("Sweeps", "sweeps", "Int", 10000, "The most sweeps to make.")
-    SetTolerance = _property("Tolerance", "tolerance", "Double", 0.001, "Stop when the relative gain is smaller.")
     SetMetricArray = _property("MetricArray", "metric", "String", "", "A point array of edge lengths or tensors.")
     SetPinArray = _property("PinArray", "pinned", "String", "", "A point array of flags, or none. Empty takes 'fixed'.")
     SetRegionArray = _property("RegionArray", "regions", "String", "", "A cell array, or none. Empty takes the usual.")
-    SetLonLat = _switch("LonLat", "lonlat", "Coordinates are degrees: measure shape on the sphere.")
-    SetZAsField = _switch("ZAsField", "z_as_field", "z is a height over the xy plane.")
-    SetBackend = _choice("Backend", "backend", ["auto", "cpu", "cuda"], "Where the work runs.")
 
     def __init__(self) -> None:
         super().__init__(nInputPorts=1, nOutputPorts=1, inputType="vtkPointSet", outputType="vtkPointSet")
@@ -75,16 +109,16 @@ class PlanishSmooth(VTKPythonAlgorithmBase):  # type: ignore[misc]
         if source.GetNumberOfCells() == 0:  # an empty block, or an idle process of a parallel run
             output.ShallowCopy(source)
             return 1
-        options = {keyword: value for keyword, value in self.options.items() if value not in ("", None)}
         try:
-            result = planish.smooth(source, on_progress=self._progress, every=1, **options)
-        except planish.Error as error:
-            vtkOutputWindow.GetInstance().DisplayErrorText(f"Planish Smooth: {error}\n")
+            result = planish.smooth(source, on_progress=self._progress, every=1, **_keywords(self.options))
+        except (planish.Error, TypeError) as error:
+            cause = _advised(error) if isinstance(error, planish.Error) else error
+            vtkOutputWindow.GetInstance().DisplayErrorText(f"Planish Smooth: {cause}\n")
             return 0
         output.ShallowCopy(result.mesh)
         output.GetCellData().SetActiveScalars("planish_quality")
         tangled = [f"{count} cells are still inverted"] if (count := result.report.after.inverted) else []
-        for warning in *result.report.warnings, *tangled:
+        for warning in *map(_advised, result.report.diagnostics), *tangled:
             vtkOutputWindow.GetInstance().DisplayWarningText(f"Planish Smooth: {warning}\n")
         return 1
 

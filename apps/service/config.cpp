@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "apps/common/files.hpp"
-#include "apps/common/text.hpp"
+#include "io/text.hpp"
 #include "mesh/arguments.hpp"
 
 namespace planish::app {
@@ -27,9 +27,9 @@ bool is_loopback(const std::string& address) {
 std::string load_token(const ServiceConfig& config) {
   if (config.token_file.empty()) {
     const char* value = std::getenv("PLANISH_TOKEN");
-    return std::string(trimmed(value == nullptr ? "" : value));
+    return std::string(io::trim(value == nullptr ? "" : value));
   }
-  std::string token(trimmed(read_bytes(config.token_file)));
+  std::string token(io::trim(read_bytes(config.token_file)));
   need(!token.empty(), "--token-file: " + config.token_file.string() + " is empty");
   return token;
 }
@@ -50,8 +50,8 @@ void check_config(const ServiceConfig& config, std::string_view token) {
 
 bool carries_token(std::string_view header, std::string_view token) {
   constexpr std::string_view scheme = "bearer ";
-  if (token.empty() || lower_case(header.substr(0, scheme.size())) != scheme) return false;
-  const std::string_view given = trimmed(header.substr(scheme.size()));
+  if (token.empty() || !io::begins(header, scheme)) return false;
+  const std::string_view given = io::trim(header.substr(scheme.size()));
   volatile std::size_t difference = given.size() ^ token.size();  // volatile, so the loop cannot be cut short
   for (std::size_t i = 0; i < given.size(); ++i) {
     difference = difference | static_cast<unsigned char>(given[i] ^ token[i % token.size()]);

@@ -4,6 +4,7 @@
 #include <poll.h>
 
 #include <array>
+#include <atomic>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
@@ -18,8 +19,8 @@
 #include <list>
 #include <thread>
 
-#include "apps/common/job.hpp"
-#include "apps/common/text.hpp"
+#include "apps/common/file_job.hpp"
+#include "io/text.hpp"
 
 namespace planish::app {
 namespace {
@@ -31,10 +32,12 @@ using boost::system::error_code;
 
 constexpr double header_seconds = 10;
 constexpr double linger_seconds = 5;
+constexpr double grace_seconds = 0.5;  // before a wait may be abandoned: a header that is on its way has come by then
 constexpr std::size_t header_bytes = 16 << 10;
 constexpr std::size_t buffer_bytes = 64 << 10;
 constexpr std::size_t spare_connections = 256;  // beyond those of jobs: for health checks, refusals and downloads
 constexpr int poll_milliseconds = 100;          // how soon a wait notices a signal or a deadline
+constexpr std::chrono::milliseconds pause_when_full{10};  // between looks for a connection that has ended
 
 bool happens(int descriptor, short events, int milliseconds) {
   pollfd wanted{descriptor, events, 0};
@@ -49,8 +52,8 @@ class TimedSocket {
     socket_.set_option(tcp::no_delay(true));
   }
 
-  /// Sets the time for what follows. Waiting also ends when `abandon` returns true.
-  void allow(double seconds, std::function<bool()> abandon = {}) {
+  /// Sets the time for what follows. Past a short grace, waiting also ends when `abandon` returns true.
+  void allow(double seconds, std::function<bool()> abandon) {
     start_ = Clock::now();
     seconds_ = seconds;
     abandon_ = std::move(abandon);
@@ -85,7 +88,11 @@ class TimedSocket {
     while (seconds_since(start_) < seconds_) {
       const std::size_t bytes = attempt();
       if (error != asio::error::would_block) return bytes;
-      if (!happens(socket_.native_handle(), events, poll_milliseconds) && abandon_ && abandon_()) break;
+      if (seconds_since(start_) > grace_seconds && abandon_()) {
+        error = asio::error::operation_aborted;
+        return 0;
+      }
+      happens(socket_.native_handle(), events, poll_milliseconds);
     }
     error = asio::error::timed_out;
     return 0;
@@ -99,6 +106,9 @@ class TimedSocket {
 
 HttpError read_failure(const error_code& error, std::string_view what, double seconds) {
   if (error == asio::error::timed_out) return {408, fmt::format("the {} took more than {} s to arrive", what, seconds)};
+  if (error == asio::error::operation_aborted) {
+    return {503, fmt::format("the server is stopping or full, and cannot wait for the {}", what)};
+  }
   if (error == http::error::header_limit) return {431, fmt::format("the header is over {} bytes", header_bytes)};
   if (error == asio::error::connection_reset) return {client_left, "the client left"};
   return {400, fmt::format("the {} is not valid HTTP: {}", what, error.message())};
@@ -111,24 +121,28 @@ void log_request(const std::string& client, const Request& request, const Respon
   std::strftime(when.data(), when.size(), "%FT%TZ", gmtime_r(&now, &parts));
   const std::string line = fmt::format("{} {} {} {:.500} {} {:.3f}s {:.500}", when.data(), client, request.method,
                                        request.target, response.status, seconds, response.note);
-  std::fputs((printable(trimmed(line)) + "\n").c_str(), stderr);
+  std::fputs((io::printable(io::trim(line)) + "\n").c_str(), stderr);
 }
 
 class Connection {
  public:
-  Connection(tcp::socket socket, double timeout)
-      : client_(socket.remote_endpoint().address().to_string()), socket_(std::move(socket)), timeout_(timeout) {
+  Connection(tcp::socket socket, double timeout, bool (*cancelling)())
+      : client_(socket.remote_endpoint().address().to_string()),
+        socket_(std::move(socket)),
+        timeout_(timeout),
+        cancelling_(cancelling) {
     buffer_.reserve(buffer_bytes);
     parser_.header_limit(header_bytes);
     parser_.body_limit(std::numeric_limits<std::uint64_t>::max());  // until `read_body` sets the real one
   }
 
-  void serve(const Handler& handler, const std::function<bool()>& stopping) {
+  /// `unwanted` ends the waits in which the connection holds no request.
+  void serve(const Handler& handler, const std::function<bool()>& unwanted) {
     const Clock::time_point start = Clock::now();
     Request request{.method = "-", .target = "-"};
     Response response;
     try {
-      socket_.allow(std::min(header_seconds, timeout_), stopping);
+      socket_.allow(std::min(header_seconds, timeout_), unwanted);
       read_header(request);
       response = handler(request);
     } catch (const HttpError& error) {
@@ -139,7 +153,7 @@ class Connection {
     if (!parser_.got_some()) return;  // a probe of the port, and no request
     if (response.status != client_left) send(response, request.method == "HEAD");
     log_request(client_, request, response, seconds_since(start));
-    socket_.allow(linger_seconds, stopping);
+    socket_.allow(linger_seconds, unwanted);
     if (!parser_.is_done()) socket_.drain();
   }
 
@@ -151,7 +165,7 @@ class Connection {
     request.method = std::string(parser_.get().method_string());
     request.target = std::string(parser_.get().target());
     for (const auto& field : parser_.get()) {
-      request.headers.emplace(lower_case(std::string(field.name_string())), std::string(field.value()));
+      request.headers.emplace(io::lower_case(std::string(field.name_string())), std::string(field.value()));
     }
     request.length = parser_.content_length().value_or(0);
     request.read_body = [this](std::size_t limit) { return read_body(limit); };
@@ -161,7 +175,7 @@ class Connection {
   std::string read_body(std::size_t limit) {
     if (parser_.content_length().value_or(0) > limit) throw body_too_large(limit);
     error_code error;
-    socket_.allow(timeout_);
+    socket_.allow(timeout_, cancelling_);
     if (boost::beast::iequals(parser_.get()[http::field::expect], "100-continue")) {
       http::write(socket_, http::response<http::string_body>(http::status::continue_, 11), error);
     }
@@ -181,7 +195,7 @@ class Connection {
     message.content_length(response.body.size());
     if (!header_only) message.body() = std::move(response.body);
     error_code error;
-    socket_.allow(timeout_);
+    socket_.allow(timeout_, cancelling_);
     http::write(socket_, std::as_const(message), error);
     if (error) response.note += " (not delivered: " + error.message() + ")";
   }
@@ -189,6 +203,7 @@ class Connection {
   std::string client_;
   TimedSocket socket_;
   double timeout_;
+  bool (*cancelling_)();
   boost::beast::flat_buffer buffer_{buffer_bytes};
   http::request_parser<http::string_body> parser_;
 };
@@ -205,8 +220,13 @@ tcp::acceptor open_port(asio::io_context& context, const ServiceConfig& config) 
 
 }  // namespace
 
-void serve_http(const ServiceConfig& config, const Handler& handler, const std::function<bool()>& stopping) {
+void serve_http(const ServiceConfig& config, const Handler& handler, const Shutdown& shutdown) {
   asio::io_context context;
+  std::atomic<bool> full = false;  // then idle connections make way, so that they cannot keep a health check out
+  const std::function<bool()> unwanted = [&] { return full || shutdown.stopping(); };
+  const auto serve = [&](tcp::socket socket) {
+    Connection(std::move(socket), config.timeout, shutdown.cancelling).serve(handler, unwanted);
+  };
   std::list<std::future<void>> connections;  // each waits for its thread when it goes, and drops what that threw
   tcp::acceptor acceptor = open_port(context, config);
   const tcp::endpoint local = acceptor.local_endpoint();
@@ -214,24 +234,19 @@ void serve_http(const ServiceConfig& config, const Handler& handler, const std::
   std::printf("Listening on http://%s:%d\n", host.c_str(), local.port());
   std::fflush(stdout);
 
-  const auto serve = [&](tcp::socket socket) {
-    Connection(std::move(socket), config.timeout).serve(handler, stopping);
-  };
   const auto finished = [](const std::future<void>& connection) {
     return connection.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   };
-  const auto pause = [] { std::this_thread::sleep_for(std::chrono::milliseconds(10)); };
-  while (!stopping()) {
+  while (!shutdown.stopping()) {
+    const bool knocking = happens(acceptor.native_handle(), POLLIN, poll_milliseconds);
     connections.remove_if(finished);
+    full = knocking && connections.size() >= spare_connections + config.jobs + config.queue;
     try {
-      if (connections.size() >= spare_connections + config.jobs + config.queue) {
-        pause();
-      } else if (happens(acceptor.native_handle(), POLLIN, poll_milliseconds)) {
-        connections.push_back(std::async(std::launch::async, serve, acceptor.accept()));
-      }
+      if (knocking && !full) connections.push_back(std::async(std::launch::async, serve, acceptor.accept()));
     } catch (const std::exception&) {
-      pause();  // out of descriptors or threads until a connection ends
+      full = true;  // out of descriptors or threads
     }
+    if (full) std::this_thread::sleep_for(pause_when_full);
   }
 }
 

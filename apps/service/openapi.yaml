@@ -1,10 +1,12 @@
+# The build target `generate` writes the marked parts, from the table of options.
 openapi: 3.0.3
 info:
   title: Planish
   version: "1"
   description: >
     Smooths and measures unstructured 2D meshes. Query parameters have the names and meanings of the options of
-    `planish smooth`. A switch is on when its value is empty, `true` or `1`.
+    `planish smooth`. A switch is on when its value is empty, `true` in any letter case, or `1`. `threads` is capped
+    at the server's, `device` must be the server's, and `backend` defaults to the server's.
 servers:
   - url: http://127.0.0.1:8750
 security: [{}, token: []]
@@ -15,27 +17,29 @@ paths:
       operationId: smooth
       summary: Smooth a mesh
       parameters:
-        - {name: method, in: query, schema: {type: string, enum: [optimize, laplacian, midpoint], default: optimize}}
-        - {name: target, in: query, schema: {type: string, enum: [auto, shape, input], default: auto}}
-        - {name: sweeps, in: query, schema: {type: integer, minimum: 0}, description: A cap; 0 only converts}
-        - {name: tolerance, in: query, schema: {type: number, minimum: 0}, description: 0 runs to the cap}
-        - {name: max-move, in: query, schema: {type: number}, description: In mean input edge lengths; above 0}
-        - {name: carry, in: query, schema: {type: array, items: {type: string}}, description: Arrays not resampled}
-        - {name: no-extra-arrays, in: query, schema: {type: boolean}}
-        - $ref: "#/components/parameters/metric"
+        # begin generated references for smooth
+        - $ref: "#/components/parameters/method"
+        - $ref: "#/components/parameters/target"
         - $ref: "#/components/parameters/metric-scale"
         - $ref: "#/components/parameters/lonlat"
         - $ref: "#/components/parameters/z-as-field"
+        - $ref: "#/components/parameters/metric"
         - $ref: "#/components/parameters/boundary"
         - $ref: "#/components/parameters/corner-angle"
+        - $ref: "#/components/parameters/max-move"
         - $ref: "#/components/parameters/pin"
         - $ref: "#/components/parameters/regions"
+        - $ref: "#/components/parameters/sweeps"
+        - $ref: "#/components/parameters/tolerance"
         - $ref: "#/components/parameters/backend"
         - $ref: "#/components/parameters/threads"
         - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/carry"
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/encoding"
         - $ref: "#/components/parameters/legacy-version"
+        - $ref: "#/components/parameters/no-extra-arrays"
+        # end generated
         - $ref: "#/components/parameters/json"
       requestBody: {$ref: "#/components/requestBodies/mesh"}
       responses:
@@ -49,10 +53,11 @@ paths:
       summary: Measure a mesh
       description: Answers with the report, or with an annotated copy of the mesh when `format` is `vtu` or `vtk`.
       parameters:
-        - $ref: "#/components/parameters/metric"
+        # begin generated references for quality
         - $ref: "#/components/parameters/metric-scale"
         - $ref: "#/components/parameters/lonlat"
         - $ref: "#/components/parameters/z-as-field"
+        - $ref: "#/components/parameters/metric"
         - $ref: "#/components/parameters/boundary"
         - $ref: "#/components/parameters/corner-angle"
         - $ref: "#/components/parameters/pin"
@@ -63,6 +68,7 @@ paths:
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/encoding"
         - $ref: "#/components/parameters/legacy-version"
+        # end generated
       requestBody: {$ref: "#/components/requestBodies/mesh"}
       responses:
         "200": {$ref: "#/components/responses/result"}
@@ -77,26 +83,125 @@ paths:
         "200": {$ref: "#/components/responses/health"}
         "503": {$ref: "#/components/responses/health"}
         default: {$ref: "#/components/responses/error"}
+    head:
+      operationId: healthStatus
+      summary: The same status, without the body
+      responses:
+        "200": {description: Healthy}
+        default: {description: Unhealthy or refused}
 
 components:
   securitySchemes:
     token: {type: http, scheme: bearer, description: Needed on every path when the server has a token}
 
   parameters:
-    metric: {name: metric, in: query, schema: {type: string}, description: A point array of lengths or tensors}
-    metric-scale: {name: metric-scale, in: query, schema: {type: string}, description: A factor on lengths or `fit`}
-    lonlat: {name: lonlat, in: query, schema: {type: boolean}, description: Coordinates are degrees}
-    z-as-field: {name: z-as-field, in: query, schema: {type: boolean}, description: z is a height}
-    boundary: {name: boundary, in: query, schema: {type: string, enum: [fixed, slide], default: fixed}}
-    corner-angle: {name: corner-angle, in: query, schema: {type: number}, description: In degrees}
-    pin: {name: pin, in: query, schema: {type: string}, description: A point array or `none`}
-    regions: {name: regions, in: query, schema: {type: string}, description: A cell array or `none`}
-    backend: {name: backend, in: query, schema: {type: string, enum: [auto, cpu, cuda]}}
-    threads: {name: threads, in: query, schema: {type: integer, minimum: 0}, description: Capped at the server's}
-    device: {name: device, in: query, schema: {type: integer}, description: Must be the server's}
-    format: {name: format, in: query, schema: {type: string, enum: [same, vtu, vtk], default: same}}
-    encoding: {name: encoding, in: query, schema: {type: string, enum: [binary, ascii, raw]}}
-    legacy-version: {name: legacy-version, in: query, schema: {type: string, enum: ["4.2", "5.1"]}}
+    # begin generated parameters
+    method:
+      name: method
+      in: query
+      schema: {type: string, enum: ["optimize", "laplacian", "midpoint"], default: "optimize"}
+      description: "How a node is moved"
+    target:
+      name: target
+      in: query
+      schema: {type: string, enum: ["auto", "shape", "input"], default: "auto"}
+      description: "Without a metric: shape aims at equilateral and square cells, input keeps the mesh's sizes and stretching, auto keeps stretching that is clearly deliberate"
+    metric-scale:
+      name: metric-scale
+      in: query
+      schema: {type: string, default: "1"}
+      description: "X|fit: Multiply the edge lengths that the metric asks for by this, or fit them to the mesh's cell count"
+    lonlat:
+      name: lonlat
+      in: query
+      schema: {type: boolean}
+      description: "Coordinates are degrees: measure shape on the sphere"
+    z-as-field:
+      name: z-as-field
+      in: query
+      schema: {type: boolean}
+      description: "z is a height over the xy plane"
+    metric:
+      name: metric
+      in: query
+      schema: {type: string}
+      description: "A point array of edge lengths or tensors to measure cells in. A metric is used only when named"
+    boundary:
+      name: boundary
+      in: query
+      schema: {type: string, enum: ["fixed", "slide"], default: "fixed"}
+      description: "Whether nodes slide along boundaries and region interfaces"
+    corner-angle:
+      name: corner-angle
+      in: query
+      schema: {type: number, minimum: 0, maximum: 180, exclusiveMaximum: true, default: 30}
+      description: "A sliding boundary that turns by more degrees than this has a corner"
+    max-move:
+      name: max-move
+      in: query
+      schema: {type: number, minimum: 0, exclusiveMinimum: true}
+      description: "Move no node farther than this many times its mean input edge length"
+    pin:
+      name: pin
+      in: query
+      schema: {type: string}
+      description: "NAME|none: A point array that is not 0 where nodes must stay. By default 'fixed', if there is one"
+    regions:
+      name: regions
+      in: query
+      schema: {type: string}
+      description: "NAME|none: A cell array whose interfaces are kept. By default the first of the usual names, such as 'region'"
+    sweeps:
+      name: sweeps
+      in: query
+      schema: {type: integer, minimum: 0, default: 10000}
+      description: "The most sweeps to make; 0 moves nothing"
+    tolerance:
+      name: tolerance
+      in: query
+      schema: {type: number, minimum: 0, maximum: 1, exclusiveMaximum: true, default: 0.001}
+      description: "Stop when the relative gain falls below this; 0 runs to the cap"
+    backend:
+      name: backend
+      in: query
+      schema: {type: string, enum: ["auto", "cpu", "cuda"]}
+      description: "Where the work runs; auto takes the GPU when the job repays starting it"
+    threads:
+      name: threads
+      in: query
+      schema: {type: integer, minimum: 0}
+      description: "CPU threads; 0 takes all cores"
+    device:
+      name: device
+      in: query
+      schema: {type: integer, minimum: 0}
+      description: "Which GPU"
+    carry:
+      name: carry
+      in: query
+      schema: {type: array, items: {type: string}}
+      description: "NAME|all: A floating-point point array that moves with its nodes and is not resampled; may be repeated"
+    format:
+      name: format
+      in: query
+      schema: {type: string, enum: ["same", "vtu", "vtk"], default: "same"}
+      description: "The format of the results in a batch, or of the service's answer"
+    encoding:
+      name: encoding
+      in: query
+      schema: {type: string, enum: ["binary", "ascii", "raw"]}
+      description: "How VTK output is encoded"
+    legacy-version:
+      name: legacy-version
+      in: query
+      schema: {type: string, enum: ["4.2", "5.1"], default: "5.1"}
+      description: "The layout of .vtk output"
+    no-extra-arrays:
+      name: no-extra-arrays
+      in: query
+      schema: {type: boolean}
+      description: "Leave the planish_* arrays out of VTK output"
+    # end generated
     json: {name: json, in: query, schema: {type: boolean}, description: Answer with the report alone}
 
   requestBodies:
@@ -137,14 +242,24 @@ components:
         400 a bad option, form or request; 401 no token or a wrong one; 408 the request came too slowly; 413 the body
         or the decoded mesh is too large; 415 a Content-Encoding; 422 a file that cannot be read or smoothed; 431 a
         header that is too long; 500 the server's own fault; 503 the GPU failed, memory ran out or the server is
-        stopping; 504 the job timed out.
+        stopping or full; 504 the job timed out.
       content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
 
   schemas:
+    # begin generated reported choices
+    ReportedBackend: {type: string, enum: ["cpu", "cuda"]}
+    ReportedMethod: {type: string, enum: ["optimize", "laplacian", "midpoint"]}
+    ReportedTarget: {type: string, enum: ["shape", "input", "metric"]}
+    # end generated
+    Code: {type: string, description: "What programs go by, such as `metric_mismatch`. Later versions add codes"}
+    Diagnostic:
+      type: object
+      required: [code, message]
+      properties: {code: {$ref: "#/components/schemas/Code"}, message: {type: string}}
     Error:
       type: object
-      required: [error]
-      properties: {error: {type: string}}
+      required: [error, code]
+      properties: {error: {type: string}, code: {$ref: "#/components/schemas/Code"}}
     Quality:
       type: object
       properties:
@@ -162,7 +277,7 @@ components:
     Report:
       type: object
       description: Measuring gives only the required keys.
-      required: [nodes, cells, regions_from, pins_from, measure, before, seconds, warnings]
+      required: [nodes, cells, regions_from, pins_from, measure, before, seconds, warnings, diagnostics]
       properties:
         nodes: {type: integer}
         cells: {type: integer}
@@ -173,20 +288,21 @@ components:
         after: {$ref: "#/components/schemas/Quality"}
         free_nodes: {type: integer}
         colors: {type: integer}
-        backend: {type: string, enum: [cpu, cuda]}
-        method: {type: string, enum: [optimize, laplacian, midpoint]}
-        target: {type: string, enum: [shape, input, metric]}
+        backend: {$ref: "#/components/schemas/ReportedBackend"}
+        method: {$ref: "#/components/schemas/ReportedMethod"}
+        target: {$ref: "#/components/schemas/ReportedTarget"}
         sweeps: {type: integer}
         stop: {type: string, enum: [converged, sweep_limit]}
         seconds: {type: object, additionalProperties: {type: number}}
-        warnings: {type: array, items: {type: string}}
+        warnings: {type: array, items: {type: string}, description: The messages of `diagnostics`}
+        diagnostics: {type: array, items: {$ref: "#/components/schemas/Diagnostic"}}
     Health:
       type: object
       required: [status, version, backends, queue]
       properties:
         status: {type: string, enum: [ok, unhealthy]}
         version: {type: string}
-        backends: {type: array, items: {type: string, enum: [cpu, cuda]}}
+        backends: {type: array, items: {$ref: "#/components/schemas/ReportedBackend"}}
         no_device_reason: {type: string, nullable: true}
         error: {type: string}
         queue:

@@ -14,7 +14,7 @@ namespace planish::app {
 /// Ends a request with this status and message.
 class HttpError : public Error {
  public:
-  HttpError(int code, const std::string& message) : Error(message), status(code) {}
+  HttpError(int number, const std::string& message, Code cause = Code::other) : Error(cause, message), status(number) {}
   int status;
 };
 
@@ -36,6 +36,8 @@ struct Request {
   [[nodiscard]] Words query() const;
   /// Empty if there is no such header.
   [[nodiscard]] std::string header(const std::string& name) const;
+  /// Whether the Accept header asks for JSON and nothing else.
+  [[nodiscard]] bool accepts_only_json() const;
 };
 
 struct Response {
@@ -48,14 +50,5 @@ struct Response {
 
 Response error_response(const HttpError& error);
 HttpError body_too_large(std::size_t limit);
-
-/// The files in a body, as views of it.
-struct Upload {
-  std::string_view mesh{};
-  std::string_view metric{};
-};
-
-/// Takes the parts `mesh` and `metric` from a multipart/form-data body; any other body is the mesh. Throws HttpError.
-Upload split_upload(std::string_view content_type, std::string_view body);
 
 }  // namespace planish::app

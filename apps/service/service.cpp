@@ -3,15 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <thread>
+#include <boost/algorithm/string/replace.hpp>
 #include <utility>
 
+#include "apps/common/advice.hpp"
+#include "apps/common/file_job.hpp"
 #include "apps/common/files.hpp"
-#include "apps/common/job.hpp"
 #include "apps/common/json.hpp"
 #include "apps/common/signals.hpp"
-#include "apps/common/text.hpp"
 #include "apps/service/http.hpp"
+#include "apps/service/upload.hpp"
+#include "smoothing/cpu/threads.hpp"
 
 namespace planish::app {
 namespace {
@@ -20,7 +22,7 @@ namespace fs = std::filesystem;
 
 /// Takes `json` out of the words, and says whether the report alone is wanted.
 bool wants_report_alone(const Request& request, Words& words) {
-  bool wanted = request.header("accept") == "application/json";
+  bool wanted = request.accepts_only_json();
   for (const auto& [name, value] : words) {
     if (name == "json") wanted = parse_switch(value);
   }
@@ -35,7 +37,7 @@ class Workspace {
 
   [[nodiscard]] fs::path operator/(const std::string& name) const { return folder_ / name; }
   [[nodiscard]] std::string without_paths(const std::string& text) const {
-    return replace_all(text, (folder_ / "").string(), "");
+    return boost::replace_all_copy(text, (folder_ / "").string(), "");
   }
 
  private:
@@ -54,16 +56,16 @@ void store_upload(const Request& request, std::size_t limit, const Workspace& fi
 /// The report in few enough bytes to pass a proxy, which commonly takes 4 KiB of headers.
 std::string report_header(Outcome outcome) {
   if (std::string whole = to_json(outcome); whole.size() <= 3500) return whole;
-  outcome.report.warnings = {"the warnings and names are too long for a header: ask for the report alone"};
+  outcome.diagnostics = {{Code::other, "the warnings and names are too long for a header: ask for the report alone"}};
   outcome.regions_from.resize(std::min<std::size_t>(outcome.regions_from.size(), 100));
   outcome.pins_from.resize(std::min<std::size_t>(outcome.pins_from.size(), 100));
   return to_json(outcome);
 }
 
-Response answer(const Job& job, const Workspace& files, const fs::path& output) {
+Response answer(const FileJob& job, const Workspace& files, const fs::path& output) {
   Outcome outcome = job.outcome();
   outcome.input = outcome.output = "";
-  for (std::string& warning : outcome.report.warnings) warning = files.without_paths(warning);
+  for (Diagnostic& warning : outcome.diagnostics) warning.message = files.without_paths(warning.message);
   Response response{.note = fmt::format("{} nodes", outcome.report.nodes)};
   if (outcome.task == Task::smooth) response.note += fmt::format(" on {}", name(outcome.report.backend));
   if (output.empty()) {
@@ -100,11 +102,14 @@ int status_of_failure(bool judging_upload) {
   }
 }
 
+bool stopping() { return DeferredSignals::count() > 0; }
+bool cancelling() { return DeferredSignals::count() > 1; }
+
 /// A function that throws once the job should end.
 std::function<void()> watchdog(const Request& request, double timeout) {
   return [&request, timeout, start = Clock::now()] {
     if (request.client_gone()) throw HttpError(client_left, "the client left, so the job was cancelled");
-    if (DeferredSignals::count() > 1) throw HttpError(503, "the server is stopping, so the job was cancelled");
+    if (cancelling()) throw HttpError(503, "the server is stopping, so the job was cancelled");
     if (seconds_since(start) > timeout) {
       throw HttpError(504, fmt::format("the job timed out at this server's limit of {} s (--timeout)", timeout));
     }
@@ -118,7 +123,8 @@ Service::Service(ServiceConfig config, Options defaults, std::function<void(int)
       defaults_(std::move(defaults)),
       start_gpu_(std::move(start_gpu)),
       token_(load_token(config_)),
-      max_threads_(defaults_.threads > 0 ? defaults_.threads : static_cast<int>(std::thread::hardware_concurrency())),
+      // This is `hardware().threads`, without the look for GPUs that a server on the CPU must not take.
+      max_threads_(defaults_.threads > 0 ? defaults_.threads : detail::Threads::cores()),
       queue_(config_.jobs, config_.queue) {
   check_config(config_, token_);
   const Workspace trial;  // fails now if every job would
@@ -138,7 +144,7 @@ Response Service::handle(const Request& request) {
   try {
     return route(request);
   } catch (const std::exception& error) {
-    return error_response({status_of_failure(false), error.what()});
+    return error_response({status_of_failure(false), error.what(), code_of(error)});
   }
 }
 
@@ -150,10 +156,10 @@ Response Service::route(const Request& request) {
   if (path != "/v1/smooth" && path != "/v1/quality" && path != "/v1/health") {
     throw HttpError(404, "no such path: there are POST /v1/smooth, POST /v1/quality and GET /v1/health");
   }
-  const std::string method = path == "/v1/health" ? "GET" : "POST";
-  if (request.method != method) {
-    Response refusal = error_response({405, path + " takes only " + method});
-    refusal.headers.emplace_back("Allow", method);
+  if (path == "/v1/health" ? request.method != "GET" && request.method != "HEAD" : request.method != "POST") {
+    const std::string methods = path == "/v1/health" ? "GET, HEAD" : "POST";
+    Response refusal = error_response({405, path + " takes only " + methods});
+    refusal.headers.emplace_back("Allow", methods);
     return refusal;
   }
   if (path == "/v1/health") return health();
@@ -183,8 +189,11 @@ Response Service::health() {
 }
 
 Settings Service::settings_for(Task task, const Words& words) const {
-  if (std::ranges::count(words, "metric-file", &Words::value_type::first) > 0) {
-    throw ArgumentError("no parameter may name a file: send the metric as the part 'metric' of a multipart form");
+  for (const auto& [name, value] : words) {
+    if (name == "metric-file") {
+      throw ArgumentError("no parameter may name a file: send the metric as the part 'metric' of a multipart form");
+    }
+    if (find_setting(name, task).command_only) throw ArgumentError("--" + name + ": only the command has this option");
   }
   Settings settings{.task = task, .options = defaults_};
   app::apply(words, settings);
@@ -218,7 +227,7 @@ Response Service::run_job(const Request& request, Task task) {
 
   bool judging_upload = true;
   try {
-    Job job(files / "mesh", settings);
+    FileJob job(files / "mesh", settings);
     const std::string extension = settings.extension.empty() ? native_extension(job.mesh()) : settings.extension;
     const fs::path output = sends_file ? files / ("result" + extension) : fs::path();
     if (sends_file) job.check_output(output);
@@ -233,7 +242,8 @@ Response Service::run_job(const Request& request, Task task) {
   } catch (const HttpError&) {
     throw;
   } catch (const std::exception& error) {
-    throw HttpError(status_of_failure(judging_upload), files.without_paths(explain(error, "mesh")));
+    const Diagnostic failure = explain(error, "mesh");
+    throw HttpError(status_of_failure(judging_upload), files.without_paths(failure.message), failure.code);
   }
 }
 
@@ -241,9 +251,7 @@ void serve(const ServiceConfig& config, const Options& defaults) {
   Service service(config, defaults);
   std::signal(SIGPIPE, SIG_IGN);  // the log's reader may go away
   const DeferredSignals signals;
-  serve_http(
-      config, [&](const Request& request) { return service.handle(request); },
-      [] { return DeferredSignals::count() > 0; });
+  serve_http(config, [&](const Request& request) { return service.handle(request); }, {stopping, cancelling});
   DeferredSignals::dismiss();
 }
 

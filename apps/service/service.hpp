@@ -18,11 +18,13 @@ class Service {
   /// Safe from many threads.
   Response handle(const Request& request);
 
+  /// What a request's parameters come to on this server. Throws ArgumentError.
+  [[nodiscard]] Settings settings_for(Task task, const Words& words) const;
+
  private:
   Response route(const Request& request);
   Response health();
   Response run_job(const Request& request, Task task);
-  [[nodiscard]] Settings settings_for(Task task, const Words& words) const;
 
   ServiceConfig config_;
   Options defaults_;

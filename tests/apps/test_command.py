@@ -99,25 +99,6 @@ def test_a_metric_file_and_a_native_output(tmp_path):
     assert Path("out.mesh").read_text().startswith("MeshVersionFormatted 2")
 
 
-def test_lonlat_is_suggested_only_until_it_is_given():
-    mesh = grid(6)
-    nodes = "".join(f"{i + 1} {x / 100 - 72} {y / 100 + 60} 5\n" for i, (x, y, _) in enumerate(mesh.points))
-    cells = "".join(f"{i + 1} 3 {a} {b} {c}\n" for i, (a, b, c) in enumerate(mesh.cells[0].data + 1))
-    Path("fort.14").write_text(f"bay\n50 36\n{nodes}{cells}")
-    done = planish("quality", "fort.14", "--json")
-    flat, round_ = json.loads(done.stdout), report("quality", "fort.14", "--lonlat")
-    assert "--lonlat" in flat["warnings"][0] and flat["warnings"][0] in done.stderr
-    assert round_["warnings"] == [] and round_["before"]["mean"] < flat["before"]["mean"]
-
-
-def test_a_height_is_refused_by_name_until_it_is_called_a_field():
-    mesh = grid(6)
-    mesh.points[:, 2] = mesh.points[:, 0] ** 2
-    source = saved(mesh, Path("hill.vtu"))
-    assert "hill.vtu" in report("smooth", source, "-o", OUT, status=1)["error"]
-    assert moves(smoothed(source, "--z-as-field")[1]).any()
-
-
 def test_output_options():
     before = meshio.read(MIXED).point_data["temperature"]
     assert (smoothed(MIXED)[1].point_data["temperature"].ravel() != before).any()
@@ -179,6 +160,10 @@ def test_inverted_cells_that_remain_are_named():
             ("--tolerance 0,5", "--tolerance"),
             ("--threads -2", "--threads"),
             ("--max-move 0", "--max-move"),
+            ("--max-move -1", "above 0"),
+            ("--corner-angle 180", "--corner-angle: must be from 0 to under 180"),
+            ("--metric m --metric-scale 0", "--metric-scale"),
+            ("--every 2", "--history"),
             ("--metric-scale 2", "needs --metric"),
             ("--metric m --metric-file m.sol", "not both"),
             ("--encoding zip", "binary, ascii, raw"),
@@ -250,6 +235,14 @@ def test_a_terminal_gets_a_progress_bar_that_is_wiped():
     assert re.search(rb"\[[#.]{24}\] +\d+%, sweep \d+, plate.vtu", shown) and shown.endswith(b"\r\x1b[K")
 
 
+def test_pictures_keep_the_permissions_of_those_they_replace():
+    pictures = [Path("plot.svg"), Path("run.pvd")]
+    for picture in pictures:
+        picture.touch(0o600)
+    planish("smooth", PLATE, "-o", OUT, "--sweeps=1", "--plot=plot.svg", "--history=run.pvd")
+    assert [(picture.stat().st_mode & 0o777, picture.stat().st_size > 0) for picture in pictures] == [(0o600, True)] * 2
+
+
 def test_a_batch_writes_what_it_can():
     tangled, damaged = beyond_repair(Path("tangled.vtu")), DAMAGED / "empty.vtu"
     inputs = [PLATE, damaged, tangled, MIXED]
@@ -283,12 +276,3 @@ def test_the_manual_has_every_option(command, page):
     offered = set(re.findall(r"--[a-z-]+", planish(command, "--help").stdout)) - {"--help"}
     assert len(offered) > 10
     assert offered <= set(re.findall(r"--[a-z-]+", (ROOT / "docs" / f"{page}.md").read_text()))
-
-
-def test_a_corner_angle_without_sliding_is_pointed_out():
-    def warns(*options):
-        warnings = report("smooth", PLATE, "-o", OUT, "--sweeps", 1, "--corner-angle", 10, *options)["warnings"]
-        return any("--corner-angle" in warning for warning in warnings)
-
-    assert warns()
-    assert not warns("--boundary", "slide")

@@ -4,7 +4,7 @@ import re
 import select
 import socket
 import subprocess
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import numpy as np
@@ -74,12 +74,35 @@ def test_curl_with_a_body_a_chunked_body_and_a_form(server, tmp_path):
 
 def test_the_report_alone_and_quality(server):
     after = server.ask("/v1/smooth", MESH).report["after"]
-    assert server.ask("/v1/smooth?json", MESH).json["after"] == after
-    assert server.ask("/v1/smooth", MESH, {"Accept": "application/json"}).json["after"] == after
+    for query in ("json", "json=True", "&json=1&&lonlat=FALSE&"):
+        assert server.ask(f"/v1/smooth?{query}", MESH).json["after"] == after
+    for accept in ("application/json", "application/json; charset=utf-8", "Application/JSON;q=0.9"):
+        assert server.ask("/v1/smooth", MESH, {"Accept": accept}).json["after"] == after
+    for accept in ("*/*", "application/json, */*", "application/jsonl"):
+        assert server.ask("/v1/smooth", MESH, {"Accept": accept}).report["after"] == after
     assert server.ask("/v1/quality", MESH).json["before"] == report("quality", PLATE, "-o", "out.vtu")["before"]
     assert server.ask("/v1/quality?format=vtu", MESH).body == Path("out.vtu").read_bytes()
     tangled = server.ask("/v1/smooth", beyond_repair(Path("in.vtu")).read_bytes())
     assert tangled.status == 200 and tangled.report["after"]["inverted"] > 0
+
+
+def test_head_gives_the_health_without_the_body(server):
+    with socket.create_connection(("127.0.0.1", server.port), PATIENCE) as client:
+        client.sendall(b"HEAD /v1/health HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        with client.makefile("rb") as stream:
+            answer = stream.read()
+    assert answer.startswith(b"HTTP/1.1 200") and answer.endswith(b"\r\n\r\n")
+    assert server.ask("/v1/health", b"").headers["Allow"] == "GET, HEAD"
+
+
+def test_warnings_and_errors_have_the_commands_codes_and_advice(server):
+    query = "metric=metric&metric-scale=0.01&sweeps=1"
+    said = report("smooth", METRIC, "-o", "out.vtu", *as_options(query))["diagnostics"]
+    assert said and server.ask(f"/v1/smooth?{query}", METRIC.read_bytes()).report["diagnostics"] == said
+    answer = server.ask("/v1/smooth?metric=metric&lonlat", METRIC.read_bytes())
+    refused(answer, 400, "--lonlat")
+    assert answer.json["code"] == "metric_with_lonlat"
+    assert server.ask("/v1/smooth?metric-scale=2", MESH).json["code"] == "metric_missing"
 
 
 def test_names_stay_text_in_the_header_and_the_log(server):
@@ -126,7 +149,9 @@ def test_bad_requests(server):
     refused(server.ask("/v2/smooth", MESH), 404, "/v1/smooth")
     refused(server.ask("/v1/smooth"), 405, "POST")
     refused(server.ask("/v1/quality?sweeps=1", MESH), 400, "--sweeps")
-    refused(server.ask("/v1/smooth?pin=%G1", MESH), 400, "escape")
+    for name in ("%G1", "%4", "%", "a%00"):
+        refused(server.ask(f"/v1/smooth?pin={name}", MESH), 400, "escape")
+    refused(server.ask("/v1/smooth?every=2", MESH), 400, "--every")
     refused(server.ask("/v1/smooth?device=7", MESH), 400, "--device")
     refused(server.ask("/v1/smooth", MESH, {"Content-Encoding": "gzip"}), 415, "Content-Encoding")
     refused(server.ask("/v1/smooth", MESH, {"Content-Length": "some"}), 400, "not valid HTTP")
@@ -136,6 +161,7 @@ def test_bad_requests(server):
         (part % b"mesh", "closing boundary"),
         (part % b"metric" + b"--b--", "no part 'mesh'"),
         (part % b"sweeps" + b"--b--", "'sweeps'"),
+        (part % (b"x" * 100000) + b"--b--", "bad header"),
         (part % b"mesh" * 2 + b"--b--", "twice"),
     ]:
         refused(server.ask("/v1/smooth", body, {"Content-Type": 'multipart/form-data; boundary="b"'}), 400, cause)
@@ -201,6 +227,34 @@ def test_one_sigterm_finishes_the_jobs_in_hand_and_two_cancel_them(tmp_path, sig
         assert server.process.wait(PATIENCE) == 0
 
 
+@pytest.mark.parametrize("trickling", [False, True])
+def test_a_second_sigterm_does_not_wait_for_an_upload(tmp_path, trickling):
+    with serving(tmp_path, "--timeout", 10 * PATIENCE) as server:
+        stalled = server.send("/v1/smooth", b"part", {"Content-Length": "1000000"})
+        server.wait_for_queue(0, 1)
+        server.process.terminate()
+        wait_until(lambda: port_is_closed(server))
+        server.process.terminate()
+        if trickling:
+            with closing(stalled), suppress(ConnectionError):
+                wait_until(lambda: stalled.send(b".") or server.process.poll() is not None)
+        else:
+            refused(answer_on(stalled), 503, "stopping")
+        assert server.process.wait(PATIENCE) == 0
+    assert " 503 " in server.log.read_text()
+
+
+@pytest.mark.parametrize("sent", [b"", b"GET /v1/hea"])
+def test_idle_connections_make_way_for_a_health_check(tmp_path, sent):
+    with serving(tmp_path) as server, ExitStack() as idle:
+        for _ in range(300):
+            idle.enter_context(socket.create_connection(("127.0.0.1", server.port), PATIENCE)).sendall(sent)
+        assert server.ask("/v1/health").status == 200
+        if sent:  # then the log tells that they were sent away, and did not run out of time
+            wait_until(lambda: " 503 " in server.log.read_text())
+            assert " 408 " not in server.log.read_text()
+
+
 @pytest.mark.parametrize("from_file", [False, True])
 def test_a_token_guards_every_path(tmp_path, from_file):
     Path("token").write_text("sesame\n")
@@ -218,6 +272,6 @@ def test_a_port_in_use_is_an_error(server):
 
 
 def test_the_openapi_file_has_the_commands_options():
-    described = set(re.findall(r"name: ([a-z-]+), in: query", (ROOT / "apps/service/openapi.yaml").read_text()))
+    described = set(re.findall(r"name: ([a-z-]+),?\s+in: query", (ROOT / "apps/service/openapi.yaml").read_text()))
     offered = set(re.findall(r"--([a-z-]+)", planish("smooth", "--help").stdout))
     assert described == offered - {"help", "quiet", "output", "out-dir", "metric-file", "history", "every", "plot"}

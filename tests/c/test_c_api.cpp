@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <thread>
 #include <vector>
 
+#include "apps/c/option_members.hpp"
 #include "planish/planish.h"
 #include "planish/smooth.hpp"
 
@@ -76,6 +78,48 @@ TEST_CASE_FIXTURE(Fan, "options go in, and the report, outputs and fields come o
   planish_statistics statistics{};
   REQUIRE(planish_quality(&mesh, nullptr, &statistics) == PLANISH_OK);
   CHECK(statistics.mean == report.after.mean);
+}
+
+TEST_CASE_FIXTURE(Fan, "warnings and errors have codes") {
+  const auto codes = [] {
+    std::vector<std::string> found;
+    for (int i = 0; *planish_code(i) != '\0'; ++i) found.emplace_back(planish_code(i));
+    return found;
+  };
+  using Codes = std::vector<std::string>;
+  const std::vector<double> tiny(5, 1e-3);
+  points[8] = 1.5;
+  mesh.metric = tiny.data();
+  mesh.metric_components = 1;
+  REQUIRE(planish_smooth(&mesh, &options, nullptr) == PLANISH_OK);
+  CHECK(codes() == Codes{"metric_mismatch", "tangled_input"});
+  CHECK(std::ranges::count(std::string(planish_message()), '\n') == 1);
+  CHECK(*planish_code(-1) == '\0');
+
+  options.lonlat = 1;
+  CHECK(planish_smooth(&mesh, &options, nullptr) == PLANISH_ERROR_ARGUMENT);
+  CHECK(codes() == Codes{"metric_with_lonlat"});
+  CHECK(planish_smooth(nullptr, nullptr, nullptr) == PLANISH_ERROR_ARGUMENT);
+  CHECK(codes() == Codes{"other"});
+  mesh.metric = nullptr;
+  CHECK(planish_smooth(&mesh, nullptr, nullptr) == PLANISH_OK);
+  CHECK(codes().empty());
+}
+
+TEST_CASE_FIXTURE(Fan, "each option has the library's default, and the table's range") {
+  const planish::Options defaults;
+  planish::c::for_each_option(options, defaults,
+                              [&]<class C, class Cpp>(const std::string& name, C& member, Cpp value) {
+                                CAPTURE(name);
+                                CHECK(member == static_cast<C>(value));
+                                if constexpr (!std::is_same_v<Cpp, bool>) {
+                                  member = std::numeric_limits<C>::lowest();
+                                  refused(PLANISH_ERROR_ARGUMENT, name + " is -");
+                                  member = static_cast<C>(value);
+                                }
+                              });
+  options.every = std::int64_t{1} << 32;
+  refused(PLANISH_ERROR_ARGUMENT, "every is 4294967296");
 }
 
 TEST_CASE_FIXTURE(Fan, "64-bit indices and offsets that count from 1") {

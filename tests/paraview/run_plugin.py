@@ -48,6 +48,17 @@ with_metric = simple.PlanishSmooth(Input=sample("metric.vtu"))
 plain = points(with_metric)
 with_metric.MetricArray = "metric"
 assert (points(with_metric) != plain).any()
+with_metric.MetricScale = "0.01"
+too_fine = points(with_metric)
+with_metric.MetricScale = "fit"
+assert (points(with_metric) != too_fine).any()
+with_metric.LonLat = 1
+assert output(with_metric).GetNumberOfCells() == 0
+
+released = {"Method": "optimize", "Target": "auto", "Boundary": "fixed", "Backend": "auto", "LonLat": 0, "ZAsField": 0}
+released |= {"CornerAngle": 30, "MaxMove": 0, "Sweeps": 10000, "Tolerance": 0.001}
+for name, value in released.items():
+    assert getattr(smooth, name) == value, name
 
 surface = simple.PlanishSmooth(Input=simple.ExtractSurface(Input=sample("mixed.vtu")))
 assert output(surface).IsA("vtkPolyData")

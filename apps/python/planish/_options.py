@@ -1,24 +1,41 @@
-"""Written from smoothing/option_table.hpp by the build target `generate`."""
+"""The types of the options in smoothing/option_table.hpp. The build target `generate` writes them."""
 
+# ruff: noqa: E501
 from typing import Literal, TypeAlias, TypedDict
 
+# begin generated options
+ReportedBackend: TypeAlias = Literal["cpu", "cuda"]
 ReportedMethod: TypeAlias = Literal["optimize", "laplacian", "midpoint"]
 ReportedTarget: TypeAlias = Literal["shape", "input", "metric"]
-ReportedBackend: TypeAlias = Literal["cpu", "cuda"]
 
 
 class TableOptions(TypedDict, total=False):
-    backend: Literal["auto", "cpu", "cuda"]
-    threads: int
-    device: int
     method: Literal["optimize", "laplacian", "midpoint"]
+    """How a node is moved. Default: optimize."""
     target: Literal["auto", "shape", "input"]
+    """Without a metric: shape aims at equilateral and square cells, input keeps the mesh's sizes and stretching, auto keeps stretching that is clearly deliberate. Default: auto."""
     metric_scale: float | Literal["fit"]
-    boundary: Literal["fixed", "slide"]
-    corner_angle: float
-    max_move: float
+    """Multiply the edge lengths that the metric asks for by this, or fit them to the mesh's cell count. Default: 1."""
     lonlat: bool
+    """Coordinates are degrees: measure shape on the sphere. Default: False."""
     z_as_field: bool
+    """z is a height over the xy plane. Default: False."""
+    boundary: Literal["fixed", "slide"]
+    """Whether nodes slide along boundaries and region interfaces. Default: fixed."""
+    corner_angle: float
+    """A sliding boundary that turns by more degrees than this has a corner. Default: 30."""
+    max_move: float
+    """Move no node farther than this many times its mean input edge length; 0 sets no limit. Default: 0."""
     sweeps: int
+    """The most sweeps to make; 0 moves nothing. Default: 10000."""
     tolerance: float
+    """Stop when the relative gain falls below this; 0 runs to the cap. Default: 0.001."""
+    backend: Literal["auto", "cpu", "cuda"]
+    """Where the work runs; auto takes the GPU when the job repays starting it. Default: auto."""
+    threads: int
+    """CPU threads; 0 takes all cores. Default: 0."""
+    device: int
+    """Which GPU. Default: 0."""
     every: int
+    """Sweeps between frames, or reports of progress. Default: 10."""
+    # end generated

@@ -112,22 +112,47 @@ module planish
     end subroutine
   end interface
 
+  private :: from_c
+
 contains
 
   function planish_message() result(text)
     character(len=:), allocatable :: text
-    character(kind=c_char), pointer :: letters(:)
     interface
       type(c_ptr) function message() bind(c, name="planish_message")
         import
       end function
+    end interface
+
+    text = from_c(message())
+  end function
+
+  ! `index` counts from 0, as in C.
+  function planish_code(index) result(text)
+    integer(c_int32_t), intent(in) :: index
+    character(len=:), allocatable :: text
+    interface
+      type(c_ptr) function code(index) bind(c, name="planish_code")
+        import
+        integer(c_int32_t), value :: index
+      end function
+    end interface
+
+    text = from_c(code(index))
+  end function
+
+  function from_c(string) result(text)
+    type(c_ptr), intent(in) :: string
+    character(len=:), allocatable :: text
+    character(kind=c_char), pointer :: letters(:)
+    interface
       integer(c_size_t) function strlen(string) bind(c)
         import
         type(c_ptr), value :: string
       end function
     end interface
 
-    call c_f_pointer(message(), letters, [strlen(message())])
+    call c_f_pointer(string, letters, [strlen(string)])
     allocate (character(len=size(letters)) :: text)
     text = transfer(letters, text)
   end function

@@ -146,6 +146,10 @@ void planish_smoother_destroy(planish_smoother* smoother);
  * warnings, one a line. Never null. */
 const char* planish_message(void);
 
+/* The code of each line of that message, counted from 0, such as "metric_mismatch". Programs go by the code, since the
+ * words may change. Empty past the last line, and never null. */
+const char* planish_code(int32_t index);
+
 const char* planish_version(void);
 
 #ifdef __cplusplus

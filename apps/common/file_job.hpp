@@ -2,10 +2,10 @@
 #pragma once
 
 #include <chrono>
-#include <exception>
 #include <filesystem>
 #include <functional>
 #include <string>
+#include <vector>
 
 #include "apps/common/settings.hpp"
 
@@ -22,9 +22,9 @@ struct Outcome {
   Task task = Task::smooth;
   std::string input{};
   std::string output{};
-  /// Measuring fills the counts, and `before` and `after` alike. The warnings include those from reading.
-  Report report{};
-  bool metric = false;  ///< qualities are in the metric measure
+  Report report{};                        ///< measuring fills the counts, and `before` and `after` alike
+  std::vector<Diagnostic> diagnostics{};  ///< those of reading and of the report, as users are told them
+  bool metric = false;                    ///< qualities are in the metric measure
   std::string regions_from{};
   std::string pins_from{};
   double read_seconds = 0;
@@ -32,10 +32,10 @@ struct Outcome {
   double total_seconds = 0;
 };
 
-class Job {
+class FileJob {
  public:
   /// Reads the input.
-  Job(const std::filesystem::path& input, Settings settings);
+  FileJob(const std::filesystem::path& input, Settings settings);
 
   /// Throws what `write` would for this path, as far as can be told before the work.
   void check_output(const std::filesystem::path& output) const;
@@ -52,8 +52,5 @@ class Job {
   Mesh mesh_;
   Outcome outcome_;
 };
-
-/// A message for a job's failure that names a file and the cause.
-std::string explain(const std::exception& error, const std::filesystem::path& input);
 
 }  // namespace planish::app

@@ -1,0 +1,46 @@
+#include "apps/common/file_job.hpp"
+
+#include <utility>
+
+#include "apps/common/advice.hpp"
+
+namespace planish::app {
+
+FileJob::FileJob(const std::filesystem::path& input, Settings settings)
+    : settings_(std::move(settings)),
+      mesh_(read(input, settings_.read)),
+      outcome_{.task = settings_.task,
+               .input = input,
+               .metric = settings_.has_metric(),
+               .regions_from = mesh_.regions_from,
+               .pins_from = mesh_.pins_from,
+               .read_seconds = seconds_since(start_)} {}
+
+void FileJob::check_output(const std::filesystem::path& output) const {
+  check_writable(mesh_, output, settings_.write);
+}
+
+void FileJob::run(std::function<bool(const Progress&)> on_progress) {
+  Options options = settings_.options;
+  options.on_progress = std::move(on_progress);
+  Report& report = outcome_.report;
+  if (settings_.task == Task::smooth) {
+    report = smooth(mesh_, options);
+  } else {
+    report.nodes = mesh_.node_count();
+    report.cells = mesh_.cell_count();
+    report.before = report.after = quality(mesh_, options);
+  }
+  outcome_.diagnostics = advise(mesh_, settings_, report);
+  outcome_.total_seconds = seconds_since(start_);
+}
+
+void FileJob::write(const std::filesystem::path& output) {
+  const Clock::time_point start = Clock::now();
+  planish::write(mesh_, output, settings_.write);
+  outcome_.output = output;
+  outcome_.write_seconds = seconds_since(start);
+  outcome_.total_seconds = seconds_since(start_);
+}
+
+}  // namespace planish::app

@@ -1,0 +1,90 @@
+"""The command's warnings and errors: their codes, and advice that names its flags."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from harness import METRIC, PLATE, ROOT, planish, report
+from meshes import grid, saved
+
+
+def warnings(source, *options, status=0):
+    """The messages by their codes, once they are seen to be those of `warnings` and of stderr."""
+    done = planish("smooth", source, "-o", "out.vtu", "--json", *options, status=status)
+    said = json.loads(done.stdout)
+    assert said["warnings"] == [note["message"] for note in said["diagnostics"]]
+    assert re.findall(rf"warning: {re.escape(str(source))}: (.*)", done.stderr) == said["warnings"]
+    return {note["code"]: note["message"] for note in said["diagnostics"]}
+
+
+def failure(source, *options):
+    said = report("smooth", source, "-o", "out.vtu", *options, status=1)
+    assert Path(source).name in said["error"]
+    return said["code"], said["error"]
+
+
+def scaled(factors):
+    mesh = grid(6)
+    mesh.points = mesh.points / mesh.points.max() * factors
+    return saved(mesh, Path("in.vtu"))
+
+
+def test_lonlat_is_suggested_only_until_it_is_given():
+    mesh = grid(6)
+    nodes = "".join(f"{i + 1} {x / 100 - 72} {y / 100 + 60} 5\n" for i, (x, y, _) in enumerate(mesh.points))
+    cells = "".join(f"{i + 1} 3 {a} {b} {c}\n" for i, (a, b, c) in enumerate(mesh.cells[0].data + 1))
+    Path("fort.14").write_text(f"bay\n50 36\n{nodes}{cells}")
+    assert "--lonlat" in warnings("fort.14")["looks_like_degrees"]
+    flat, round_ = report("quality", "fort.14"), report("quality", "fort.14", "--lonlat")
+    assert flat["diagnostics"][0]["code"] == "looks_like_degrees"
+    assert round_["warnings"] == round_["diagnostics"] == [] and round_["before"]["mean"] < flat["before"]["mean"]
+
+
+def test_a_height_is_refused_by_name_until_it_is_called_a_field():
+    mesh = grid(6)
+    mesh.points[:, 2] = mesh.points[:, 0] ** 2
+    source = saved(mesh, Path("hill.vtu"))
+    code, message = failure(source)
+    assert code == "not_flat" and message.endswith("use --z-as-field")
+    said = report("smooth", source, "-o", "out.vtu", "--z-as-field")
+    assert said["after"]["mean"] > said["before"]["mean"]
+
+
+@pytest.mark.parametrize(("factors", "wanted"), [([1, 100, 1], "not_degrees"), ([2000, 1, 1], "date_line")])
+def test_coordinates_that_do_not_suit_lonlat(factors, wanted):
+    code, message = failure(scaled(np.array(factors)), "--lonlat")
+    assert code == wanted and "--lonlat" in message
+
+
+def test_kept_stretching_names_both_targets():
+    message = warnings(scaled(np.array([50, 1, 1])))["stretching_kept"]
+    assert "(--target input); use --target shape" in message
+
+
+def test_a_metric_for_another_mesh_suggests_fitting_it():
+    options = "--metric=metric", "--sweeps=1"
+    assert "--metric-scale fit" in warnings(METRIC, *options, "--metric-scale=0.01")["metric_mismatch"]
+    assert warnings(METRIC, *options, "--metric-scale=fit") == {}
+
+
+def test_a_limit_on_moves_is_named_when_cells_stay_inverted():
+    mesh = grid(3)
+    mesh.points[4, :2] = 3.5, 1
+    source = saved(mesh, Path("in.vtu"))
+    assert "--max-move" in warnings(source, "--max-move=0.01", status=3)["move_limited"]
+    assert warnings(source) == {}
+
+
+def test_options_without_effect_are_pointed_out():
+    assert "--corner-angle" in warnings(PLATE, "--sweeps=1", "--corner-angle=10")["option_ignored"]
+    assert warnings(PLATE, "--sweeps=1", "--corner-angle=10", "--boundary=slide") == {}
+    assert "--target" in warnings(METRIC, "--sweeps=1", "--metric=metric", "--target=shape")["option_ignored"]
+
+
+def test_the_manual_has_every_code():
+    header = (ROOT / "mesh/include/planish/diagnostic.hpp").read_text()
+    codes = re.findall(r"^  (\w+),", header, re.M)
+    assert "not_flat" in codes
+    assert sorted(codes) == sorted(re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/diagnostics.md").read_text(), re.M))
