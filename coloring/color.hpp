@@ -71,7 +71,7 @@ Buffer<Exec, Index> color_in_rounds(Exec& exec, const ConflictGraph& graph) {
 
 template <class Exec>
 Buffer<Exec, Index> color_nodes(Exec& exec, const Topology<Exec>& topology) {
-  const ConflictGraph graph{topology.node_count, topology.fans(), topology.roles.data(), topology.order.data()};
+  const ConflictGraph graph{topology.node_count, topology.fans(), topology.roles.data(), topology.ids.data()};
   if constexpr (Exec::on_host) {
     if (exec.threads() == 1) return color_serially(exec, graph);
   }

@@ -1,8 +1,8 @@
 // The conflict graph: two nodes that can move are joined when they share a cell.
 //
 // Every colouring here is the greedy one that takes nodes in the order of their priorities, so the serial, threaded
-// and GPU versions agree node for node. Priorities come from the caller's node numbers alone, never from
-// coordinates or from our own order.
+// and GPU versions agree node for node. Priorities come from the nodes' global ids alone, never from
+// coordinates or from our own numbering.
 #pragma once
 
 #include "mesh/topology.hpp"
@@ -13,11 +13,11 @@ struct ConflictGraph {
   Index node_count = 0;
   Fans fans;
   const Role* roles = nullptr;  ///< fixed nodes get the colour `none`
-  const Index* order = nullptr;
+  const Index* ids = nullptr;
 
   /// Lower goes first. No two are equal.
   [[nodiscard]] PLANISH_INLINE std::uint32_t priority(Index node) const {
-    return scramble(static_cast<std::uint32_t>(order[node]));
+    return scramble(static_cast<std::uint32_t>(ids[node]));
   }
 };
 

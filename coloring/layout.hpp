@@ -6,7 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "mesh/ordering.hpp"
+#include "mesh/buffers.hpp"
+#include "mesh/reductions.hpp"
 #include "mesh/topology.hpp"
 
 namespace planish::detail {
@@ -27,13 +28,13 @@ void renumber_fans(Exec& exec, Topology<Exec>& topology, const Index* old, const
   });
   const std::size_t slots = exec.scan(begins);
   auto corners = exec.template allocate<Index>(slots);
-  auto links = exec.template allocate<Index>(slots * from.pitch);
-  const Fans to{begin, corners.data(), links.data(), from.pitch};
+  auto links = exec.template allocate<Index>(slots * from.links_per_slot);
+  const Fans to{begin, corners.data(), links.data(), from.links_per_slot};
   exec.for_each("move fans", nodes, [=] PLANISH_HD(Index before) {
     Slot source = from.begin[before];
     for (Slot slot = begin[fresh[before]], end = begin[fresh[before] + 1]; slot < end; ++slot, ++source) {
       to.corners[slot] = from.corners[source];
-      for (int k = 0; k < from.pitch; ++k) {
+      for (int k = 0; k < from.links_per_slot; ++k) {
         const Index link = from.link(source)[k];
         to.link(slot)[k] = link >= 0 ? fresh[link] : link;
       }
@@ -47,28 +48,28 @@ void renumber_fans(Exec& exec, Topology<Exec>& topology, const Index* old, const
 template <class Exec>
 void renumber_nodes(Exec& exec, Topology<Exec>& topology, const Index* old, const Index* fresh) {
   const Index nodes = topology.node_count;
-  auto order = exec.template allocate<Index>(nodes);
+  auto ids = exec.template allocate<Index>(nodes);
   auto roles = exec.template allocate<Role>(nodes);
-  auto rails = exec.template allocate<Rail>(topology.rails.size());
-  Index* to_order = order.data();
+  auto along = exec.template allocate<BoundaryNeighbours>(topology.boundary_neighbours.size());
+  Index* to_ids = ids.data();
   Role* to_roles = roles.data();
-  Rail* to_rails = rails.data();
-  const Index* from_order = topology.order.data();
+  BoundaryNeighbours* to_along = along.data();
+  const Index* from_ids = topology.ids.data();
   const Role* from_roles = topology.roles.data();
-  const Rail* from_rails = topology.rails.data();
-  Index* rank = topology.rank.data();
+  const BoundaryNeighbours* from_along = topology.boundary_neighbours.data();
+  Index* by_id = topology.by_id.data();
   exec.for_each("move nodes", nodes, [=] PLANISH_HD(Index node) {
-    to_order[node] = from_order[old[node]];
+    to_ids[node] = from_ids[old[node]];
     to_roles[node] = from_roles[old[node]];
-    rank[node] = fresh[rank[node]];
-    if (to_rails == nullptr) return;
-    const Rail rail = from_rails[old[node]];
-    to_rails[node] =
-        to_roles[node] == Role::sliding ? Rail{{fresh[rail.ends[0]], fresh[rail.ends[1]]}} : Rail{{none, none}};
+    by_id[node] = fresh[by_id[node]];
+    if (to_along == nullptr) return;
+    const BoundaryNeighbours ends = from_along[old[node]];
+    const bool slides = to_roles[node] == Role::sliding;
+    to_along[node] = {{slides ? fresh[ends.node[0]] : none, slides ? fresh[ends.node[1]] : none}};
   });
-  topology.order = std::move(order);
+  topology.ids = std::move(ids);
   topology.roles = std::move(roles);
-  topology.rails = std::move(rails);
+  topology.boundary_neighbours = std::move(along);
 }
 
 template <class Exec>
@@ -77,13 +78,22 @@ void renumber_cells(Exec& exec, const CellTable& cells, const Index* fresh, Inde
     Index lowest = last_index;
     for (int k = 0, size = cells.size(cell); k < size; ++k)
       lowest = lesser(lowest, cells[cell][k] = fresh[cells[cell][k]]);
-    if (lowest < free_count) cells.flags[cell] |= CellTable::movable;
+    cells.flags[cell] = (cells.flags[cell] & CellTable::reversed) | (lowest < free_count ? CellTable::movable : 0);
   });
 }
 
-/// Returns where each colour starts, and last where the fixed nodes do.
+/// Cuts each colour into several, which is still a colouring.
 template <class Exec>
-std::vector<Index> group_by_color(Exec& exec, Topology<Exec>& topology, const Buffer<Exec, Index>& colors) {
+void split_colors(Exec& exec, const Buffer<Exec, Index>& colors, const Index* ids, int splits) {
+  Index* color = colors.data();
+  exec.for_each("split colours", colors.size(), [=] PLANISH_HD(Index node) {
+    if (color[node] != none) color[node] = color[node] * splits + ids[node] % splits;
+  });
+}
+
+/// Sets the topology's `color_starts`. Returns the number that each node had before.
+template <class Exec>
+Buffer<Exec, Index> group_by_color(Exec& exec, Topology<Exec>& topology, const Buffer<Exec, Index>& colors) {
   const Index nodes = topology.node_count;
   const Index* color = colors.data();
   const auto least = exec.reduce("count colours", nodes, Least<Index>{0},
@@ -98,7 +108,8 @@ std::vector<Index> group_by_color(Exec& exec, Topology<Exec>& topology, const Bu
     number[node] = node;
     return static_cast<int>(key[node] = color[node] == none ? count : color[node]);
   });
-  std::vector<Index> starts(sizes.size());
+  std::vector<Index>& starts = topology.color_starts;
+  starts.resize(sizes.size());
   std::exclusive_scan(sizes.begin(), sizes.end(), starts.begin(), 0);
   exec.sort(keys, old, std::max(1, static_cast<int>(std::bit_width(static_cast<unsigned>(count)))));
 
@@ -106,7 +117,7 @@ std::vector<Index> group_by_color(Exec& exec, Topology<Exec>& topology, const Bu
   renumber_fans(exec, topology, old.data(), fresh.data());
   renumber_nodes(exec, topology, old.data(), fresh.data());
   renumber_cells(exec, topology.cells(), fresh.data(), starts.back());
-  return starts;
+  return old;
 }
 
 }  // namespace planish::detail

@@ -1,6 +1,9 @@
-// From the caller's arrays to a checked, wound and ordered topology.
+// From the caller's arrays to a checked, wound and ordered topology; and from one topology to another with new cells.
 #pragma once
 
+#include <utility>
+
+#include "mesh/buffers.hpp"
 #include "mesh/connectivity.hpp"
 #include "mesh/constraints.hpp"
 #include "mesh/fans.hpp"
@@ -9,37 +12,64 @@
 
 namespace planish::detail {
 
+struct BuildRules {
+  bool slide = false;
+  double corner_angle = 0;
+  int most_sides = 4;  ///< larger cells are refused
+};
+
+/// Gives the topology its cells, and room for their fans.
+template <class Exec>
+void attach_cells(Exec& exec, const MeshView& mesh, Topology<Exec>& topology, Cells<Exec> cells) {
+  topology.cell_store = std::move(cells);
+  list_corners(exec, mesh, topology);
+  // The gap of a sliding node needs a second link to mark it.
+  topology.links_per_slot = std::max(topology.cell_store.width - 2, topology.slides() ? 2 : 1);
+  topology.links = exec.template allocate<Index>(topology.corners.size() * topology.links_per_slot);
+}
+
 template <class Exec>
 Topology<Exec> build_topology(Exec& exec, const MeshView& mesh, Rows<double> caller_points, const Extent& extent,
-                              bool slide, double corner_angle) {
+                              const BuildRules& rules) {
   Topology<Exec> topology;
   const Index nodes = topology.node_count = static_cast<Index>(mesh.node_count);
-  topology.order = curve_order(exec, nodes, caller_points, extent);
-  topology.rank = inverse_of(exec, topology.order);
-  const auto points = exec.template allocate<Point>(nodes);
-  gather_points(exec, caller_points, extent.chart, topology.order, points.data());
-
-  read_cells(exec, mesh, topology);
-  list_corners(exec, mesh, topology);
-  topology.pitch = slide || topology.cell_width == 4 ? 2 : 1;
-  topology.links = exec.template allocate<Index>(topology.corners.size() * topology.pitch);
+  topology.ids = curve_order(exec, nodes, caller_points, extent);
+  topology.by_id = inverse_of(exec, topology.ids);
   topology.roles = exec.template allocate<Role>(nodes);
-  topology.rails = exec.template allocate<Rail>(slide ? nodes : 0);
+  topology.boundary_neighbours = exec.template allocate<BoundaryNeighbours>(rules.slide ? nodes : 0);
+  const auto points = gather_points(exec, caller_points, extent.chart, topology.ids);
+  attach_cells(exec, mesh, topology, read_cells(exec, mesh, topology.by_id.data(), rules.most_sides));
 
   const BorrowedIntegers<Exec> regions(exec, mesh.regions);
+  const RoleFinder roles{regions.view(), topology.roles.data(), topology.boundary_neighbours.data()};
   guess_winding(exec, topology.cells(), points.data());
-  if (!sort_fans(exec, topology, regions.view())) {
+  if (!sort_fans(exec, topology, roles)) {
     check_sides(exec, mesh, topology);
     wind_pieces(exec, mesh, topology, points.data());
-    sort_fans(exec, topology, regions.view());
+    sort_fans(exec, topology, roles);
   }
 
   if (mesh.pinned != nullptr) fix_pinned(exec, mesh, topology);
   if (!mesh.lines.empty()) fix_lines(exec, mesh, topology);
-  if (slide) {
-    fix_corners(exec, topology, points.data(), corner_angle);
+  if (rules.slide) {
+    fix_corners(exec, topology, points.data(), rules.corner_angle);
     fix_coincident(exec, topology, points.data());
   }
+  return topology;
+}
+
+/// The same nodes, numbers and roles with other cells, which must have the same boundaries and interfaces. Their
+/// flags give their winding.
+template <class Exec>
+Topology<Exec> reconnect_topology(Exec& exec, const MeshView& mesh, const Topology<Exec>& old, Cells<Exec> cells) {
+  Topology<Exec> topology;
+  topology.node_count = old.node_count;
+  topology.ids = copy_of(exec, old.ids);
+  topology.by_id = copy_of(exec, old.by_id);
+  topology.roles = copy_of(exec, old.roles);
+  topology.boundary_neighbours = copy_of(exec, old.boundary_neighbours);
+  attach_cells(exec, mesh, topology, std::move(cells));
+  if (!sort_fans(exec, topology, RoleFinder{})) throw MeshError("the new cells overlap, or disagree in winding");
   return topology;
 }
 

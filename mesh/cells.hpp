@@ -1,55 +1,22 @@
-// The table of cells, and the caller's arrays as a loop body sees them.
+// The table of cells, each with any number of nodes.
 #pragma once
 
+#include <bit>
 #include <cstddef>
-#include <string>
 
 #include "mesh/quality.hpp"
-#include "planish/mesh.hpp"
 
 namespace planish::detail {
 
-/// Rows of a caller's array, or of its copy on the device.
-template <class T>
-struct Rows {
-  T* data = nullptr;
-  std::size_t stride = 0;
-  PLANISH_INLINE T* operator[](std::size_t row) const { return data + row * stride; }
-};
-
-/// Integers of either width.
-struct IntegerView {
-  const void* data = nullptr;
-  bool wide = false;
-  PLANISH_INLINE std::int64_t operator[](std::size_t i) const {
-    return wide ? static_cast<const std::int64_t*>(data)[i] : static_cast<const std::int32_t*>(data)[i];
-  }
-};
-
-/// Makes a caller's integers readable by the executor's loops, for as long as it lives.
-template <class Exec>
-class BorrowedIntegers {
- public:
-  BorrowedIntegers(Exec& exec, const Integers& values)
-      : words_(exec.borrow(static_cast<const std::int32_t*>(values.data()), values.size(), values.wide() ? 2 : 1)),
-        view_{values.empty() ? nullptr : words_.rows.data, values.wide()} {}
-  [[nodiscard]] IntegerView view() const { return view_; }
-
- private:
-  typename Exec::template Loan<const std::int32_t> words_;
-  IntegerView view_;
-};
-
-/// A cell's corner k, or its side from that corner to the next stored one, is numbered 4 * cell + k.
-PLANISH_INLINE Index cell_of(Index corner) { return corner >> 2; }
-PLANISH_INLINE int place_of(Index corner) { return corner & 3; }
-
-/// A node's neighbours in one cell, anticlockwise. A triangle has no opposite node.
+/// A node's two edge neighbours in one cell, anticlockwise.
 struct Wedge {
-  Index next, opposite, previous;
+  Index next, previous;
 };
 
 /// Cells keep the caller's order, and their nodes the stored order; `reversed` records the winding.
+///
+/// A corner is a cell and a place in it, packed into one number. The same number names the side from that corner to
+/// the next stored one.
 struct CellTable {
   static constexpr std::uint8_t reversed = 1;
   static constexpr std::uint8_t movable = 2;  ///< has a free node
@@ -57,39 +24,73 @@ struct CellTable {
   Index* nodes = nullptr;
   std::uint8_t* flags = nullptr;
   Index count = 0;
-  int width = 3;  ///< 4 if there is any quad; a triangle then ends in `none`
+  int width = 3;       ///< the nodes of the largest cell; the rows of smaller ones are filled with `none`
+  int place_bits = 2;  ///< the low bits of a corner, which hold its place
 
   [[nodiscard]] PLANISH_INLINE Index* operator[](Index cell) const {
     return nodes + static_cast<std::size_t>(cell) * width;
   }
-  [[nodiscard]] PLANISH_INLINE int size(Index cell) const { return width == 3 || (*this)[cell][3] == none ? 3 : 4; }
+  [[nodiscard]] PLANISH_INLINE bool is_triangle(Index cell) const { return width == 3 || (*this)[cell][3] == none; }
+  [[nodiscard]] PLANISH_INLINE int size(Index cell) const {
+    if (is_triangle(cell)) return 3;
+    int found = 4;
+    while (found < width && (*this)[cell][found] != none) ++found;
+    return found;
+  }
+  [[nodiscard]] PLANISH_INLINE bool is_reversed(Index cell) const { return (flags[cell] & reversed) != 0; }
+  [[nodiscard]] PLANISH_INLINE bool is_movable(Index cell) const { return (flags[cell] & movable) != 0; }
+
+  [[nodiscard]] PLANISH_INLINE Index corner(Index cell, int place) const { return cell << place_bits | place; }
+  [[nodiscard]] PLANISH_INLINE Index cell_of(Index corner) const { return corner >> place_bits; }
+  [[nodiscard]] PLANISH_INLINE int place_of(Index corner) const { return corner & ((1 << place_bits) - 1); }
+  [[nodiscard]] PLANISH_INLINE Index node_at(Index corner) const { return (*this)[cell_of(corner)][place_of(corner)]; }
+  /// The length of an array that is indexed by corner or by side.
+  [[nodiscard]] std::size_t corner_range() const { return static_cast<std::size_t>(count) << place_bits; }
 
   [[nodiscard]] PLANISH_INLINE Wedge stored_wedge(Index corner) const {
     const Index* at = (*this)[cell_of(corner)];
     const int k = place_of(corner);
-    if (size(cell_of(corner)) == 4) return {at[(k + 1) & 3], at[k ^ 2], at[(k + 3) & 3]};
-    // Two bits for each k: the corners after and before it.
-    return {at[(0b001001 >> 2 * k) & 3], none, at[(0b010010 >> 2 * k) & 3]};
+    const int last = size(cell_of(corner)) - 1;
+    return {at[k == last ? 0 : k + 1], at[k == 0 ? last : k - 1]};
   }
 
   [[nodiscard]] PLANISH_INLINE Wedge wedge(Index corner) const {
     const Wedge stored = stored_wedge(corner);
-    const bool flip = (flags[cell_of(corner)] & reversed) != 0;
-    return {flip ? stored.previous : stored.next, stored.opposite, flip ? stored.next : stored.previous};
+    const bool flip = is_reversed(cell_of(corner));
+    return {flip ? stored.previous : stored.next, flip ? stored.next : stored.previous};
   }
 
-  /// Edge k is the cell's side k.
+  /// The node so many steps anticlockwise from a corner, or `none` from its previous neighbour on.
+  [[nodiscard]] PLANISH_INLINE Index node_ahead(Index corner, int steps) const {
+    const Index cell = cell_of(corner);
+    const int sides = size(cell);
+    if (steps >= sides - 1) return none;
+    const int k = place_of(corner) + (is_reversed(cell) ? sides - steps : steps);
+    return (*this)[cell][k < sides ? k : k - sides];
+  }
+
+  /// Negative for a cell that is stored clockwise.
+  [[nodiscard]] PLANISH_INLINE double stored_area(Index cell, const Point* points) const {
+    const Index* at = (*this)[cell];
+    double area = stored_outline(cell, points).area();
+    for (int k = 4; k < width && at[k] != none; ++k) {
+      area += cross(points[at[k - 1]] - points[at[0]], points[at[k]] - points[at[0]]) / 2;
+    }
+    return area;
+  }
+
+  /// Outlines are of triangles and quads; of a larger cell, they take the first four nodes. Edge k is side k.
   [[nodiscard]] PLANISH_INLINE Outline stored_outline(Index cell, const Point* points) const {
     return trace_outline(cell, points, false);
   }
   [[nodiscard]] PLANISH_INLINE Outline outline(Index cell, const Point* points) const {
-    return trace_outline(cell, points, (flags[cell] & reversed) != 0);
+    return trace_outline(cell, points, is_reversed(cell));
   }
 
   [[nodiscard]] PLANISH_INLINE Tensor mean_tensor(Index cell, const Tensor* tensors) const {
     const Index* at = (*this)[cell];
     const Tensor sum = tensors[at[0]] + tensors[at[1]] + tensors[at[2]];
-    return size(cell) == 3 ? (1.0 / 3) * sum : 0.25 * (sum + tensors[at[3]]);
+    return is_triangle(cell) ? (1.0 / 3) * sum : 0.25 * (sum + tensors[at[3]]);
   }
 
  private:
@@ -98,19 +99,23 @@ struct CellTable {
     const Point a = points[at[flip ? 2 : 0]];
     const Point b = points[at[1]];
     const Point c = points[at[flip ? 0 : 2]];
-    if (size(cell) == 3) return {{b - a, c - b, a - c, a - c}, 3};
+    if (is_triangle(cell)) return {{b - a, c - b, a - c, a - c}, 3};
     const Point d = points[at[3]];
     return {{b - a, c - b, d - c, a - d}, 4};
   }
 };
 
-/// What messages and reports call a node or a cell.
-inline std::int64_t id_of(const std::int64_t* ids, Index index) { return ids != nullptr ? ids[index] : index; }
-inline std::string node_name(const MeshView& mesh, Index node) {
-  return "node " + std::to_string(id_of(mesh.node_ids, node));
-}
-inline std::string cell_name(const MeshView& mesh, Index cell) {
-  return "cell " + std::to_string(id_of(mesh.cell_ids, cell));
-}
+/// The memory behind a CellTable.
+template <class Exec>
+struct Cells {
+  int width = 3;
+  Buffer<Exec, Index> nodes;
+  Buffer<Exec, std::uint8_t> flags;
+
+  [[nodiscard]] CellTable table() const {
+    const auto place_bits = static_cast<int>(std::bit_width(static_cast<unsigned>(width - 1)));
+    return {nodes.data(), flags.data(), static_cast<Index>(flags.size()), width, place_bits};
+  }
+};
 
 }  // namespace planish::detail

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "mesh/arguments.hpp"
-#include "mesh/cells.hpp"
+#include "mesh/caller.hpp"
 #include "mesh/mercator.hpp"
 #include "mesh/reductions.hpp"
 #include "mesh/topology.hpp"
@@ -19,12 +19,10 @@ struct Chart {
   double scale = 1;  ///< a power of two that brings coordinates near 1, so that no unit overflows and none rounds
   bool lonlat = false;
 
-  [[nodiscard]] PLANISH_INLINE Point plain(const double* point) const {
+  [[nodiscard]] PLANISH_INLINE Point in_plane(const double* point) const {
     return {point[first] * scale, point[second] * scale};
   }
-  [[nodiscard]] PLANISH_INLINE Point project(const Point& plain) const {
-    return {plain.x, lonlat ? mercator(plain.y) : plain.y};
-  }
+  [[nodiscard]] PLANISH_INLINE Point project(const Point& p) const { return {p.x, lonlat ? mercator(p.y) : p.y}; }
   /// The reverse of `project` for a node that began at `start`, whose projection is `origin`.
   [[nodiscard]] PLANISH_INLINE Point unproject(const Point& at, const Point& origin, const Point& start) const {
     if (!lonlat) return at;
@@ -45,7 +43,7 @@ struct Bounds {
     not_finite = lesser(not_finite, other.not_finite);
   }
   [[nodiscard]] double extent(int axis) const { return high[axis] / 2 - low[axis] / 2; }
-  [[nodiscard]] double reach(int axis) const { return std::max(-low[axis], high[axis]); }
+  [[nodiscard]] double farthest(int axis) const { return std::max(-low[axis], high[axis]); }
 
   /// The axis across the mesh, or -1. The slack is a few roundings of a single-precision file.
   [[nodiscard]] int flat_axis() const {
@@ -87,10 +85,10 @@ template <class Exec>
 Buffer<Exec, std::uint8_t> used_nodes(Exec& exec, const Topology<Exec>& topology) {
   auto flags = exec.template allocate<std::uint8_t>(topology.node_count);
   const Slot* begin = topology.begin.data();
-  const Index* order = topology.order.data();
+  const Index* ids = topology.ids.data();
   std::uint8_t* used = flags.data();
   exec.for_each("used nodes", topology.node_count,
-                [=] PLANISH_HD(Index node) { used[order[node]] = begin[node + 1] > begin[node] ? 1 : 0; });
+                [=] PLANISH_HD(Index node) { used[ids[node]] = begin[node + 1] > begin[node] ? 1 : 0; });
   return flags;
 }
 
@@ -125,16 +123,16 @@ void check_longitudes(Exec& exec, const MeshView& mesh, const CellTable& cells, 
                       " jump by more than 180 degrees; make them continuous, such as 0 to 360 across the date line");
 }
 
-/// A chart, and the box that holds the mesh's plain coordinates.
+/// A chart, and the box that holds the mesh before any projection.
 struct Extent {
   Chart chart;
   Point low{};
   Point high{};
 };
 
-/// Refuses coordinates that are not finite, and meshes that are not flat. `topology` may still be empty.
+/// Refuses coordinates that are not finite, and meshes that are not flat. `topology` is null until there is one.
 template <class Exec>
-Extent find_chart(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, Rows<double> points, bool lonlat,
+Extent find_chart(Exec& exec, const MeshView& mesh, const Topology<Exec>* topology, Rows<double> points, bool lonlat,
                   bool z_as_field) {
   Bounds bounds = bounds_of(exec, mesh, points, nullptr);
   if (bounds.not_finite != last_index) {
@@ -142,20 +140,20 @@ Extent find_chart(Exec& exec, const MeshView& mesh, const Topology<Exec>& topolo
   }
   if (!z_as_field && bounds.flat_axis() < 0) {
     // Stray points, such as the centre of an arc, may lie off the plane.
-    const auto used = topology.node_count > 0 ? used_nodes(exec, topology) : used_nodes(exec, mesh);
+    const auto used = topology != nullptr ? used_nodes(exec, *topology) : used_nodes(exec, mesh);
     bounds = bounds_of(exec, mesh, points, used.data());
   }
   const int across = z_as_field ? 2 : bounds.flat_axis();
   if (across < 0) throw curved_surface_error(exec, mesh, points, bounds);
 
   Chart chart{.first = across == 0 ? 1 : 0, .second = across == 2 ? 1 : 2, .lonlat = lonlat};
-  const double reach = std::max(bounds.reach(chart.first), bounds.reach(chart.second));
+  const double farthest = std::max(bounds.farthest(chart.first), bounds.farthest(chart.second));
   if (lonlat) {
     check_latitudes(exec, mesh, points, chart.second);
-  } else if (reach > 0) {
-    chart.scale = std::ldexp(1.0, -std::clamp(std::ilogb(reach), -1000, 1000));
+  } else if (farthest > 0) {
+    chart.scale = std::ldexp(1.0, -std::clamp(std::ilogb(farthest), -1000, 1000));
   }
-  return {chart, chart.plain(bounds.low), chart.plain(bounds.high)};
+  return {chart, chart.in_plane(bounds.low), chart.in_plane(bounds.high)};
 }
 
 }  // namespace planish::detail

@@ -4,15 +4,25 @@
 #include <string>
 
 #include "mesh/arguments.hpp"
+#include "mesh/caller.hpp"
 #include "mesh/reductions.hpp"
 #include "mesh/topology.hpp"
 #include "planish/error.hpp"
 
 namespace planish::detail {
 
-/// The width of the cell table. Refuses cells that are neither triangles nor quads.
+struct CellSizes {
+  Least<Index> refused{last_index};
+  int most = 3;
+  PLANISH_INLINE void merge(const CellSizes& other) {
+    refused.merge(other.refused);
+    most = greater(most, other.most);
+  }
+};
+
+/// The nodes of the largest cell. Refuses cells with fewer than three, or more than `most_sides`.
 template <class Exec>
-int check_offsets(Exec& exec, const MeshView& mesh, IntegerView offsets) {
+int check_offsets(Exec& exec, const MeshView& mesh, IntegerView offsets, int most_sides) {
   const auto count = static_cast<Index>(cell_count(mesh));
   const auto total = static_cast<std::int64_t>(mesh.connectivity.size());
   const Index astray = first_where(exec, "offsets", count + 1, [=] PLANISH_HD(Index i) {
@@ -22,11 +32,15 @@ int check_offsets(Exec& exec, const MeshView& mesh, IntegerView offsets) {
     throw ArgumentError("offsets must rise from 0 to the length of connectivity; entry " + std::to_string(astray) +
                         " does not");
   }
-  const Index odd = first_where(exec, "cell sizes", count, [=] PLANISH_HD(Index cell) {
-    return offsets[cell + 1] - offsets[cell] < 3 || offsets[cell + 1] - offsets[cell] > 4;
+  const auto sizes = exec.reduce("cell sizes", count, CellSizes{}, [=] PLANISH_HD(Index cell, CellSizes & found) {
+    const std::int64_t size = offsets[cell + 1] - offsets[cell];
+    if (size < 3 || size > most_sides) return found.refused.add(cell);
+    found.most = greater(found.most, static_cast<int>(size));
   });
-  if (odd != none) throw MeshError(cell_name(mesh, odd) + " is neither a triangle nor a quad");
-  return total == 3 * static_cast<std::int64_t>(count) ? 3 : 4;
+  if (sizes.refused.value != last_index) {
+    throw MeshError(cell_name(mesh, sizes.refused.value) + " is neither a triangle nor a quad");
+  }
+  return sizes.most;
 }
 
 struct CellFaults {
@@ -38,39 +52,38 @@ struct CellFaults {
   }
 };
 
-/// Fills the cell table, in the topology's numbering.
+/// The caller's cells, with node `id` as by_id[id]. Their flags are not set.
 template <class Exec>
-void read_cells(Exec& exec, const MeshView& mesh, Topology<Exec>& topology) {
+Cells<Exec> read_cells(Exec& exec, const MeshView& mesh, const Index* by_id, int most_sides) {
   const BorrowedIntegers<Exec> connectivity(exec, mesh.connectivity);
   const BorrowedIntegers<Exec> borrowed_offsets(exec, mesh.offsets);
   const IntegerView source = connectivity.view();
   const IntegerView offsets = borrowed_offsets.view();
-  topology.cell_width = mesh.offsets.empty() ? mesh.nodes_per_cell : check_offsets(exec, mesh, offsets);
-  topology.cell_nodes = exec.template allocate<Index>(cell_count(mesh) * topology.cell_width);
-  topology.cell_flags = exec.template allocate<std::uint8_t>(cell_count(mesh));
+  const int width = mesh.offsets.empty() ? mesh.nodes_per_cell : check_offsets(exec, mesh, offsets, most_sides);
+  Cells<Exec> store{width, exec.template allocate<Index>(cell_count(mesh) * width),
+                    exec.template allocate<std::uint8_t>(cell_count(mesh))};
+  const CellTable cells = store.table();
+  if (cells.corner_range() > last_index) throw MeshError("the mesh has too many cells for their number of sides");
 
-  const CellTable cells = topology.cells();
-  const Index* rank = topology.rank.data();
   const auto nodes = static_cast<std::uint64_t>(mesh.node_count);
   const auto faults =
       exec.reduce("read cells", cells.count, CellFaults{}, [=] PLANISH_HD(Index cell, CellFaults & found) {
-        const std::int64_t first = offsets.data != nullptr ? offsets[cell] : std::int64_t{cell} * cells.width;
-        const std::int64_t size = offsets.data != nullptr ? offsets[cell + 1] - first : cells.width;
-        Index at[4] = {none, none, none, none};
-        PLANISH_UNROLL
-        for (int k = 0; k < 4; ++k) {
-          if (k >= size) break;
-          const auto node = static_cast<std::uint64_t>(source[first + k]);
-          if (node >= nodes) return found.out_of_range.add(cell);
-          at[k] = rank[node];
+        const std::int64_t first = offsets.data != nullptr ? offsets[cell] : std::int64_t{cell} * width;
+        const int size = offsets.data != nullptr ? static_cast<int>(offsets[cell + 1] - first) : width;
+        // The first three come together, which hides their latency.
+        const auto id = [&](int k) { return static_cast<std::uint64_t>(source[first + k]); };
+        if (greater(id(0), greater(id(1), id(2))) >= nodes) return found.out_of_range.add(cell);
+        const Index a = by_id[id(0)], b = by_id[id(1)], c = by_id[id(2)];
+        Index* at = cells[cell];
+        at[0] = a, at[1] = b, at[2] = c;
+        bool repeats = a == b || a == c || b == c;
+        for (int k = 3; k < size; ++k) {
+          if (id(k) >= nodes) return found.out_of_range.add(cell);
+          for (int j = 0; j < k; ++j) repeats |= id(j) == id(k);
+          at[k] = by_id[id(k)];
         }
-        if (at[0] == at[1] || at[0] == at[2] || at[1] == at[2] || at[3] == at[0] || at[3] == at[1] || at[3] == at[2]) {
-          found.repeats_node.add(cell);
-        }
-        PLANISH_UNROLL
-        for (int k = 0; k < 4; ++k) {
-          if (k < cells.width) cells[cell][k] = at[k];
-        }
+        for (int k = size; k < width; ++k) at[k] = none;
+        if (repeats) found.repeats_node.add(cell);
       });
   if (faults.out_of_range.value != last_index) {
     throw MeshError(cell_name(mesh, faults.out_of_range.value) + " has a node index out of range: there are " +
@@ -79,6 +92,7 @@ void read_cells(Exec& exec, const MeshView& mesh, Topology<Exec>& topology) {
   if (faults.repeats_node.value != last_index) {
     throw MeshError(cell_name(mesh, faults.repeats_node.value) + " lists one node twice");
   }
+  return store;
 }
 
 /// Gives each node a slot for each of its corners, in no particular order, and then one spare.
@@ -87,7 +101,7 @@ void list_corners(Exec& exec, const MeshView& mesh, Topology<Exec>& topology) {
   const CellTable cells = topology.cells();
   const Index nodes = topology.node_count;
   topology.begin = exec.template zeros<Slot>(nodes + 1);
-  const auto arrivals = exec.template allocate<std::uint16_t>(topology.cell_nodes.size());
+  const auto arrivals = exec.template allocate<std::uint16_t>(topology.cell_store.nodes.size());
   const Rows<std::uint16_t> arrival{arrivals.data(), static_cast<std::size_t>(cells.width)};
   Slot* begin = topology.begin.data();
   exec.for_each("count corners", cells.count, [=] PLANISH_HD(Index cell) {
@@ -98,14 +112,14 @@ void list_corners(Exec& exec, const MeshView& mesh, Topology<Exec>& topology) {
   const Index crowded =
       first_where(exec, "valence", nodes, [=] PLANISH_HD(Index node) { return begin[node]++ > max_valence; });
   if (crowded != none) {
-    throw MeshError(node_name(mesh, topology.caller_node(exec, crowded)) + " is in more than " +
-                    std::to_string(max_valence) + " cells, which is the limit");
+    throw MeshError(node_name(mesh, topology.id_of(exec, crowded)) + " is in more than " + std::to_string(max_valence) +
+                    " cells, which is the limit");
   }
   topology.corners = exec.template allocate<Index>(exec.scan(topology.begin));
   Index* corners = topology.corners.data();
   exec.for_each("list corners", cells.count, [=] PLANISH_HD(Index cell) {
     for (int k = 0, size = cells.size(cell); k < size; ++k)
-      corners[begin[cells[cell][k]] + arrival[cell][k]] = 4 * cell + k;
+      corners[begin[cells[cell][k]] + arrival[cell][k]] = cells.corner(cell, k);
   });
   exec.for_each("spare slots", nodes, [=] PLANISH_HD(Index node) { corners[begin[node + 1] - 1] = none; });
 }

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "mesh/caller.hpp"
 #include "mesh/mercator.hpp"
 #include "mesh/reductions.hpp"
 #include "mesh/topology.hpp"
@@ -18,14 +19,14 @@ template <class Exec>
 void fix_pinned(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology) {
   const auto loan = exec.borrow(mesh.pinned, mesh.node_count, 1);
   const std::uint8_t* pinned = loan.rows.data;
-  const Index* rank = topology.rank.data();
+  const Index* by_id = topology.by_id.data();
   Role* roles = topology.roles.data();
   exec.for_each("pins", topology.node_count, [=] PLANISH_HD(Index node) {
-    if (pinned[node] != 0) roles[rank[node]] = Role::fixed;
+    if (pinned[node] != 0) roles[by_id[node]] = Role::fixed;
   });
 }
 
-/// A line fixes its nodes, unless it lies along a node's rail and the rail's other edge has the same tags.
+/// A line fixes its nodes, unless it is one of a node's two boundary edges and the other has the same tags.
 template <class Exec>
 void fix_lines(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology) {
   const BorrowedIntegers<Exec> borrowed_lines(exec, mesh.lines);
@@ -38,19 +39,19 @@ void fix_lines(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology)
   if (astray != none) throw MeshError("line " + std::to_string(astray / 2) + " has a node index out of range");
 
   // Tags on one edge add to a node's balance and tags on the other subtract.
-  const auto balances = exec.template zeros<std::uint32_t>(topology.rails.size());
+  const auto balances = exec.template zeros<std::uint32_t>(topology.boundary_neighbours.size());
   std::uint32_t* balance = balances.data();
-  const Index* rank = topology.rank.data();
-  const Rail* rails = topology.rails.data();
+  const Index* by_id = topology.by_id.data();
+  const BoundaryNeighbours* along = topology.boundary_neighbours.data();
   Role* roles = topology.roles.data();
   exec.for_each("lines", mesh.lines.size(), [=] PLANISH_HD(Index end) {
-    const Index node = rank[lines[end]];
-    const Index other = rank[lines[end ^ 1]];
-    if (rails == nullptr || (rails[node].ends[0] != other && rails[node].ends[1] != other)) {
+    const Index node = by_id[lines[end]];
+    const Index other = by_id[lines[end ^ 1]];
+    if (along == nullptr || (along[node].node[0] != other && along[node].node[1] != other)) {
       return atomic_store(reinterpret_cast<std::uint8_t*>(roles + node), Role::fixed);
     }
     const std::uint32_t tag = digest(tags.data != nullptr ? tags[end / 2] : 0);
-    atomic_add(balance + node, rails[node].ends[0] == other ? tag : 0U - tag);
+    atomic_add(balance + node, along[node].node[0] == other ? tag : 0U - tag);
   });
   exec.for_each("changes of tag", balances.size(), [=] PLANISH_HD(Index node) {
     if (balance[node] != 0) roles[node] = Role::fixed;
@@ -61,12 +62,12 @@ template <class Exec>
 void fix_corners(Exec& exec, const Topology<Exec>& topology, const Point* points, double corner_angle) {
   const double least_cosine =
       corner_angle <= 90 ? cosine_of_degrees(corner_angle) : -cosine_of_degrees(180 - corner_angle);
-  const Rail* rails = topology.rails.data();
+  const BoundaryNeighbours* along = topology.boundary_neighbours.data();
   Role* roles = topology.roles.data();
   exec.for_each("corners", topology.node_count, [=] PLANISH_HD(Index node) {
     if (roles[node] != Role::sliding) return;
-    const Point in = points[node] - points[rails[node].ends[0]];
-    const Point out = points[rails[node].ends[1]] - points[node];
+    const Point in = points[node] - points[along[node].node[0]];
+    const Point out = points[along[node].node[1]] - points[node];
     // The slack lets a straight line pass as straight, whatever its rounding.
     if (!(dot(in, out) > (least_cosine - 1e-12) * length(in) * length(out))) roles[node] = Role::fixed;
   });

@@ -1,6 +1,7 @@
 // Puts each node's cells in order around it, which also finds boundaries and interfaces.
 #pragma once
 
+#include "mesh/caller.hpp"
 #include "mesh/reductions.hpp"
 #include "mesh/topology.hpp"
 
@@ -13,8 +14,8 @@ class FanSorter {
       : cells_(cells),
         corners_(fans.corners + fans.begin[node]),
         links_(fans.link(fans.begin[node])),
-        pitch_(fans.pitch),
-        size_(static_cast<int>(fans.begin[node + 1] - fans.begin[node]) - 1) {}
+        links_per_slot_(fans.links_per_slot),
+        size_(fans.size(node) - 1) {}
 
   /// Returns false if two cells run along one edge in the same direction.
   PLANISH_INLINE bool sort() {
@@ -34,41 +35,43 @@ class FanSorter {
     if (!single_) sort_by_cell();
     closed_ = single_ && next(size_) == next(0);
     if (closed_ || !single_) next(size_) = none;
-    if (pitch_ == 2) {
-      for (int k = 0; k < size_; ++k) links_[2 * k + 1] = cells_.wedge(corners_[k]).opposite;
-      links_[2 * size_ + 1] = Fans::gap;
+    for (int j = 1; j < links_per_slot_; ++j) {
+      for (int k = 0; k < size_; ++k) link(k, j) = cells_.node_ahead(corners_[k], j + 1);
+      link(size_, j) = Fans::gap;
     }
     // Two cells that close a fan and have the same opposite node are one cell, listed once each way round.
-    return agree && !(closed_ && size_ == 2 && (pitch_ == 1 || links_[1] == links_[3]));
+    return agree && !(closed_ && size_ == 2 && (links_per_slot_ == 1 || link(0, 1) == link(1, 1)));
   }
 
-  /// A node may slide if exactly two of its edges lie on a boundary or an interface; `rail` gets their ends.
-  PLANISH_INLINE Role role(IntegerView regions, Rail& rail) {
-    rail = {{none, none}};
+  /// A node may slide if exactly two of its edges lie on a boundary or an interface; `ends` gets their other nodes.
+  PLANISH_INLINE Role role(IntegerView regions, BoundaryNeighbours& ends) {
+    ends = {{none, none}};
     if (!single_) return Role::fixed;
     int edges = 0;
     if (!closed_) {
-      rail = {{next(0), next(size_)}};
+      ends = {{next(0), next(size_)}};
       edges = 2;
     }
     for (int k = closed_ ? 0 : 1; regions.data != nullptr && k < size_; ++k) {
-      if (regions[cell_of(corners_[k])] == regions[cell_of(corners_[k == 0 ? size_ - 1 : k - 1])]) continue;
-      rail = {{rail.ends[1], next(k)}};
+      if (regions[cells_.cell_of(corners_[k])] == regions[cells_.cell_of(corners_[k == 0 ? size_ - 1 : k - 1])])
+        continue;
+      ends = {{ends.node[1], next(k)}};
       ++edges;
     }
     return edges == 0 ? Role::free : edges == 2 ? Role::sliding : Role::fixed;
   }
 
  private:
-  PLANISH_INLINE Index& next(int slot) { return links_[slot * pitch_]; }
+  PLANISH_INLINE Index& link(int slot, int j) { return links_[slot * links_per_slot_ + j]; }
+  PLANISH_INLINE Index& next(int slot) { return link(slot, 0); }
 
   PLANISH_INLINE void exchange(int a, int b) {
     const Index corner = corners_[a];
-    const Index link = next(a);
+    const Index neighbour = next(a);
     corners_[a] = corners_[b];
     next(a) = next(b);
     corners_[b] = corner;
-    next(b) = link;
+    next(b) = neighbour;
   }
 
   /// A slot that no other leads to.
@@ -105,26 +108,33 @@ class FanSorter {
   CellTable cells_;
   Index* corners_;
   Index* links_;
-  int pitch_;
+  int links_per_slot_;
   int size_;
   bool single_ = false;
   bool closed_ = false;
 };
 
-/// Fills the links, the roles and any rails. Returns false if neighbouring cells disagree in winding.
+/// Where sort_fans puts each node's role. By default it finds none.
+struct RoleFinder {
+  IntegerView regions;
+  Role* roles = nullptr;
+  BoundaryNeighbours* boundary_neighbours = nullptr;  ///< if null, nodes that could slide are fixed
+};
+
+/// Fills the links. Returns false if neighbouring cells disagree in winding.
 template <class Exec>
-bool sort_fans(Exec& exec, const Topology<Exec>& topology, IntegerView regions) {
+bool sort_fans(Exec& exec, const Topology<Exec>& topology, const RoleFinder& finder) {
   const CellTable cells = topology.cells();
   const Fans fans = topology.fans();
-  Role* roles = topology.roles.data();
-  Rail* rails = topology.rails.data();
   return 0 == count_where(exec, "sort fans", topology.node_count, [=] PLANISH_HD(Index node) {
            FanSorter sorter(cells, fans, node);
            const bool agree = sorter.sort();
-           Rail rail{};
-           const Role role = sorter.role(regions, rail);
-           roles[node] = role == Role::sliding && rails == nullptr ? Role::fixed : role;
-           if (rails != nullptr) rails[node] = rail;
+           if (finder.roles == nullptr) return !agree;
+           BoundaryNeighbours ends{};
+           const Role role = sorter.role(finder.regions, ends);
+           const bool slide = finder.boundary_neighbours != nullptr;
+           finder.roles[node] = role == Role::sliding && !slide ? Role::fixed : role;
+           if (slide) finder.boundary_neighbours[node] = ends;
            return !agree;
          });
 }

@@ -20,15 +20,15 @@ PLANISH_INLINE Tensor plane_tensor(const double* m, int components, const Chart&
   return (1 / chart.scale) * ((1 / chart.scale) * tensor);
 }
 
-/// Refuses a tensor that is not positive definite. `rank` places the caller's nodes in `out`.
+/// Refuses a tensor that is not positive definite. `by_id` places the caller's nodes in `out`.
 template <class Exec>
-void gather_metric(Exec& exec, const MeshView& mesh, const Chart& chart, const Index* rank, Tensor* out) {
+void gather_metric(Exec& exec, const MeshView& mesh, const Chart& chart, const Index* by_id, Tensor* out) {
   const int components = mesh.metric_components;
   const auto loan = exec.borrow(mesh.metric, mesh.node_count, components);
   const Rows<const double> source = loan.rows;
   const Index bad = first_where(exec, "gather metric", mesh.node_count, [=] PLANISH_HD(Index node) {
     const Tensor m = plane_tensor(source[node], components, chart);
-    out[rank[node]] = m;
+    out[by_id[node]] = m;
     return !(m.xx > 0 && determinant(m) > 0 && finite(determinant(m)));
   });
   if (bad != none) {

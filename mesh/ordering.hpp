@@ -30,7 +30,7 @@ Buffer<Exec, Index> curve_order(Exec& exec, Index count, Rows<double> points, co
   std::uint32_t* key = keys.data();
   Index* node = order.data();
   exec.for_each("curve keys", count, [=] PLANISH_HD(Index i) {
-    const Point p = per_unit * (extent.chart.plain(points[i]) - extent.low);
+    const Point p = per_unit * (extent.chart.in_plane(points[i]) - extent.low);
     const auto x = static_cast<std::uint32_t>(lesser(greater(p.x, 0.0), top));
     const auto y = static_cast<std::uint32_t>(lesser(greater(p.y, 0.0), top));
     key[i] = spread_bits(x) | spread_bits(y) << 1U;
@@ -40,21 +40,15 @@ Buffer<Exec, Index> curve_order(Exec& exec, Index count, Rows<double> points, co
   return order;
 }
 
+/// The working coordinates of the caller's nodes with these ids.
 template <class Exec>
-Buffer<Exec, Index> inverse_of(Exec& exec, const Buffer<Exec, Index>& permutation) {
-  auto inverse = exec.template allocate<Index>(permutation.size());
-  const Index* from = permutation.data();
-  Index* to = inverse.data();
-  exec.for_each("invert order", permutation.size(), [=] PLANISH_HD(Index i) { to[from[i]] = i; });
-  return inverse;
-}
-
-/// The working coordinates of the caller's nodes, taken in the given order.
-template <class Exec>
-void gather_points(Exec& exec, Rows<double> points, const Chart& chart, const Buffer<Exec, Index>& order, Point* out) {
-  const Index* node = order.data();
-  exec.for_each("gather points", order.size(),
-                [=] PLANISH_HD(Index i) { out[i] = chart.project(chart.plain(points[node[i]])); });
+Buffer<Exec, Point> gather_points(Exec& exec, Rows<double> points, const Chart& chart, const Buffer<Exec, Index>& ids) {
+  auto gathered = exec.template allocate<Point>(ids.size());
+  Point* out = gathered.data();
+  const Index* id = ids.data();
+  exec.for_each("gather points", ids.size(),
+                [=] PLANISH_HD(Index i) { out[i] = chart.project(chart.in_plane(points[id[i]])); });
+  return gathered;
 }
 
 }  // namespace planish::detail

@@ -10,16 +10,39 @@ namespace planish::detail {
 
 inline constexpr double root3 = 1.7320508075688772;
 
-/// The mean ratio is this factor, times the cross product, over a sum of squared lengths: all three of a triangle,
-/// or the two at a quad's corner.
-inline constexpr double triangle_factor = 2 * root3;
-inline constexpr double corner_factor = 2;
-
 /// A quality whose division has not been done yet, since the node move wants 1 / q.
 template <class T>
 struct Ratio {
   T top, bottom;
 };
+
+/// The mean ratio of a triangle, or of a quad's corner: factor * cross / lengths2.
+template <class T>
+struct MeanRatio {
+  double factor;  ///< makes it 1 for an equilateral triangle or a square corner
+  T cross;        ///< of two edges
+  T lengths2;     ///< the sum of the squared edge lengths
+
+  [[nodiscard]] PLANISH_INLINE Ratio<T> ratio() const { return {scaled(cross, factor), lengths2}; }
+  /// The same times a weight.
+  [[nodiscard]] PLANISH_INLINE Ratio<T> ratio(const T& weight) const {
+    return {scaled(weight, factor) * cross, lengths2};
+  }
+  /// 1 / q is `lengths2` times this.
+  [[nodiscard]] PLANISH_INLINE T inverse_weight(const T& inverse_cross) const { return T(1 / factor) * inverse_cross; }
+};
+
+inline constexpr double triangle_factor = 2 * root3;
+
+template <class T>
+PLANISH_INLINE MeanRatio<T> triangle_mean_ratio(const T& cross, const T& a2, const T& b2, const T& c2) {
+  return {triangle_factor, cross, a2 + b2 + c2};
+}
+
+template <class T>
+PLANISH_INLINE MeanRatio<T> corner_mean_ratio(const T& cross, const T& a2, const T& b2) {
+  return {2, cross, a2 + b2};
+}
 
 /// F, which is 1 when the mean edge length in the metric is 1.
 template <class T>
@@ -40,9 +63,10 @@ template <class T>
 PLANISH_INLINE void quad_in_metric(const T (&crosses)[4], const T (&lengths2)[4], const T& determinant,
                                    Ratio<T> (&corners)[4]) {
   const T mean = scaled(root(lengths2[0]) + root(lengths2[1]) + root(lengths2[2]) + root(lengths2[3]), 0.25);
-  const T factor = scaled(root(determinant) * size_factor(mean), corner_factor);
+  const T weight = root(determinant) * size_factor(mean);
   PLANISH_UNROLL
-  for (int k = 0; k < 4; ++k) corners[k] = {factor * crosses[k], lengths2[(k + 3) % 4] + lengths2[k]};
+  for (int k = 0; k < 4; ++k)
+    corners[k] = corner_mean_ratio(crosses[k], lengths2[(k + 3) % 4], lengths2[k]).ratio(weight);
 }
 
 /// A cell's edges, anticlockwise if it is valid. A triangle repeats its last edge as the fourth.
@@ -63,13 +87,13 @@ PLANISH_INLINE double value(const Ratio<double>& q) { return q.bottom > 0 ? q.to
 PLANISH_INLINE double quality_of(const Outline& cell) {
   const Point* e = cell.edge;
   if (cell.size == 3) {
-    return value({triangle_factor * cross(e[0], e[1]), dot(e[0], e[0]) + dot(e[1], e[1]) + dot(e[2], e[2])});
+    return value(triangle_mean_ratio(cross(e[0], e[1]), dot(e[0], e[0]), dot(e[1], e[1]), dot(e[2], e[2])).ratio());
   }
   double least = infinity;
   PLANISH_UNROLL
   for (int k = 0; k < 4; ++k) {
     const Point& in = cell.before(k);
-    least = lesser(least, value({corner_factor * cross(in, e[k]), dot(in, in) + dot(e[k], e[k])}));
+    least = lesser(least, value(corner_mean_ratio(cross(in, e[k]), dot(in, in), dot(e[k], e[k])).ratio()));
   }
   return least;
 }

@@ -1,6 +1,9 @@
 // Which cell lies across each side, and the faults that make that question meaningless.
 #pragma once
 
+#include <utility>
+
+#include "mesh/caller.hpp"
 #include "mesh/reductions.hpp"
 #include "mesh/topology.hpp"
 #include "planish/error.hpp"
@@ -11,37 +14,41 @@ namespace planish::detail {
 template <class Visit>
 PLANISH_INLINE void for_each_twin(const CellTable& cells, const Fans& fans, Index side, Visit visit) {
   const Index end = cells.stored_wedge(side).next;
-  fans.for_each_corner(cells[cell_of(side)][place_of(side)], [&](Index corner) {
+  fans.for_each_corner(cells.node_at(side), [&](Index corner) {
     if (corner == side) return;
     const Wedge wedge = cells.stored_wedge(corner);
     if (wedge.next == end) visit(corner, true);
-    if (wedge.previous == end) visit(corner + (place_of(corner) == 0 ? cells.size(cell_of(corner)) : 0) - 1, false);
+    if (wedge.previous == end)
+      visit(corner + (cells.place_of(corner) == 0 ? cells.size(cells.cell_of(corner)) : 0) - 1, false);
   });
 }
 
 /// For each side, its twin in the neighbouring cell, or `none`.
 template <class Exec>
-Buffer<Exec, Index> twin_sides(Exec& exec, const Topology<Exec>& topology) {
+const Index* twin_sides(Exec& exec, const Topology<Exec>& topology) {
+  if (topology.twins.size() > 0) return topology.twins.data();
   const CellTable cells = topology.cells();
   const Fans fans = topology.fans();
-  auto twins = exec.template allocate<Index>(4 * static_cast<std::size_t>(cells.count));
+  auto twins = exec.template allocate<Index>(cells.corner_range());
   Index* twin = twins.data();
   exec.for_each("twin sides", twins.size(), [=] PLANISH_HD(Index side) {
     Index found = none;
-    if (place_of(side) < cells.size(cell_of(side))) {
+    if (cells.place_of(side) < cells.size(cells.cell_of(side))) {
       for_each_twin(cells, fans, side, [&](Index other, bool /*parallel*/) { found = other; });
     }
     twin[side] = found;
   });
-  return twins;
+  topology.twins = std::move(twins);
+  return twin;
 }
 
 PLANISH_INLINE bool same_nodes(const CellTable& cells, Index a, Index b) {
   int shared = 0;
-  for (int i = 0; i < cells.width; ++i) {
-    for (int j = 0; j < cells.width; ++j) shared += cells[a][i] == cells[b][j];
+  const int size = cells.size(a);
+  for (int i = 0; i < size; ++i) {
+    for (int j = 0; j < size; ++j) shared += cells[a][i] == cells[b][j];
   }
-  return shared == cells.width;
+  return shared == size && cells.size(b) == size;
 }
 
 struct SideFaults {
@@ -60,10 +67,11 @@ void check_sides(Exec& exec, const MeshView& mesh, const Topology<Exec>& topolog
   const Fans fans = topology.fans();
   const auto faults =
       exec.reduce("check sides", cells.count, SideFaults{}, [=] PLANISH_HD(Index cell, SideFaults & found) {
-        for (Index side = 4 * cell; side < 4 * cell + cells.size(cell); ++side) {
+        for (int k = 0; k < cells.size(cell); ++k) {
+          const Index side = cells.corner(cell, k);
           int twins = 0;
           for_each_twin(cells, fans, side, [&](Index twin, bool /*parallel*/) {
-            const Index other = cell_of(twin);
+            const Index other = cells.cell_of(twin);
             if (other < cell && same_nodes(cells, cell, other)) found.repeat.add(std::int64_t{cell} << 32 | other);
             ++twins;
           });
@@ -74,11 +82,11 @@ void check_sides(Exec& exec, const MeshView& mesh, const Topology<Exec>& topolog
     throw MeshError(cell_name(mesh, later) + " repeats " + cell_name(mesh, faults.repeat.value & last_index));
   }
   if (const Index side = faults.crowded.value; side != last_index) {
-    const Index* at = cells[cell_of(side)];
-    const Index following = place_of(side) + 1 < cells.width ? exec.read(at + place_of(side) + 1) : none;
-    const Index from = topology.caller_node(exec, exec.read(at + place_of(side)));
-    const Index to = topology.caller_node(exec, following != none ? following : exec.read(at));
-    throw MeshError("the edge of " + cell_name(mesh, cell_of(side)) + " from " + node_name(mesh, from) + " to " +
+    const Index* at = cells[cells.cell_of(side)];
+    const Index following = cells.place_of(side) + 1 < cells.width ? exec.read(at + cells.place_of(side) + 1) : none;
+    const Index from = topology.id_of(exec, exec.read(at + cells.place_of(side)));
+    const Index to = topology.id_of(exec, following != none ? following : exec.read(at));
+    throw MeshError("the edge of " + cell_name(mesh, cells.cell_of(side)) + " from " + node_name(mesh, from) + " to " +
                     node_name(mesh, to) + " has more than two cells");
   }
 }

@@ -12,16 +12,15 @@
 namespace planish::detail {
 
 /// Cell quality in the reported measure.
-struct Gauge {
+struct CellQuality {
   CellTable cells;
   const Point* points = nullptr;
-  const Tensor* tensors = nullptr;  ///< null for the shape measure
+  const Tensor* metric = nullptr;  ///< null for the shape measure
 
   PLANISH_INLINE double operator()(Index cell) const {
     const Outline outline = cells.outline(cell, points);
-    return tensors == nullptr ? quality_of(outline) : quality_of(outline, cells.mean_tensor(cell, tensors));
+    return metric == nullptr ? quality_of(outline) : quality_of(outline, cells.mean_tensor(cell, metric));
   }
-  [[nodiscard]] PLANISH_INLINE bool movable(Index cell) const { return (cells.flags[cell] & CellTable::movable) != 0; }
 };
 
 /// Rises from 0 to 4 as the angle with this sine and cosine (of any common scale) goes once round.
@@ -70,15 +69,15 @@ struct Extremes {
 
 /// Also writes each cell's quality.
 template <class Exec>
-Extremes find_extremes(Exec& exec, const Gauge& gauge, double* quality) {
-  return exec.reduce("measure cells", gauge.cells.count, Extremes{}, [=] PLANISH_HD(Index cell, Extremes & found) {
-    const double q = quality[cell] = gauge(cell);
-    found.survey.add(q, gauge.movable(cell));
+Extremes find_extremes(Exec& exec, const CellQuality& measure, double* quality) {
+  return exec.reduce("measure cells", measure.cells.count, Extremes{}, [=] PLANISH_HD(Index cell, Extremes & found) {
+    const double q = quality[cell] = measure(cell);
+    found.survey.add(q, measure.cells.is_movable(cell));
     found.lower(q, cell);
-    const Outline outline = gauge.cells.outline(cell, gauge.points);
-    if (gauge.tensors == nullptr) return found.add_angles(outline, Euclid{}, 1);
-    const Tensor metric = gauge.cells.mean_tensor(cell, gauge.tensors);
-    found.add_angles(outline, metric, root(determinant(metric)));
+    const Outline outline = measure.cells.outline(cell, measure.points);
+    if (measure.metric == nullptr) return found.add_angles(outline, Euclid{}, 1);
+    const Tensor mean = measure.cells.mean_tensor(cell, measure.metric);
+    found.add_angles(outline, mean, root(determinant(mean)));
   });
 }
 

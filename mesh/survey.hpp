@@ -31,14 +31,4 @@ struct Survey {
   }
 };
 
-struct Stretching {
-  Index cells = 0;      ///< that lie among others stretched the same way
-  Index in_layers = 0;  ///< those of them that no mesher makes by accident: quads, and very long triangles
-
-  PLANISH_INLINE void merge(const Stretching& other) {
-    cells += other.cells;
-    in_layers += other.in_layers;
-  }
-};
-
 }  // namespace planish::detail

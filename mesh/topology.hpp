@@ -1,5 +1,7 @@
-// A mesh's cells and adjacency, in whichever numbering of its nodes `order` says.
+// A mesh's cells and adjacency, in a numbering of its nodes that is its own.
 #pragma once
+
+#include <vector>
 
 #include "mesh/cells.hpp"
 
@@ -8,22 +10,27 @@ namespace planish::detail {
 enum class Role : std::uint8_t { free, fixed, sliding };
 
 /// The two neighbours of a sliding node along its boundary or interface.
-struct Rail {
-  Index ends[2];
+struct BoundaryNeighbours {
+  Index node[2];
 };
 
 /// What surrounds each node. Node n has the slots from begin[n] to begin[n + 1]: one for each of its cells,
 /// anticlockwise, starting from the lowest cell or from the boundary. A slot whose corner is `none` is a gap, which
 /// holds the last neighbour of a fan that does not close.
 struct Fans {
-  static constexpr Index gap = -2;  ///< the opposite node of a gap
+  static constexpr Index gap = -2;  ///< the links of a gap, after its first
 
   Slot* begin = nullptr;
   Index* corners = nullptr;  ///< the node's own corner of the slot's cell
-  Index* links = nullptr;    ///< for each slot, the cell's next node and, if `pitch` is 2, its opposite one
-  int pitch = 1;
+  /// For each slot, the cell's nodes anticlockwise from the next one, and then `none`. The previous node is left to
+  /// the following slot.
+  Index* links = nullptr;
+  int links_per_slot = 1;
 
-  [[nodiscard]] PLANISH_INLINE Index* link(Slot slot) const { return links + static_cast<std::size_t>(slot) * pitch; }
+  [[nodiscard]] PLANISH_INLINE Index* link(Slot slot) const {
+    return links + static_cast<std::size_t>(slot) * links_per_slot;
+  }
+  [[nodiscard]] PLANISH_INLINE int size(Index node) const { return static_cast<int>(begin[node + 1] - begin[node]); }
 
   template <class Visit>
   PLANISH_INLINE void for_each_corner(Index node, Visit visit) const {
@@ -44,26 +51,28 @@ struct Fans {
 template <class Exec>
 struct Topology {
   Index node_count = 0;
-  Buffer<Exec, Index> order;  ///< the caller's number for each of our nodes
-  Buffer<Exec, Index> rank;   ///< the reverse
+  /// Each node's global id, which is its index in the caller's arrays. Results depend on ids, never on our numbering.
+  Buffer<Exec, Index> ids;
+  Buffer<Exec, Index> by_id;  ///< the reverse
   Buffer<Exec, Role> roles;
-  Buffer<Exec, Rail> rails;  ///< empty unless boundaries slide
+  Buffer<Exec, BoundaryNeighbours> boundary_neighbours;  ///< empty unless boundaries slide
+  Cells<Exec> cell_store;
 
-  int cell_width = 3;
-  Buffer<Exec, Index> cell_nodes;
-  Buffer<Exec, std::uint8_t> cell_flags;
-
-  int pitch = 1;
+  int links_per_slot = 1;
   Buffer<Exec, Slot> begin;
   Buffer<Exec, Index> corners;
   Buffer<Exec, Index> links;
 
-  [[nodiscard]] CellTable cells() const {
-    return {cell_nodes.data(), cell_flags.data(), static_cast<Index>(cell_flags.size()), cell_width};
-  }
-  [[nodiscard]] Fans fans() const { return {begin.data(), corners.data(), links.data(), pitch}; }
-  /// The caller's number for one of our nodes.
-  [[nodiscard]] Index caller_node(Exec& exec, Index node) const { return exec.read(order.data() + node); }
+  /// Once nodes are numbered colour by colour: where each colour starts, and last where the fixed nodes do.
+  std::vector<Index> color_starts;
+  mutable Buffer<Exec, Index> twins;  ///< made by the first call of twin_sides
+
+  [[nodiscard]] CellTable cells() const { return cell_store.table(); }
+  [[nodiscard]] Fans fans() const { return {begin.data(), corners.data(), links.data(), links_per_slot}; }
+  [[nodiscard]] bool slides() const { return boundary_neighbours.size() > 0; }
+  [[nodiscard]] int colors() const { return static_cast<int>(color_starts.size()) - 1; }
+  [[nodiscard]] Index free_nodes() const { return color_starts.back(); }
+  [[nodiscard]] Index id_of(Exec& exec, Index node) const { return exec.read(ids.data() + node); }
 };
 
 }  // namespace planish::detail

@@ -9,12 +9,15 @@ namespace planish::detail {
 template <class Exec>
 void guess_winding(Exec& exec, const CellTable& cells, const Point* points) {
   exec.for_each("guess winding", cells.count, [=] PLANISH_HD(Index cell) {
-    cells.flags[cell] = cells.stored_outline(cell, points).area() < 0 ? CellTable::reversed : 0;
+    cells.flags[cell] = cells.stored_area(cell, points) < 0 ? CellTable::reversed : 0;
   });
 }
 
-/// Union-find without locks. A parent is always lower than its child, so whatever the order of the unions, each
-/// set ends with its lowest member as the root.
+/// Union-find without locks. A parent is always lower than its child, so whatever the order of
+/// the unions, each set ends with its lowest member as the root.
+///
+/// Races are safe. Only a root is ever linked, by a compare-and-swap that fails if it has stopped being one. Any other
+/// store replaces a member's parent by an ancestor, so a stale value is still in the same set, and still lower.
 struct Forest {
   Index* parent;
 
@@ -42,11 +45,12 @@ Buffer<Exec, Index> agreeing_cells(Exec& exec, const CellTable& cells, const Fan
   const Forest forest{parents.data()};
   exec.for_each("plant forest", parents.size(), [=] PLANISH_HD(Index i) { forest.parent[i] = i; });
   exec.for_each("join cells", cells.count, [=] PLANISH_HD(Index cell) {
-    for (Index side = 4 * cell; side < 4 * cell + cells.size(cell); ++side) {
+    for (int k = 0; k < cells.size(cell); ++k) {
+      const Index side = cells.corner(cell, k);
       for_each_twin(cells, fans, side, [&](Index twin, bool parallel) {
         if (twin > side) return;
-        forest.join(2 * cell, 2 * cell_of(twin) + (parallel ? 1 : 0));
-        forest.join(2 * cell + 1, 2 * cell_of(twin) + (parallel ? 0 : 1));
+        forest.join(2 * cell, 2 * cells.cell_of(twin) + (parallel ? 1 : 0));
+        forest.join(2 * cell + 1, 2 * cells.cell_of(twin) + (parallel ? 0 : 1));
       });
     }
   });
@@ -75,7 +79,7 @@ void wind_pieces(Exec& exec, const MeshView& mesh, const Topology<Exec>& topolog
   Wide* largest = largest_areas.data();
   Wide* total = total_areas.data();
   exec.for_each("largest cells", cells.count, [=] PLANISH_HD(Index cell) {
-    const double area = cells.stored_outline(cell, points).area();
+    const double area = cells.stored_area(cell, points);
     atomic_max<Wide>(largest + forest.root_of(2 * cell) / 2, bits_of(magnitude(area)));
   });
   constexpr Index run = 64;  // cells that share one atomic addition
@@ -84,7 +88,7 @@ void wind_pieces(Exec& exec, const MeshView& mesh, const Topology<Exec>& topolog
     const Index end = lesser(cells.count, run * (i + 1));
     for (Index cell = run * i; cell < end; ++cell) {
       const Index root = forest.root_of(2 * cell);
-      const double area = cells.stored_outline(cell, points).area();
+      const double area = cells.stored_area(cell, points);
       if (area != 0) sum.add((root % 2 == 0 ? area : -area) / double_from(largest[root / 2]));
       if (cell + 1 < end && forest.root_of(2 * cell + 2) / 2 == root / 2) continue;
       atomic_add(total + root / 2, static_cast<Wide>(sum.steps));

@@ -3,7 +3,7 @@ find_package(TBB REQUIRED CONFIG)
 add_library(planish_core STATIC
   job.cpp options.cpp smooth.cpp
   schedule/lift.cpp schedule/relax.cpp schedule/run.cpp schedule/schedule.cpp schedule/untangle.cpp
-  cpu/dispatch.cpp cpu/engine.cpp cpu/executor.cpp cpu/threads.cpp)
+  cpu/dispatch.cpp cpu/pipeline.cpp cpu/executor.cpp cpu/threads.cpp)
 target_include_directories(planish_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(planish_core PUBLIC planish_mesh PRIVATE planish_coloring TBB::tbb)
 set_source_files_properties(options.cpp PROPERTIES COMPILE_DEFINITIONS PLANISH_VERSION="${PROJECT_VERSION}")
@@ -13,7 +13,7 @@ include(cpu/instruction_sets.cmake)
 if(PLANISH_HAVE_CUDA)
   find_package(CUDAToolkit REQUIRED)
   target_sources(planish_core PRIVATE
-    cuda/channel.cpp cuda/device.cpp cuda/engine.cu cuda/primitives.cu cuda/queue.cpp cuda/sweep.cu)
+    cuda/channel.cpp cuda/device.cpp cuda/pipeline.cu cuda/primitives.cu cuda/queue.cpp cuda/sweep.cu)
   target_link_libraries(planish_core PRIVATE CUDA::cudart_static)
 else()
   target_sources(planish_core PRIVATE cuda/absent.cpp)

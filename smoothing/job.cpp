@@ -1,12 +1,10 @@
 #include "smoothing/job.hpp"
 
-#include <cmath>
 #include <utility>
 
 #include "mesh/arguments.hpp"
 #include "mesh/warn.hpp"
 #include "smoothing/cpu/threads.hpp"
-#include "smoothing/schedule/schedule.hpp"
 #include "smoothing/stopwatch.hpp"
 
 namespace planish::detail {
@@ -14,10 +12,13 @@ namespace {
 
 /// The sizes at which the GPU is the quicker; docs/performance.md has the measurements.
 bool repays_gpu(const MeshView& mesh, const Options& options) {
-  const std::size_t work = mesh.node_count * (mesh.metric != nullptr ? 4 : 1);
-  if (device_started(options.device)) return work >= 2'000;
-  const int threads = Threads(options.threads).count();
-  return options.sweeps > 0 && work >= 30'000 + 45'000 * static_cast<std::size_t>(threads);
+  constexpr std::size_t metric_cost = 4;      // in nodes without one
+  constexpr std::size_t launch_cost = 2'000;  // the nodes that a core smooths while a call's kernels are launched
+  constexpr std::size_t start_cost = 30'000;  // those that the CPU smooths while CUDA starts,
+  constexpr std::size_t per_thread = 45'000;  // and more for each thread
+  const std::size_t work = mesh.node_count * (mesh.metric != nullptr ? metric_cost : 1);
+  if (device_started(options.device)) return work >= launch_cost;
+  return options.sweeps > 0 && work >= start_cost + per_thread * Threads(options.threads).count();
 }
 
 void check_combination(const MeshView& mesh, const Options& options) {
@@ -27,28 +28,6 @@ void check_combination(const MeshView& mesh, const Options& options) {
        Code::metric_missing);
   need(mesh.memory != Memory::device || options.backend != Backend::cpu,
        "the arrays are on a GPU, but the back end is cpu");
-}
-
-std::string short_number(double value) {
-  if (value >= 1e6) return "over a million";
-  return std::to_string(std::lround(value));
-}
-
-void warn_of_metric(double demand, const Summary& before, Report& report) {
-  if (demand > 4 || (demand > 0 && demand < 0.25)) {
-    warn(report, Code::metric_mismatch,
-         "the metric asks for " + short_number(demand > 1 ? demand : 1 / demand) + " times " +
-             (demand > 1 ? "more" : "fewer") + " cells than the mesh has, and smoothing cannot change their number");
-  }
-  if (before.survey.inverted > 0) {
-    warn(report, Code::tangled_input,
-         "the input is tangled: where it covers a point twice, the metric comes from one layer");
-  }
-}
-
-/// Every move keeps this promise by itself; this is the check that it was kept.
-bool harmed(const Quality& before, const Quality& after) {
-  return after.inverted > before.inverted || (before.inverted == 0 && after.worst < before.worst);
 }
 
 }  // namespace
@@ -65,77 +44,54 @@ Job::Job(MeshView mesh, Options options, const Tuning& tuning) : mesh_(std::move
   if (options_.backend == Backend::automatic) {
     try {
       options_.backend = repays_gpu(mesh_, options_) ? Backend::cuda : Backend::cpu;
-      start_engine(tuning);
+      start_pipeline(tuning);
     } catch (const DeviceError& error) {
       options_.backend = Backend::cpu;
       gpu_failure_ = error.what();
     }
   }
-  if (!engine_) start_engine(tuning);
+  if (!pipeline_) start_pipeline(tuning);
   setup_seconds_ = watch.seconds();
+}
+
+Job::~Job() {
+  std::optional<DeviceScope> scope;
+  try {
+    enter(scope);
+  } catch (const DeviceError&) {
+    scope
+        .reset();  // the device is gone, as when the process ends; the pipeline finds that out too, and lets go quietly
+  }
+  pipeline_.reset();
 }
 
 void Job::enter(std::optional<DeviceScope>& scope) const {
   if (options_.backend == Backend::cuda) scope.emplace(options_.device);
 }
 
-void Job::start_engine(const Tuning& tuning) {
+void Job::start_pipeline(const Tuning& tuning) {
   std::optional<DeviceScope> scope;
   enter(scope);
-  engine_ = scope ? make_cuda_engine(mesh_, options_, tuning) : make_cpu_engine(mesh_, options_, tuning);
+  pipeline_ = scope ? make_cuda_pipeline(mesh_, options_, tuning) : make_cpu_pipeline(mesh_, options_, tuning);
 }
 
-Report Job::smooth(bool reread) {
+Report Job::smooth(bool reread, const Schedule& schedule) {
   std::optional<DeviceScope> scope;
   enter(scope);
-  const Stopwatch watch;
-  if (reread) engine_->read_points();
-  const double demand = engine_->load();
-  const double loaded = watch.seconds();
-  const double transfer_in = engine_->transfer_seconds() - reported_transfer_;
-
-  const Layout layout = engine_->layout();
   Report report;
   report.nodes = mesh_.node_count;
-  report.cells = layout.cells;
-  report.free_nodes = layout.free_nodes;
-  report.colors = layout.colors;
   report.backend = options_.backend;
   report.method = options_.method;
   if (!gpu_failure_.empty()) warn(report, Code::gpu_unavailable, "running on the CPU: " + gpu_failure_);
-
-  const Summary before = engine_->summarize(Moment::before);
-  report.before = before.quality;
-  if (mesh_.metric != nullptr) warn_of_metric(demand, before, report);
-  run_schedule(*engine_, options_, mesh_.metric != nullptr, before.survey, report);
-  engine_->settle();
-  report.after = engine_->summarize(Moment::after).quality;
-  if (harmed(report.before, report.after)) {
-    warn(report, Code::left_unchanged, "rounding would have lowered the worst cell, so the mesh is left as it came");
-    engine_->load();
-    engine_->summarize(Moment::before);
-    report.after = engine_->summarize(Moment::after).quality;
-  }
-  if (before.survey.inverted > 0 && report.sweeps > 0 && !mesh_.fields.empty()) {
-    warn(report, Code::tangled_input,
-         "the input is tangled: where it covers a point twice, fields come from one layer");
-  }
-  engine_->store();
-
-  const double transfer = engine_->transfer_seconds() - std::exchange(reported_transfer_, engine_->transfer_seconds());
-  report.seconds = {.transfer = transfer,
-                    .setup = std::exchange(setup_seconds_, 0) + loaded - transfer_in,
-                    .smooth = watch.seconds() - loaded - (transfer - transfer_in)};
+  report = pipeline_->smooth(std::move(report), schedule, reread);
+  report.seconds.setup += std::exchange(setup_seconds_, 0);
   return report;
 }
 
 Quality Job::measure() {
   std::optional<DeviceScope> scope;
   enter(scope);
-  engine_->load();
-  const Summary summary = engine_->summarize(Moment::after);
-  engine_->store_quality();
-  return summary.quality;
+  return pipeline_->measure();
 }
 
 }  // namespace planish::detail

@@ -1,78 +1,115 @@
-// Finds the moved nodes in the input mesh, and interpolates fields there.
+// Finds the working mesh's nodes in the input mesh, and interpolates fields there.
 #pragma once
 
-#include "mesh/locate.hpp"
-#include "mesh/reductions.hpp"
-#include "mesh/topology.hpp"
+#include <utility>
+
+#include "smoothing/working_mesh.hpp"
 
 namespace planish::detail {
 
-/// Gives each node that can move one of its own triangles.
+/// Readies the input for walks, and gives each free node one of its own input triangles to start from.
 template <class Exec>
-void start_homes(Exec& exec, const Fans& fans, Index free_nodes, Index* homes) {
-  exec.for_each("start homes", free_nodes,
-                [=] PLANISH_HD(Index node) { homes[node] = Background::triangle_at(fans.corners[fans.begin[node]]); });
-}
-
-/// Sets each free node's home to the input triangle that holds `points[node]`, or to one nearby if none does.
-template <class Exec>
-void find_homes(Exec& exec, const Background& input, const Fans& fans, Index free_nodes, const Point* points,
-                Index* homes) {
-  auto lost = exec.filter("find homes", free_nodes, [=] PLANISH_HD(Index node) {
-    const Spot spot = input.search(homes[node], points[node]);
-    homes[node] = spot.triangle;
-    return spot.within(Background::edge_slack) ? none : node;
+void start_locating(Exec& exec, const InputMesh<Exec>& input_mesh, WorkingMesh<Exec>& mesh) {
+  if (mesh.containing_triangles.size() > 0) return;
+  const InputView input = input_mesh.locator(exec, input_mesh.points());
+  mesh.containing_triangles = exec.template allocate<Index>(mesh.topology->free_nodes());
+  const WorkingView view = mesh.view();
+  exec.for_each("start locating", mesh.containing_triangles.size(), [=] PLANISH_HD(Index node) {
+    view.containing_triangles[node] = input.triangle_at(view.input_node(node));
   });
-  // A hole was in the way. But a node can see its neighbours, so it tries again from their homes.
-  for (std::size_t before = free_nodes + 1; lost.size() > 0 && lost.size() < before;) {
-    before = lost.size();
-    const Index* listed = lost.data();
-    const auto retries = exec.template allocate<Index>(before);
-    Index* retry = retries.data();
-    auto still_lost = exec.filter("find homes again", before, [=] PLANISH_HD(Index i) {
-      Index found = none;
-      fans.for_each_neighbour(listed[i], [&](Index other) {
-        if (found != none) return;
-        const Index start =
-            other < free_nodes ? homes[other] : Background::triangle_at(fans.corners[fans.begin[other]]);
-        const Spot spot = input.search(start, points[listed[i]]);
-        if (spot.within(Background::edge_slack)) found = spot.triangle;
-      });
-      retry[i] = found;
-      return found == none ? listed[i] : none;
-    });
-    exec.for_each("adopt homes", before, [=] PLANISH_HD(Index i) {
-      if (retry[i] != none) homes[listed[i]] = retry[i];
-    });
-    lost = std::move(still_lost);
-  }
 }
 
-/// Where the nodes have gone, for interpolating arrays that are in the caller's order.
+/// Where the free nodes are in the input mesh.
 struct Sampler {
-  Background input;
+  InputView input;
+  const Index* input_ids;
+  InputNodes input_node;
   const Point* points;
-  const Index* homes;
-  const Index* order;
+  Index* triangles;  ///< for each node, the one that holds it, or one nearby if none does
   Index free_nodes;
+
+  [[nodiscard]] PLANISH_INLINE bool has_moved(Index node) const {
+    return !same(points[node], input.points[input_node(node)]);
+  }
+  [[nodiscard]] PLANISH_INLINE Barycentric coordinates(Index node) const {
+    return input.in_triangle(triangles[node], points[node]);
+  }
 };
 
-/// `to` must already hold a copy of `from`: only the nodes that moved are written.
+/// For nodes that a hole has cut off from their place: a node can see its neighbours, so it tries from their
+/// triangles. Returns the nodes that are still lost.
 template <class Exec>
-void resample(Exec& exec, const Sampler& sampler, Rows<const double> from, Rows<double> to, int components) {
+Buffer<Exec, Index> locate_from_neighbours(Exec& exec, const Sampler& sampler, const Fans& fans,
+                                           const Buffer<Exec, Index>& lost) {
+  const Index* listed = lost.data();
+  const auto retries = exec.template allocate<Index>(lost.size());
+  Index* retry = retries.data();
+  auto still_lost = exec.filter("locate nodes again", lost.size(), [=] PLANISH_HD(Index i) {
+    Index found = none;
+    fans.for_each_neighbour(listed[i], [&](Index other) {
+      if (found != none) return;
+      const Index start =
+          other < sampler.free_nodes ? sampler.triangles[other] : sampler.input.triangle_at(sampler.input_node(other));
+      const Barycentric in = sampler.input.search(start, sampler.points[listed[i]]);
+      if (in.within(InputView::edge_slack)) found = in.triangle;
+    });
+    retry[i] = found;
+    return found == none ? listed[i] : none;
+  });
+  exec.for_each("adopt triangles", lost.size(), [=] PLANISH_HD(Index i) {
+    if (retry[i] != none) sampler.triangles[listed[i]] = retry[i];
+  });
+  return still_lost;
+}
+
+/// Locates the mesh's nodes, which are at `points`, among the input's, which are at `input_points`.
+template <class Exec>
+Sampler locate_nodes(Exec& exec, const InputMesh<Exec>& input, const Point* input_points, WorkingMesh<Exec>& mesh,
+                     const Point* points) {
+  start_locating(exec, input, mesh);
+  const Sampler sampler{input.locator(exec, input_points), input.topology().ids.data(), mesh.view().input_node, points,
+                        mesh.containing_triangles.data(),  mesh.topology->free_nodes()};
+  auto lost = exec.filter("locate nodes", sampler.free_nodes, [=] PLANISH_HD(Index node) {
+    const Barycentric in = sampler.input.search(sampler.triangles[node], points[node]);
+    sampler.triangles[node] = in.triangle;
+    return in.within(InputView::edge_slack) ? none : node;
+  });
+  for (std::size_t before = sampler.free_nodes + 1; lost.size() > 0 && lost.size() < before;) {
+    before = lost.size();
+    lost = locate_from_neighbours(exec, sampler, mesh.topology->fans(), lost);
+  }
+  return sampler;
+}
+
+template <class Exec>
+void copy_rows(Exec& exec, Index count, Rows<const double> from, Rows<double> to, int components) {
+  exec.for_each("copy rows", count, [=] PLANISH_HD(Index i) {
+    for (int k = 0; k < components; ++k) to[i][k] = from[i][k];
+  });
+}
+
+/// A field at the nodes' new positions. It comes and goes in the caller's order.
+template <class Exec>
+Buffer<Exec, double> resample(Exec& exec, const Sampler& sampler, Index nodes, Rows<const double> from,
+                              int components) {
+  auto values = exec.template allocate<double>(static_cast<std::size_t>(nodes) * components);
+  const Rows<double> to{values.data(), static_cast<std::size_t>(components)};
+  copy_rows(exec, nodes, from, to, components);
   exec.for_each("resample", sampler.free_nodes, [=] PLANISH_HD(Index node) {
-    if (same(sampler.points[node], sampler.input.points[node])) return;
-    const Spot spot = sampler.input.spot_in(sampler.homes[node], sampler.points[node]);
-    const double* own = from[sampler.order[node]];
-    const double* a = from[sampler.order[spot.node[0]]];
-    const double* b = from[sampler.order[spot.node[1]]];
-    const double* c = from[sampler.order[spot.node[2]]];
+    if (!sampler.has_moved(node)) return;
+    const Barycentric in = sampler.coordinates(node);
+    const Index id = sampler.input_ids[sampler.input_node(node)];
+    const double* own = from[id];
+    const double* a = from[sampler.input_ids[in.node[0]]];
+    const double* b = from[sampler.input_ids[in.node[1]]];
+    const double* c = from[sampler.input_ids[in.node[2]]];
     for (int k = 0; k < components; ++k) {
       // A NaN marks missing data: it stays where it was, and does not spread.
-      const double value = spot.blend(a[k], b[k], c[k]);
-      to[sampler.order[node]][k] = finite(value) && finite(own[k]) ? value : own[k];
+      const double value = in.blend(a[k], b[k], c[k]);
+      to[id][k] = finite(value) && finite(own[k]) ? value : own[k];
     }
   });
+  return values;
 }
 
 }  // namespace planish::detail

@@ -1,7 +1,6 @@
 #include "apps/benchmark/timings.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "apps/benchmark/machine.hpp"
@@ -44,34 +43,34 @@ CallTiming time_whole_call(Subject& subject, const std::string& name, const Opti
           digest};
 }
 
-Row time_sweep(Subject& subject, const std::string& name, const Options& options, const detail::Tuning& tuning,
+Row time_sweep(Subject& subject, const std::string& name, Options options, const detail::Tuning& tuning,
                bool with_metric, int repeats) {
   constexpr int sweeps = 3;
-  std::optional<detail::DeviceScope> scope;
-  if (options.backend == Backend::cuda) scope.emplace(options.device);
+  options.target = Target::shape;
   detail::Job job(subject.fresh(with_metric), options, tuning);
-  detail::Engine& engine = job.engine();
   std::vector<double> times;
   detail::Survey after;
-  for (int i = scope ? -1 : 0; i < repeats; ++i) {
-    engine.load();
-    const detail::Survey before = engine.survey();
-    detail::Run run(engine, options, with_metric ? detail::Measure::metric : detail::Measure::shape, before);
+  const auto three_sweeps = [&](detail::Run& run) {
     run.guard_worst();
     detail::Pass pass = run.pass();
-    pass.relaxation = detail::Pace(0, sweeps).relaxation;
+    pass.relaxation = detail::RoundPlan(0, sweeps).relaxation;
     const detail::Stopwatch watch;
-    engine.sweep(pass, sweeps);
-    if (i >= 0) times.push_back(watch.seconds() / sweeps);
-    after = engine.survey();
-    if (after.inverted > before.inverted || after.worst < before.worst) throw Error(name + " harmed the mesh");
-  }
-  const detail::Layout layout = engine.layout();
+    run.engine().sweep(pass, sweeps);
+    times.push_back(watch.seconds() / sweeps);
+    after = run.engine().survey();
+    if (after.inverted > run.now().inverted || after.worst < run.now().worst) throw Error(name + " harmed the mesh");
+    run.engine().roll_back();  // so that each repeat starts from the same mesh
+    run.engine().tell_target(detail::TargetEvent::untangled);
+  };
+  if (options.backend == Backend::cuda) job.smooth(false, three_sweeps);
+  times.clear();
+  Report report;
+  for (int i = 0; i < repeats; ++i) report = job.smooth(false, three_sweeps);
   return {name,
           {{"ms", 1e3 * median(times)},
-           {"G_updates_per_s", 1e-9 * layout.free_nodes / median(times)},
+           {"G_updates_per_s", 1e-9 * static_cast<double>(report.free_nodes) / median(times)},
            {"worst", after.worst},
-           {"mean", after.total.value() / layout.cells}}};
+           {"mean", after.total.value() / static_cast<double>(report.cells)}}};
 }
 
 int sweeps_to_pass(Subject& subject, Options options, const Quality& rival) {

@@ -3,7 +3,7 @@
 
 #include "apps/benchmark/results.hpp"
 #include "apps/benchmark/subject.hpp"
-#include "smoothing/engine.hpp"
+#include "smoothing/tuning.hpp"
 
 namespace planish::benchmark {
 
@@ -17,7 +17,7 @@ struct CallTiming {
 CallTiming time_whole_call(Subject& subject, const std::string& name, const Options& options, int repeats);
 
 /// The first three sweeps from the input, in which every node is visited and nearly every one moves.
-Row time_sweep(Subject& subject, const std::string& name, const Options& options, const detail::Tuning& tuning,
+Row time_sweep(Subject& subject, const std::string& name, Options options, const detail::Tuning& tuning,
                bool with_metric, int repeats);
 
 /// The fewest sweeps that reach both figures of `rival`, or 0 if 50 do not.

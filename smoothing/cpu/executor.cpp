@@ -92,15 +92,12 @@ void CpuExecutor::sort(Buffer<std::uint32_t>& keys, Buffer<Index>& values, int b
   }
 }
 
-void CpuExecutor::sweep(const Scene& scene, const Pass& pass, const std::vector<Index>& starts, int sweeps) {
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
-    for (std::size_t color = 0; color + 1 < starts.size(); ++color) {
-      const Index first = starts[color];
-      threads_.split(starts[color + 1] - first, 256, [&](std::size_t begin, std::size_t end) {
-        move_range_(scene, pass, first + static_cast<Index>(begin), first + static_cast<Index>(end));
-      });
-    }
-  }
+void CpuExecutor::move_nodes(const Scene& scene, const Pass& pass, const NodeRange& range) {
+  constexpr std::size_t nodes_per_task = 256;  // some tens of microseconds, which repays waking a thread
+  threads_.split(range.end - range.begin, nodes_per_task, [&](std::size_t begin, std::size_t end) {
+    move_range_(scene, pass,
+                {range.begin + static_cast<Index>(begin), range.begin + static_cast<Index>(end), range.kernel});
+  });
 }
 
 }  // namespace planish::detail

@@ -9,11 +9,11 @@
 #include <mutex>
 #include <vector>
 
-#include "mesh/cells.hpp"
+#include "mesh/caller.hpp"
 #include "smoothing/cpu/memory.hpp"
 #include "smoothing/cpu/sweep.hpp"
 #include "smoothing/cpu/threads.hpp"
-#include "smoothing/engine.hpp"
+#include "smoothing/tuning.hpp"
 
 namespace planish::detail {
 
@@ -33,9 +33,17 @@ class CpuExecutor {
   CpuExecutor(const MeshView& mesh, const Options& options, const Tuning& tuning);
 
   [[nodiscard]] int threads() const { return threads_.count(); }
-  [[nodiscard]] static double transfer_seconds() { return 0; }
-  /// Waits for queued work, and throws if any failed.
-  static void finish() {}
+  /// The time spent copying to and from the caller since this was last asked.
+  static double take_transfer_seconds() { return 0; }
+  /// Waits for queued work, and throws if any failed. `what` names that work in errors.
+  static void finish(const char* /*what*/ = nullptr) {}
+
+  /// Lives for one of the caller's calls. No work is left queued when it ends, even by an exception.
+  struct Call {
+    explicit Call(CpuExecutor& /*exec*/) {}
+  };
+  /// Comes after the last call and before the buffers are freed, when the caller's stream may be gone.
+  static void retire() {}
 
   template <class T>
   static Buffer<T> allocate(std::size_t count) {
@@ -140,8 +148,12 @@ class CpuExecutor {
   /// A stable sort by the keys' lowest bits. The buffers may be replaced.
   void sort(Buffer<std::uint32_t>& keys, Buffer<Index>& values, int bits);
 
-  /// Moves the nodes colour by colour; colour c runs from starts[c] to starts[c + 1].
-  void sweep(const Scene& scene, const Pass& pass, const std::vector<Index>& starts, int sweeps);
+  /// Runs the node move on a range, after all earlier work.
+  void move_nodes(const Scene& scene, const Pass& pass, const NodeRange& range);
+  /// Has the effect of `times` calls of `moves`, which calls move_nodes and does nothing else.
+  static void repeat_moves(int times, const std::function<void()>& moves) {
+    for (int i = 0; i < times; ++i) moves();
+  }
 
  private:
   static constexpr std::size_t grain = 4096;

@@ -31,22 +31,23 @@ PLANISH_FLATTEN void move_nodes(const Scene& shared_scene, const Pass& shared_pa
     int filled = 0;
     while (filled < lanes && node < end) {
       std::uint64_t eight = 1;
-      if (pass.sparse && node + 8 <= end) __builtin_memcpy(&eight, scene.awake + node, sizeof eight);
+      if (pass.sparse && node + 8 <= end) __builtin_memcpy(&eight, scene.mesh.awake + node, sizeof eight);
       batch[filled] = node;
-      filled += !pass.sparse || scene.awake[node] != 0 ? 1 : 0;
+      filled += !pass.sparse || scene.mesh.awake[node] != 0 ? 1 : 0;
       node += eight == 0 ? 8 : 1;
     }
     if (filled == 0) break;
     // Spare lanes repeat the first node, and come to the same result.
     for (; filled < lanes; ++filled) batch[filled] = batch[0];
-    Move<R, V, kept_cells>(scene, pass, batch, scratch, lanes).run();
+    move_lanes<R, V, kept_cells>(scene, pass, batch, scratch, lanes);
   }
 }
 
 }  // namespace
 
-void PLANISH_RANGE_MOVER(const Scene& scene, const Pass& pass, Index begin, Index end) {
-  with_variant(pass.kernel, [&](auto variant) { move_nodes<decltype(variant)>(scene, pass, begin, end); });
+void PLANISH_RANGE_MOVER(const Scene& scene, const Pass& pass, const NodeRange& range) {
+  with_variant(range.kernel, pass.method,
+               [&](auto variant) { move_nodes<decltype(variant)>(scene, pass, range.begin, range.end); });
 }
 
 }  // namespace planish::detail

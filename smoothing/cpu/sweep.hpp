@@ -8,7 +8,7 @@
 
 namespace planish::detail {
 
-using RangeMover = void(const Scene& scene, const Pass& pass, Index begin, Index end);
+using RangeMover = void(const Scene& scene, const Pass& pass, const NodeRange& range);
 
 struct InstructionSet {
   std::string_view name;

@@ -1,6 +1,6 @@
 // The CUDA back end of a build that has none.
 #include "smoothing/cuda/device.hpp"
-#include "smoothing/engine.hpp"
+#include "smoothing/pipeline.hpp"
 
 namespace planish {
 namespace {
@@ -19,8 +19,8 @@ int device_holding(const MeshView& /*mesh*/) { refuse(); }
 DeviceScope::DeviceScope(int /*device*/) { refuse(); }
 DeviceScope::~DeviceScope() {}  // not defaulted, since the other definition has work to do
 
-std::unique_ptr<Engine> make_cuda_engine(const MeshView& /*mesh*/, const Options& /*options*/,
-                                         const Tuning& /*tuning*/) {
+std::unique_ptr<Pipeline> make_cuda_pipeline(const MeshView& /*mesh*/, const Options& /*options*/,
+                                             const Tuning& /*tuning*/) {
   refuse();
 }
 

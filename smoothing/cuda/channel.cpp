@@ -43,8 +43,12 @@ cudaMemPool_t make_pool(int device) {
   return pool;
 }
 
+/// Each context has a default stream of its own, and no two streams of a process ever have the same id.
+cudaError_t identify_context(unsigned long long& context) { return cudaStreamGetId(cudaStreamLegacy, &context); }
+
 Channel make_channel(int device, cudaMemPool_t pool) {
   Channel channel{.device = device, .pool = pool};
+  check(identify_context(channel.context), "finding its context");
   check(cudaDeviceGetAttribute(&channel.multiprocessors, cudaDevAttrMultiProcessorCount, device), "reading its size");
   check(cudaStreamCreateWithFlags(&channel.stream, cudaStreamNonBlocking), "creating a stream");
   check(cudaHostAlloc(&channel.mailbox, Channel::mailbox_bytes, cudaHostAllocMapped), "pinning host memory");
@@ -53,10 +57,19 @@ Channel make_channel(int device, cudaMemPool_t pool) {
 
 }  // namespace
 
+bool Channel::alive() const {
+  unsigned long long current = 0;
+  if (identify_context(current) == cudaSuccess) return current == context;
+  cudaGetLastError();
+  return false;
+}
+
 Channel::Lease Channel::acquire(int device) {
   const std::lock_guard lock(registry().mutex);
   Stock& stock = registry().devices[device];
   if (stock.pool == nullptr) stock.pool = make_pool(device);
+  // A reset has already freed what those held. Pools belong to the device, and outlast it.
+  std::erase_if(stock.idle, [](const Channel* channel) { return !channel->alive(); });
   if (stock.idle.empty()) {
     stock.idle.reserve(stock.all.size() + 1);  // so that Release cannot fail
     return Lease(&stock.all.emplace_back(make_channel(device, stock.pool)));

@@ -9,7 +9,7 @@
 
 namespace planish::detail {
 
-/// Channels are reused by later jobs, and last as long as the process.
+/// Channels are reused by later jobs, and last until the process ends or the device is reset.
 struct Channel {
   static constexpr std::size_t mailbox_bytes = std::size_t{128} << 10U;
   static constexpr std::size_t stage_bytes = std::size_t{8} << 20U;
@@ -20,6 +20,7 @@ struct Channel {
   };
 
   int device = 0;
+  unsigned long long context = 0;  ///< tells the context that it was made in from any later one
   int multiprocessors = 0;
   cudaStream_t stream = nullptr;
   cudaMemPool_t pool = nullptr;  ///< shared by the device's channels
@@ -31,7 +32,8 @@ struct Channel {
   };
   using Lease = std::unique_ptr<Channel, Release>;
 
-  /// The device must be the current one.
+  /// For these two, the device must be the current one.
+  [[nodiscard]] bool alive() const;
   static Lease acquire(int device);
   static bool ever_acquired(int device);
 };

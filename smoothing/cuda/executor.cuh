@@ -6,11 +6,11 @@
 #include <type_traits>
 #include <vector>
 
-#include "mesh/cells.hpp"
+#include "mesh/caller.hpp"
 #include "smoothing/cuda/loops.cuh"
 #include "smoothing/cuda/primitives.hpp"
 #include "smoothing/cuda/sweep.hpp"
-#include "smoothing/engine.hpp"
+#include "smoothing/tuning.hpp"
 
 namespace planish::detail {
 
@@ -31,7 +31,11 @@ class CudaExecutor : public Queue {
   CudaExecutor(const MeshView& mesh, const Options& options, const Tuning& tuning)
       : Queue(options.device, mesh.memory == Memory::device, mesh.stream, options.threads),
         resident_(mesh.memory == Memory::device),
-        sweeper_(tuning.block_size) {}
+        launcher_(*this, tuning.block_size) {}
+
+  void retire() {
+    if (!leave_callers_stream()) launcher_.abandon_graph();
+  }
 
   template <class T>
   Buffer<T> zeros(std::size_t count) {
@@ -127,10 +131,10 @@ class CudaExecutor : public Queue {
   }
   void sort(Buffer<std::uint32_t>& keys, Buffer<Index>& values, int bits) { sort_on_device(*this, keys, values, bits); }
 
-  void sweep(const Scene& scene, const Pass& pass, const std::vector<Index>& starts, int sweeps) {
-    sweeper_.run(*this, scene, pass, starts, sweeps);
-    finish("move_color");
+  void move_nodes(const Scene& scene, const Pass& pass, const NodeRange& range) {
+    launcher_.launch(scene, pass, range);
   }
+  void repeat_moves(int times, const std::function<void()>& moves) { launcher_.repeat(times, moves); }
 
  private:
   /// For kernels whose threads each take many items: enough to fill the device.
@@ -139,7 +143,7 @@ class CudaExecutor : public Queue {
   }
 
   bool resident_;
-  Sweeper sweeper_;
+  MoveLauncher launcher_;
 };
 
 }  // namespace planish::detail

@@ -25,6 +25,22 @@ Queue::Queue(int device, bool external, void* stream, int threads)
       stream_(external ? static_cast<cudaStream_t>(stream) : channel_->stream),
       threads_(threads) {}
 
+Queue::Call::Call(const Queue& queue) : queue_(queue) {
+  if (!queue.channel().alive())
+    throw DeviceError("the GPU has been reset since this smoother was made; make a new one");
+}
+
+Queue::Call::~Call() {
+  if (cudaStreamSynchronize(queue_.stream()) != cudaSuccess) cudaGetLastError();  // any such error is already in flight
+}
+
+bool Queue::leave_callers_stream() {
+  // A reset destroys streams, but not the memory that came from a pool.
+  const bool alive = channel_->alive();
+  stream_ = alive ? channel_->stream : cudaStreamPerThread;
+  return alive;
+}
+
 Channel::Stage& Queue::stage(std::size_t piece) {
   Channel::Stage& stage = channel_->stages[piece % channel_->stages.size()];
   if (stage.done == nullptr) check(cudaEventCreateWithFlags(&stage.done, cudaEventDisableTiming), "creating an event");

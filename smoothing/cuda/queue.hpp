@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "smoothing/cpu/threads.hpp"
@@ -11,12 +12,12 @@
 
 namespace planish::detail {
 
-/// Uninitialised device memory, freed in stream order.
+/// Uninitialised device memory, freed in the order of whichever stream its queue then uses.
 template <class T>
 class DeviceBuffer {
  public:
   DeviceBuffer() = default;
-  DeviceBuffer(void* data, std::size_t size, cudaStream_t stream)
+  DeviceBuffer(void* data, std::size_t size, const cudaStream_t* stream)
       : data_(static_cast<T*>(data), Free{stream}), size_(size) {}
 
   [[nodiscard]] T* data() const { return data_.get(); }
@@ -25,10 +26,10 @@ class DeviceBuffer {
 
  private:
   struct Free {
-    cudaStream_t stream;
+    const cudaStream_t* stream;
     // A destructor cannot report; an error that ruins the context also fails the next checked call.
     void operator()(const T* data) const {
-      if (cudaFreeAsync(const_cast<void*>(static_cast<const void*>(data)), stream) != cudaSuccess) cudaGetLastError();
+      if (cudaFreeAsync(const_cast<void*>(static_cast<const void*>(data)), *stream) != cudaSuccess) cudaGetLastError();
     }
   };
   std::unique_ptr<T, Free> data_{nullptr, Free{nullptr}};
@@ -45,12 +46,28 @@ struct HostRows {
 
 class Queue {
  public:
-  /// Works on the caller's stream if `external`, else on one of its own.
+  /// Works on the caller's stream if `external`, else on one of its own. It must outlive its buffers.
   Queue(int device, bool external, void* stream, int threads);
+
+  /// Lives for one of the caller's calls, and leaves no work queued, so that the caller may then destroy its stream.
+  class Call {
+   public:
+    /// Throws DeviceError if the device has been reset since the queue was made.
+    explicit Call(const Queue& queue);
+    Call(const Call&) = delete;
+    Call& operator=(const Call&) = delete;
+    ~Call();
+
+   private:
+    const Queue& queue_;
+  };
+
+  /// From here on, buffers are freed on a stream that is sure to exist. Returns false if the device has been reset.
+  bool leave_callers_stream();
 
   [[nodiscard]] cudaStream_t stream() const { return stream_; }
   [[nodiscard]] const Channel& channel() const { return *channel_; }
-  [[nodiscard]] double transfer_seconds() const { return transfer_seconds_; }
+  double take_transfer_seconds() { return std::exchange(transfer_seconds_, 0); }
 
   /// `what` names the work that is waited for.
   void finish(const char* what = "waiting for its work") const { check(cudaStreamSynchronize(stream_), what); }
@@ -60,7 +77,7 @@ class Queue {
     void* data = nullptr;
     if (count > 0)
       check(cudaMallocFromPoolAsync(&data, count * sizeof(T), channel_->pool, stream_), "allocating an array");
-    return {data, count, stream_};
+    return {data, count, &stream_};
   }
 
   /// Large transfers go through pinned memory in pieces: threads copy one while the bus carries another.

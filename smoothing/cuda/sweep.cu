@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <type_traits>
+#include <utility>
 
 #include "smoothing/cuda/sweep.hpp"
 #include "smoothing/move/move.hpp"
@@ -10,22 +11,20 @@ namespace {
 constexpr unsigned largest_block = 256;
 constexpr unsigned largest_tile = 1024;
 constexpr int kept_cells = 8;
-constexpr Index graph_limit = 2'000'000;  // nodes
+constexpr Index graph_limit = 2'000'000;  // nodes in a sweep; beyond it, a launch costs nothing beside its kernel
+constexpr const char* kernel_name = "move_color";
 
 /// Single-precision variants keep their neighbours in registers or in shared memory. The others' would not fit.
 template <class V>
 constexpr bool uses_shared = std::is_same_v<typename V::Scalar, float> && !Patch<float, V, kept_cells>::in_registers;
 
 /// What a kernel may take for granted about its pass. That changes no result, but lets the compiler drop branches.
-enum class Given { nothing, relaxing, lifting, other_method };
+enum class Given { nothing, relaxing, lifting };
 
 template <Given given>
 __device__ Pass folded(Pass pass) {
-  if (given == Given::relaxing || given == Given::lifting) pass.method = Method::optimize;
-  if (given == Given::relaxing || given == Given::other_method) pass.lift = {};
+  if (given == Given::relaxing) pass.lift = {};
   if (given == Given::lifting) __builtin_assume(pass.lift.squarings > 0);
-  if (given == Given::other_method)
-    pass.method = pass.method == Method::midpoint ? Method::midpoint : Method::laplacian;
   return pass;
 }
 
@@ -38,7 +37,7 @@ struct Span {
 /// Each block takes a tile of one colour. In a sparse pass it first lists those of its nodes that are awake, so that
 /// its warps are full and sleeping nodes cost one byte each.
 template <class V, Given given>
-__global__ void __launch_bounds__(largest_block, V::plain ? 3 : 1)
+__global__ void __launch_bounds__(largest_block, V::simple ? 3 : 1)
     move_color(const __grid_constant__ Scene scene, const __grid_constant__ Pass any_pass, const Span span) {
   const Pass pass = folded<given>(any_pass);
   using Scalar = typename V::Scalar;
@@ -52,7 +51,7 @@ __global__ void __launch_bounds__(largest_block, V::plain ? 3 : 1)
     if (threadIdx.x == 0) listed_count = 0;
     __syncthreads();
     for (unsigned i = threadIdx.x; i < count; i += blockDim.x) {
-      if (scene.awake[first + i] != 0) listed[atomicAdd(&listed_count, 1U)] = static_cast<std::uint16_t>(i);
+      if (scene.mesh.awake[first + i] != 0) listed[atomicAdd(&listed_count, 1U)] = static_cast<std::uint16_t>(i);
     }
     __syncthreads();
     count = listed_count;
@@ -60,94 +59,120 @@ __global__ void __launch_bounds__(largest_block, V::plain ? 3 : 1)
   for (unsigned i = threadIdx.x; i < count; i += blockDim.x) {
     const Index node = first + (pass.sparse ? listed[i] : i);
     if constexpr (uses_shared<V>) {
-      Move<Scalar, V, kept_cells>(scene, pass, &node, shared_scratch + threadIdx.x, blockDim.x).run();
+      move_lanes<Scalar, V, kept_cells>(scene, pass, &node, shared_scratch + threadIdx.x, blockDim.x);
     } else {
       Scalar scratch[V::scratch_size(kept_cells)];
-      Move<Scalar, V, kept_cells>(scene, pass, &node, scratch, 1).run();
+      move_lanes<Scalar, V, kept_cells>(scene, pass, &node, scratch, 1);
     }
   }
 }
 
 template <class V>
 auto* kernel_for(const Pass& pass) {
-  if constexpr (V::plain) {
-    if (pass.method != Method::optimize) return move_color<V, Given::other_method>;
+  if constexpr (V::simple && V::method == Method::optimize) {
     return pass.lift.squarings > 0 ? move_color<V, Given::lifting> : move_color<V, Given::relaxing>;
   } else {
     return move_color<V, Given::nothing>;
   }
 }
 
-/// The launch for one colour. Its arguments point into the object.
-struct Launch {
-  Span span;
-  void* arguments[3];
-  cudaKernelNodeParams parameters{};
-
-  Launch(const Scene& scene, const Pass& pass, const std::vector<Index>& starts, std::size_t color, unsigned block,
-         int multiprocessors) {
-    const auto count = static_cast<unsigned>(starts[color + 1] - starts[color]);
-    // Tiles grow only while there are blocks enough to fill the device several times.
-    const unsigned per_thread =
-        pass.sparse ? std::clamp(count / (8192 * multiprocessors / 4), 1U, largest_tile / block) : 1;
-    // Every other colour starts where the last ended, on coordinates that are still in the cache.
-    span = {starts[color], starts[color + 1], block * per_thread, color % 2 == 1};
-    arguments[0] = const_cast<Scene*>(&scene);
-    arguments[1] = const_cast<Pass*>(&pass);
-    arguments[2] = &span;
-    with_variant(pass.kernel, [&](auto variant) {
-      using V = decltype(variant);
-      parameters.func = reinterpret_cast<void*>(kernel_for<V>(pass));
-      parameters.sharedMemBytes = uses_shared<V> ? V::scratch_size(kept_cells) * sizeof(float) * block : 0;
-    });
-    parameters.gridDim = std::max(1U, blocks_for(count, span.tile));
-    parameters.blockDim = block;
-    parameters.kernelParams = arguments;
-  }
-  Launch(const Launch&) = delete;
-};
-
 }  // namespace
 
-Sweeper::Sweeper(int block_size) : block_size_(block_size == 0 ? 128 : block_size) {
-  if (block_size_ % 32 != 0 || block_size_ > largest_block)
+struct MoveLauncher::Launch {
+  const Scene* scene;
+  const Pass* pass;
+  Span span;
+  cudaKernelNodeParams parameters{};
+  void* arguments[3]{};
+
+  /// The result points into this object.
+  const cudaKernelNodeParams& bound() {
+    arguments[0] = const_cast<Scene*>(scene);
+    arguments[1] = const_cast<Pass*>(pass);
+    arguments[2] = &span;
+    parameters.kernelParams = arguments;
+    return parameters;
+  }
+  void start(cudaStream_t stream) {
+    const cudaKernelNodeParams& p = bound();
+    check(cudaLaunchKernel(p.func, p.gridDim, p.blockDim, p.kernelParams, p.sharedMemBytes, stream), kernel_name);
+  }
+};
+
+MoveLauncher::MoveLauncher(Queue& queue, int block_size)
+    : queue_(queue), block_size_(block_size == 0 ? 128 : block_size) {
+  if (block_size_ % 32 != 0 || block_size_ > largest_block) {
     throw ArgumentError("the block size must be a multiple of 32 up to 256");
+  }
 }
 
-Sweeper::~Sweeper() {
+MoveLauncher::~MoveLauncher() { destroy_graph(); }
+
+void MoveLauncher::destroy_graph() {
   if (executable_ != nullptr && cudaGraphExecDestroy(executable_) != cudaSuccess) cudaGetLastError();
   if (graph_ != nullptr && cudaGraphDestroy(graph_) != cudaSuccess) cudaGetLastError();
+  abandon_graph();
 }
 
-void Sweeper::run(Queue& queue, const Scene& scene, const Pass& pass, const std::vector<Index>& starts, int sweeps) {
-  const char* const name = "move_color";
-  const std::size_t colors = starts.size() - 1;
-  const int multiprocessors = queue.channel().multiprocessors;
-  if (starts.back() > graph_limit || sweeps < 2) {
-    for (std::size_t i = 0; i < sweeps * colors; ++i) {
-      const Launch launch(scene, pass, starts, i % colors, block_size_, multiprocessors);
-      const cudaKernelNodeParams& p = launch.parameters;
-      check(cudaLaunchKernel(p.func, p.gridDim, p.blockDim, p.kernelParams, p.sharedMemBytes, queue.stream()), name);
-    }
-    return;
+void MoveLauncher::abandon_graph() {
+  executable_ = nullptr;
+  graph_ = nullptr;
+  nodes_.clear();
+}
+
+void MoveLauncher::launch(const Scene& scene, const Pass& pass, const NodeRange& range) {
+  const auto count = static_cast<unsigned>(range.end - range.begin);
+  // Tiles grow only while there are blocks enough to fill the device, at this many threads a multiprocessor.
+  constexpr unsigned resident_threads = 2048;
+  const unsigned per_thread = pass.sparse ? std::clamp(count / (resident_threads * queue_.channel().multiprocessors),
+                                                       1U, largest_tile / block_size_)
+                                          : 1;
+  // Every other launch starts where the last ended, on coordinates that are still in the cache.
+  Launch next{
+      &scene, &pass, {range.begin, range.end, block_size_ * per_thread, std::exchange(backwards_, !backwards_)}};
+  with_variant(range.kernel, pass.method, [&](auto variant) {
+    using V = decltype(variant);
+    next.parameters.func = reinterpret_cast<void*>(kernel_for<V>(pass));
+    next.parameters.sharedMemBytes = uses_shared<V> ? V::scratch_size(kept_cells) * sizeof(float) * block_size_ : 0;
+  });
+  next.parameters.gridDim = std::max(1U, blocks_for(count, next.span.tile));
+  next.parameters.blockDim = block_size_;
+  recording_ != nullptr ? recording_->push_back(next) : next.start(queue_.stream());
+}
+
+void MoveLauncher::repeat(int times, const std::function<void()>& moves) {
+  std::vector<Launch> launches;
+  {
+    const auto stop_recording = [](MoveLauncher* self) { self->recording_ = nullptr; };
+    const std::unique_ptr<MoveLauncher, decltype(stop_recording)> guard(this, stop_recording);
+    recording_ = &launches;
+    moves();
   }
-  if (graph_ == nullptr) check(cudaGraphCreate(&graph_, 0), name);
-  for (std::size_t color = 0; color < colors; ++color) {
-    const Launch launch(scene, pass, starts, color, block_size_, multiprocessors);
-    if (executable_ != nullptr) {
-      check(cudaGraphExecKernelNodeSetParams(executable_, nodes_[color], &launch.parameters), name);
-    } else if (color == nodes_.size()) {
+  Index nodes = 0;
+  for (const Launch& each : launches) nodes += each.span.end - each.span.begin;
+  if (nodes <= graph_limit && times > 1) return replay_as_graph(times, launches);
+  for (int i = 0; i < times; ++i) {
+    for (Launch& each : launches) each.start(queue_.stream());
+  }
+}
+
+void MoveLauncher::replay_as_graph(int times, std::vector<Launch>& launches) {
+  if (executable_ != nullptr && nodes_.size() == launches.size()) {
+    for (std::size_t i = 0; i < launches.size(); ++i) {
+      check(cudaGraphExecKernelNodeSetParams(executable_, nodes_[i], &launches[i].bound()), kernel_name);
+    }
+  } else {
+    destroy_graph();
+    check(cudaGraphCreate(&graph_, 0), kernel_name);
+    for (Launch& each : launches) {
       cudaGraphNode_t node = nullptr;
-      check(cudaGraphAddKernelNode(&node, graph_, color > 0 ? &nodes_.back() : nullptr, color > 0 ? 1 : 0,
-                                   &launch.parameters),
-            name);
+      const cudaGraphNode_t* last = nodes_.empty() ? nullptr : &nodes_.back();
+      check(cudaGraphAddKernelNode(&node, graph_, last, nodes_.empty() ? 0 : 1, &each.bound()), kernel_name);
       nodes_.push_back(node);
-    } else {
-      check(cudaGraphKernelNodeSetParams(nodes_[color], &launch.parameters), name);
     }
+    check(cudaGraphInstantiate(&executable_, graph_, 0), kernel_name);
   }
-  if (executable_ == nullptr) check(cudaGraphInstantiate(&executable_, graph_, 0), name);
-  for (int sweep = 0; sweep < sweeps; ++sweep) check(cudaGraphLaunch(executable_, queue.stream()), name);
+  for (int i = 0; i < times; ++i) check(cudaGraphLaunch(executable_, queue_.stream()), kernel_name);
 }
 
 }  // namespace planish::detail

@@ -1,6 +1,7 @@
-// Sweeps on the GPU: one launch for each colour.
+// The node move on the GPU: one launch for each range.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "smoothing/cuda/queue.hpp"
@@ -8,20 +9,30 @@
 
 namespace planish::detail {
 
-class Sweeper {
+class MoveLauncher {
  public:
   /// `block_size` is a multiple of 32 up to 256, or 0 for the default.
-  explicit Sweeper(int block_size);
-  Sweeper(const Sweeper&) = delete;
-  Sweeper& operator=(const Sweeper&) = delete;
-  ~Sweeper();
+  MoveLauncher(Queue& queue, int block_size);
+  MoveLauncher(const MoveLauncher&) = delete;
+  MoveLauncher& operator=(const MoveLauncher&) = delete;
+  ~MoveLauncher();
 
-  void run(Queue& queue, const Scene& scene, const Pass& pass, const std::vector<Index>& starts, int sweeps);
+  void launch(const Scene& scene, const Pass& pass, const NodeRange& range);
+  /// Records the launches that `moves` makes, and then makes them `times` times.
+  void repeat(int times, const std::function<void()>& moves);
+  /// For when the device has been reset, and has taken the graph with it.
+  void abandon_graph();
 
  private:
+  struct Launch;
+  void replay_as_graph(int times, std::vector<Launch>& launches);
+  void destroy_graph();
+
+  Queue& queue_;
   unsigned block_size_;
-  // One sweep, for meshes so small that launching a kernel takes as long as running it. Made by the first that needs
-  // it.
+  bool backwards_ = false;                    ///< the way that the next launch runs through its range
+  std::vector<Launch>* recording_ = nullptr;  ///< set during `repeat`
+  // The last recording, for meshes so small that launching a kernel takes as long as running it.
   cudaGraph_t graph_ = nullptr;
   cudaGraphExec_t executable_ = nullptr;
   std::vector<cudaGraphNode_t> nodes_;

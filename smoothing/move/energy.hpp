@@ -2,7 +2,7 @@
 #pragma once
 
 #include "smoothing/move/lanes.hpp"
-#include "smoothing/move/scene.hpp"
+#include "smoothing/move/pass.hpp"
 
 namespace planish::detail {
 
@@ -26,7 +26,7 @@ struct Term {
 
 /// The sums over a node's cells. Callers that want no derivatives leave them unread, and the compiler drops them.
 template <class R>
-class Tally {
+class PatchScore {
  public:
   using Mask = MaskOf<R>;
 
@@ -34,10 +34,12 @@ class Tally {
   R worst = R(0.0);     ///< the greatest 1 / q; infinite if a cell is inverted
   R affected = R(0.0);  ///< the same in the reported measure, without the corners that the node cannot change
 
-  R plain = R(0.0);  ///< under Target::input, the sum of 1 / q in the shape measure
+  R shape_sum = R(0.0);  ///< only under Objective::cell_target: the sum of 1 / q in the shape measure
 
+  /// With no lifting.
+  PLANISH_INLINE PatchScore() : PatchScore(Lift{}, R(0.0)) {}
   /// `level` is the node's own, and counts only if `lift` is on.
-  PLANISH_INLINE Tally(const Lift& lift, const R& level)
+  PLANISH_INLINE PatchScore(const Lift& lift, const R& level)
       : scale_(lift.squarings > 0 ? R(1.0) / (R(static_cast<float>(1 << lift.squarings)) * level) : level),
         squarings_(lift.squarings),
         cutoff_(lift.cutoff),
@@ -98,7 +100,9 @@ class Tally {
   /// While the steep term guards the worst cells, most of u gives way to 2 - q, which is the mean itself. The second
   /// derivative is negative, and is left out.
   static PLANISH_INLINE Scalars tempered(const R& u, const R& q) {
-    return {mad(R(0.2), u, mad(R(-0.8), q, R(1.6))), mad(R(0.8) * q, q, R(0.2)), R(0.0)};
+    constexpr double kept = 0.2;  // enough of u to keep the curvature positive, and a barrier against inversion
+    constexpr double given = 1 - kept;
+    return {mad(R(kept), u, mad(R(-given), q, R(2 * given))), mad(R(given) * q, q, R(kept)), R(0.0)};
   }
 
   [[nodiscard]] PLANISH_INLINE Scalars lifted(const R& u, const R& q) const {

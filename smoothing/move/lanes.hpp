@@ -42,21 +42,21 @@ using MaskOf = typename Lanes<R>::Mask;
 
 /// A value of type R, taken apart so that scalar code can read and write each lane.
 template <class R>
-struct Spread {
+struct LaneValues {
   typename Lanes<R>::Scalar lane[Lanes<R>::count];
 
-  Spread() = default;
-  explicit PLANISH_INLINE Spread(const R& value) { Lanes<R>::store(value, lane); }
+  LaneValues() = default;
+  explicit PLANISH_INLINE LaneValues(const R& value) { Lanes<R>::store(value, lane); }
   [[nodiscard]] PLANISH_INLINE R whole() const { return Lanes<R>::load(lane); }
   PLANISH_INLINE void set(int l, double value) { lane[l] = static_cast<typename Lanes<R>::Scalar>(value); }
 };
 
 template <class R>
-struct SpreadVec {
-  Spread<R> x, y;
+struct LaneVectors {
+  LaneValues<R> x, y;
 
-  SpreadVec() = default;
-  explicit PLANISH_INLINE SpreadVec(const Vec2<R>& v) : x(v.x), y(v.y) {}
+  LaneVectors() = default;
+  explicit PLANISH_INLINE LaneVectors(const Vec2<R>& v) : x(v.x), y(v.y) {}
   [[nodiscard]] PLANISH_INLINE Vec2<R> whole() const { return {x.whole(), y.whole()}; }
   [[nodiscard]] PLANISH_INLINE Point get(int l) const { return {x.lane[l], y.lane[l]}; }
   PLANISH_INLINE void set(int l, const Point& p) {
@@ -66,8 +66,8 @@ struct SpreadVec {
 };
 
 template <class R>
-struct SpreadSym {
-  Spread<R> xx, xy, yy;
+struct LaneTensors {
+  LaneValues<R> xx, xy, yy;
 
   [[nodiscard]] PLANISH_INLINE Sym2<R> whole() const { return {xx.whole(), xy.whole(), yy.whole()}; }
   PLANISH_INLINE void set(int l, const Tensor& m) {

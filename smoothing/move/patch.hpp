@@ -1,72 +1,24 @@
-// A node's neighbours, gathered once and expressed in a frame of the node's own.
-//
-// Coordinates stay double. Only differences from the node, scaled to be near 1, become the number type R, so
-// position and units cost no precision.
+// A node's neighbours, gathered once and expressed in its own frame.
 #pragma once
 
-#include "smoothing/move/lanes.hpp"
-#include "smoothing/move/placement.hpp"
+#include "smoothing/move/frame.hpp"
+#include "smoothing/move/scene.hpp"
+#include "smoothing/move/sector.hpp"
 
 namespace planish::detail {
-
-/// An upper triangular map from working coordinates to the node's. With a metric, it makes the node's own tensor the
-/// identity.
-template <bool Sheared>
-struct Frame {
-  double xx, xy, yy;
-  double inverse_xx, inverse_xy, inverse_yy;
-
-  static PLANISH_INLINE Frame of_size(double size) {
-    // The powers of two next to `size` and to its inverse.
-    const std::uint64_t exponent = bits_of(size) & 0x7ff0000000000000U;
-    const double scale = double_from(0x7fe0000000000000U - exponent);
-    return {scale, 0, scale, double_from(exponent), 0, double_from(exponent)};
-  }
-  static PLANISH_INLINE Frame of_metric(const Tensor& m) {
-    const double xx = root(m.xx);
-    const double inverse_xx = 1 / xx;
-    const double yy = root(determinant(m)) * inverse_xx;
-    const double inverse_yy = 1 / yy;
-    const double xy = m.xy * inverse_xx;
-    return {xx, xy, yy, inverse_xx, -xy * inverse_xx * inverse_yy, inverse_yy};
-  }
-
-  [[nodiscard]] PLANISH_INLINE Point inward(const Point& v) const {
-    return {Sheared ? xx * v.x + xy * v.y : xx * v.x, (Sheared ? yy : xx) * v.y};
-  }
-  [[nodiscard]] PLANISH_INLINE Point outward(const Point& v) const {
-    return {Sheared ? inverse_xx * v.x + inverse_xy * v.y : inverse_xx * v.x,
-            (Sheared ? inverse_yy : inverse_xx) * v.y};
-  }
-  [[nodiscard]] PLANISH_INLINE Tensor inward(const Tensor& m) const {
-    const Point second = m * Point{inverse_xy, inverse_yy};
-    return {inverse_xx * inverse_xx * m.xx, inverse_xx * second.x, inverse_xy * second.x + inverse_yy * second.y};
-  }
-};
-
-template <class R>
-struct Neighbour {
-  Vec2<R> at;
-  Sym2<R> tensor;  ///< only with a metric
-};
-
-/// One cell of the fan: the node, then `next`, `opposite` (in a quad) and `previous`.
-template <class R>
-struct Sector {
-  Neighbour<R> next, opposite, previous;
-  MaskOf<R> triangle, quad;  ///< neither, in a lane that has fewer cells or a gap here
-};
 
 /// `Kept` cells of each node are held in scratch memory; a node with more reads those again each time.
 /// Numbers of one kind lie `pitch` apart there, which is room for R's lanes or for a block's threads.
 template <class R, class V, int Kept>
 class Patch {
  public:
+  using Number = R;
   using Scalar = typename V::Scalar;
   static constexpr int lanes = Lanes<R>::count;
-  static constexpr bool has_metric = V::measure == Measure::metric;
+  static constexpr bool simple = V::simple;
+  static constexpr bool has_metric = V::has_metric;
   /// Unrolls the loop over kept cells, so that a GPU can hold the scratch memory in registers.
-  static constexpr bool in_registers = on_gpu && V::plain && !has_metric;
+  static constexpr bool in_registers = on_gpu && simple && !has_metric;
 
   struct Centre {
     Index node;
@@ -77,19 +29,19 @@ class Patch {
   };
 
   PLANISH_INLINE Patch(const Scene& scene, const Index* nodes, Scalar* scratch, int pitch)
-      : scene_(scene), scratch_(scratch), pitch_(pitch), mixed_(!V::plain && scene.fans.pitch == 2) {
+      : scene_(scene), scratch_(scratch), pitch_(pitch), mixed_(!simple && scene.mesh.fans.links_per_slot == 2) {
     for (int l = 0; l < lanes; ++l) {
       const Index node = node_[l] = nodes[l];
-      begin_[l] = scene.fans.begin[node];
-      size_[l] = static_cast<int>(scene.fans.begin[node + 1] - begin_[l]);
+      begin_[l] = scene.mesh.fans.begin[node];
+      size_[l] = scene.mesh.fans.size(node);
       longest_ = greater(longest_, size_[l]);
-      x_[l] = scene.points[node].x;
-      y_[l] = scene.points[node].y;
-      if constexpr (!V::plain) place_[l] = current_place(scene, node);
+      x_[l] = scene.mesh.points[node].x;
+      y_[l] = scene.mesh.points[node].y;
+      if constexpr (!simple) place_[l] = scene.placements.present_place(scene.mesh.input_node(node), {x_[l], y_[l]});
     }
     gather();
     for (int k = 0; mixed_ && k < lesser(longest_, Kept); ++k) read(k, 1, entry(k, 1));
-    Spread<R> sizes;
+    LaneValues<R> sizes;
     for (int l = 0; l < lanes; ++l) sizes.lane[l] = static_cast<Scalar>(size_[l]);
     sizes_ = sizes.whole();
   }
@@ -97,11 +49,11 @@ class Patch {
   [[nodiscard]] PLANISH_INLINE const Scene& scene() const { return scene_; }
   [[nodiscard]] PLANISH_INLINE Centre centre(int l) const {
     Centre c{node_[l], size_[l], begin_[l], {{x_[l], y_[l]}, {0, 0}, 0}, {}};
-    if constexpr (!V::plain) c.place = {c.place.at, place_[l].heading, place_[l].arc};
+    if constexpr (!simple) c.place = {c.place.at, place_[l].heading, place_[l].arc};
     if constexpr (has_metric) {
       c.frame = frame_[l];
     } else {
-      c.frame = Frame<false>::of_size(reach_[l]);
+      c.frame = Frame<false>::of_size(span_[l]);
     }
     return c;
   }
@@ -111,7 +63,20 @@ class Patch {
   /// Lane l's links for cell k; past its last cell, the first again.
   [[nodiscard]] PLANISH_INLINE const Index* links(int l, int k) const {
     const Slot slot = begin_[l] + (k < size_[l] ? k : 0);
-    return V::plain ? scene_.fans.links + slot : scene_.fans.link(slot);
+    return simple ? scene_.mesh.fans.links + slot : scene_.mesh.fans.link(slot);
+  }
+
+  /// From lane l's node to its k-th edge neighbour, in working coordinates.
+  [[nodiscard]] PLANISH_INLINE Point edge(int l, int k) const {
+    return scene_.mesh.points[*links(l, k)] - Point{x_[l], y_[l]};
+  }
+
+  /// The lanes whose node passes the test.
+  template <class Test>
+  [[nodiscard]] PLANISH_INLINE MaskOf<R> where(Test test) const {
+    LaneValues<R> passes;
+    for (int l = 0; l < lanes; ++l) passes.set(l, test(node_[l]) ? 1 : 0);
+    return R(0.0) < passes.whole();
   }
 
   /// Calls visit(k, sector) for each cell.
@@ -156,7 +121,7 @@ class Patch {
     to[l] = static_cast<Scalar>(local.x);
     to[pitch_ + l] = static_cast<Scalar>(local.y);
     if constexpr (has_metric) {
-      const Tensor m = c.frame.inward(scene_.tensors[other]);
+      const Tensor m = c.frame.inward(scene_.mesh.metric[other]);
       to[2 * pitch_ + l] = static_cast<Scalar>(m.xx);
       to[3 * pitch_ + l] = static_cast<Scalar>(m.xy);
       to[4 * pitch_ + l] = static_cast<Scalar>(m.yy);
@@ -167,7 +132,7 @@ class Patch {
     for (int l = 0; l < lanes; ++l) {
       const Index other = links(l, k)[side];
       if (side == 0 || other >= 0) {
-        keep(l, to, other, scene_.points[other]);
+        keep(l, to, other, scene_.mesh.points[other]);
         continue;
       }
       for (int channel = 0; channel < V::channels; ++channel) {
@@ -188,16 +153,16 @@ class Patch {
     }
     PLANISH_GPU_UNROLL
     for (int k = 0; k < count; ++k) {
-      for (int l = 0; l < lanes; ++l) at[k][l] = scene_.points[other[k][l]];
+      for (int l = 0; l < lanes; ++l) at[k][l] = scene_.mesh.points[other[k][l]];
     }
     PLANISH_LANE_LOOP
     for (int l = 0; l < lanes; ++l) {
       if constexpr (has_metric) {
-        frame_[l] = Frame<true>::of_metric(scene_.tensors[node_[l]]);
+        frame_[l] = Frame<true>::of_metric(scene_.mesh.metric[node_[l]]);
       } else {
-        const double reach = magnitude(at[0][l].x - x_[l]) + magnitude(at[0][l].y - y_[l]) +
-                             magnitude(at[1][l].x - x_[l]) + magnitude(at[1][l].y - y_[l]);
-        reach_[l] = V::plain || reach > 0 ? reach : 1.0;  // in a tangle, neighbours may sit on the node
+        const double span = magnitude(at[0][l].x - x_[l]) + magnitude(at[0][l].y - y_[l]) +
+                            magnitude(at[1][l].x - x_[l]) + magnitude(at[1][l].y - y_[l]);
+        span_[l] = simple || span > 0 ? span : 1.0;  // in a tangle, neighbours may sit on the node
       }
     }
     PLANISH_GPU_UNROLL
@@ -231,7 +196,7 @@ class Patch {
   Slot begin_[lanes];
   double x_[lanes];
   double y_[lanes];
-  double reach_[lanes];
+  double span_[lanes];
   Place place_[lanes];
   Frame<true> frame_[lanes];
 };

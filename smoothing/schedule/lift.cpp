@@ -1,25 +1,23 @@
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
-#include "smoothing/schedule/phases.hpp"
+#include "smoothing/schedule/parameters.hpp"
+#include "smoothing/schedule/stages.hpp"
 
 namespace planish::detail {
 namespace {
 
-/// How much of the mean quality may be traded for the worst cell, when the trade can be held to that.
-constexpr double mean_allowance = 0.002;
-/// A lifted cell pulls on its nodes at most this many times harder than an ordinary one.
-constexpr double greatest_pull = 1000;
+constexpr int power_count = static_cast<int>(std::size(lifting::powers));
 
 /// A run of rounds at one power p = 2^squarings.
-struct Stage {
+struct LiftPhase {
   int squarings = 0;
   double least = 0;  ///< the quality to lift from is the worst cell's, kept between these two
   double most = 1;
   double pull = 0;        ///< of a cell of that quality
   bool for_mean = false;  ///< visit all nodes, and go on while the mean gains, not the worst cell
-  int sweeps = 0;
-  double work = 0;
+  Budget budget;
 
   /// The ratio of two qualities whose pulls differ by this factor. Square roots round alike everywhere; pow does not.
   [[nodiscard]] double ratio(double factor) const {
@@ -28,85 +26,89 @@ struct Stage {
   }
 };
 
-void run_stage(Run& run, const Stage& stage) {
-  const int start = run.sweeps();
-  const double work_limit = run.work() + stage.work;
-  const auto watched = [&] { return stage.for_mean ? run.mean() : run.now().worst_valid; };
+void run_phase(Run& run, const LiftPhase& phase) {
+  const auto watched = [&] { return phase.for_mean ? run.mean() : run.now().worst_valid; };
   double level = 0;
-  for (int done = 0; done < stage.sweeps && run.left() > 0; done = run.sweeps() - start) {
+  run.converge(phase.budget, [&](const RoundPlan& plan) {
     const double worst = run.now().worst_valid;
-    const double wanted = std::clamp(worst, stage.least, stage.most) * stage.ratio(stage.pull);
-    if (wanted > level * stage.ratio(1.5)) {
+    const double wanted = std::clamp(worst, phase.least, phase.most) * phase.ratio(phase.pull);
+    if (wanted > level * phase.ratio(lifting::pull_step)) {
       level = wanted;
-      stage.for_mean ? run.wake_all() : run.wake_only_below(level);
+      phase.for_mean ? run.wake_all() : run.wake_only_below(level);
     }
-    const Pace pace(done, stage.sweeps);
-    const double headroom = stage.ratio(greatest_pull);
+    const double headroom = phase.ratio(lifting::greatest_pull);
     Pass pass = run.pass();
-    pass.relaxation = pace.relaxation;
-    pass.lift = {.squarings = stage.squarings,
+    pass.relaxation = plan.relaxation;
+    pass.lift = {.squarings = phase.squarings,
                  .level = static_cast<float>(level),
                  .headroom = static_cast<float>(level > worst * headroom ? headroom : 0),
-                 .cutoff = static_cast<float>(stage.ratio(1e-12))};
+                 .cutoff = static_cast<float>(phase.ratio(lifting::least_pull))};
     const double was = watched();
-    run.round(pass, pace.sweeps);
-    const double gain = std::abs(watched() / was - 1) * pace.horizon * (stage.for_mean ? 2 : 1);
-    if (run.now().awake == 0 || gain < run.options().tolerance || run.work() > work_limit) return;
-  }
-  run.cut_short();
+    run.round(pass, plan.sweeps);
+    return std::abs(watched() / was - 1) * (phase.for_mean ? lifting::give_back_gain_weight : 1);
+  });
 }
 
-/// The last few percent of the worst cell can cost much of the mean. Returns them in up to three steps, down to
-/// `bottom`, for as long as that promises to bring the loss close to the allowance.
+/// The last few percent of the worst cell can cost much of the mean. Returns them in steps, down to `bottom`, for as
+/// long as that promises to bring the loss close to the allowance.
 void give_back(Run& run, double best_mean, double bottom, double top, double work) {
   double gain = 1;
-  for (int steps = 3; steps > 0 && run.left() > 0; --steps) {
-    const double excess = best_mean - run.mean() - mean_allowance;
-    if (excess <= 0 || excess > mean_allowance + 0.7 * gain * steps) return;  // each step gains less than the last
-    const double level = std::lerp(std::min(bottom, top), top, (steps - 1) / 3.0);
+  for (int steps = lifting::give_back_steps; steps > 0 && run.left() > 0; --steps) {
+    const double excess = best_mean - run.mean() - lifting::mean_allowance;
+    if (excess <= 0 || excess > lifting::mean_allowance + lifting::give_back_decay * gain * steps) return;
+    const double level = std::lerp(std::min(bottom, top), top, (steps - 1.0) / lifting::give_back_steps);
     const double was = run.mean();
-    run_stage(run, {.squarings = 8,
+    run_phase(run, {.squarings = lifting::powers[power_count - 1].squarings,
                     .least = level,
                     .most = level,
-                    .pull = 5,
+                    .pull = lifting::give_back_pull,
                     .for_mean = true,
-                    .sweeps = run.left(),
-                    .work = work});
+                    .budget = {run.left(), work / lifting::give_back_steps}});
     gain = run.mean() - was;
   }
 }
 
+double allowed_work(const Run& run) {
+  const double tolerance = run.options().tolerance;
+  if (tolerance == 0) return infinity;
+  return (lifting::base_work + lifting::work_factor * run.work()) *
+         std::max(1.0, lifting::default_tolerance / tolerance);
+}
+
+double next_worst(const Run& run) {
+  const double share = lifting::stuck_share + lifting::stuck_cells / run.counts().cells;
+  return run.engine().quality_at(std::min(lifting::greatest_stuck_share, share));
+}
+
 }  // namespace
 
-void lift(Run& run, double best_mean) {
-  // Twice what relaxing took, which says how far changes have to travel, and more for a mesh too small for it to show.
-  const double tolerance = run.options().tolerance;
-  const double work = tolerance > 0 ? (4e6 + 2 * run.work()) * std::max(1.0, 1e-3 / tolerance) : infinity;
+void lift(Run& run, StageNotes& notes) {
+  const double work = allowed_work(run);
   const double work_limit = run.work() + work;
   double unlifted = 0;
   double gently_lifted = 0;
   double base = 0;
   bool isolated = true;
-  for (int stages = 3; stages > 0 && run.left() > 0; --stages) {
+  for (int i = 0; i < power_count && run.left() > 0; ++i) {
     // The very worst cells may be unable to improve. While they stand apart, lift from those a little better.
     if (isolated) {
-      const double next_worst = run.engine().quality_at(std::min(0.1, 0.002 + 8.0 / run.layout().cells));
-      isolated = next_worst > 1.03 * run.now().worst_valid;
-      base = isolated ? next_worst : 0;
+      const double next = next_worst(run);
+      isolated = next > lifting::apart * run.now().worst_valid;
+      base = isolated ? next : 0;
     }
-    if (stages == 3) unlifted = std::max(base, run.now().worst_valid);
-    run.head_for(1.15 - 0.15 * stages);
-    run_stage(run, {.squarings = 10 - 2 * stages,
+    if (i == 0) unlifted = std::max(base, run.now().worst_valid);
+    const int phases_left = power_count - i;
+    run.head_for(lifting::powers[i].progress_goal);
+    run_phase(run, {.squarings = lifting::powers[i].squarings,
                     .least = base,
-                    .pull = 30,
-                    .sweeps = run.left() / stages,
-                    .work = (work_limit - run.work()) / stages});
-    if (stages == 3) gently_lifted = run.now().worst_valid;
+                    .pull = lifting::pull,
+                    .budget = {run.left() / phases_left, (work_limit - run.work()) / phases_left}});
+    if (i == 0) gently_lifted = run.now().worst_valid;
   }
   const double worst = run.now().worst_valid;
-  if (isolated && unlifted > 1.1 * worst) return give_back(run, best_mean, unlifted, base, work / 3);
+  if (isolated && unlifted > lifting::far_apart * worst) return give_back(run, notes.best_mean, unlifted, base, work);
   // The gap to the highest worst cell halves with each doubling of p, so this lies between what p = 8 and 16 reach.
-  give_back(run, best_mean, gently_lifted * std::sqrt(gently_lifted / worst), worst, work / 3);
+  give_back(run, notes.best_mean, gently_lifted * std::sqrt(gently_lifted / worst), worst, work);
 }
 
 }  // namespace planish::detail

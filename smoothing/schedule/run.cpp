@@ -2,65 +2,89 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+
+#include "mesh/warn.hpp"
+#include "smoothing/schedule/parameters.hpp"
 
 namespace planish::detail {
 
-Pace::Pace(int done, int allowed)
-    : sweeps(std::min(allowed - done, std::clamp(done / 2, 6, 100))),
-      relaxation(static_cast<float>(std::min(1.92, 2 - 2 / (3.5 + 0.2 * done)))),
-      horizon(static_cast<double>(std::clamp(done, sweeps, 200)) / sweeps) {}
+RoundPlan::RoundPlan(int sweeps_done, int allowed)
+    : done(sweeps_done),
+      sweeps(std::min(allowed - done, std::clamp(done / 2, rounds::fewest_sweeps, rounds::most_sweeps))),
+      relaxation(static_cast<float>(
+          std::min(rounds::greatest_relaxation, 2 - 2 / (rounds::first_span + rounds::span_per_sweep * done)))),
+      horizon(static_cast<double>(std::clamp(done, sweeps, rounds::longest_horizon)) / sweeps) {}
 
-Run::Run(Engine& engine, const Options& options, Measure measure, const Survey& input)
-    : engine_(engine), options_(options), layout_(engine.layout()), measure_(measure), now_(input) {}
+Run::Run(Engine& engine, const Options& options, const TargetTraits& target, const MeshCounts& counts,
+         const Survey& input, Snapshot snapshot)
+    : engine_(engine),
+      options_(options),
+      target_(target),
+      counts_(counts),
+      now_(input),
+      snapshot_(std::move(snapshot)) {}
 
 Pass Run::pass() const {
-  // Single precision finds a quality to about 1e-6, so it serves while no cell is worse than this.
-  constexpr double float_floor = 1e-3;
-  const bool has_float = measure_ == Measure::shape || (measure_ == Measure::metric && layout_.plain);
-  Pass pass{.method = options_.method, .least_gain = static_cast<float>(options_.tolerance * 1e-3)};
-  if (has_float && now_.worst_valid > 2 * float_floor) {
-    pass.kernel = measure_ == Measure::metric ? Kernel::metric_plain
-                  : layout_.plain             ? Kernel::shape_plain
-                                              : Kernel::shape_float;
-    pass.floor = std::max(floor_, float_floor);
-    pass.margin = 2e-6F;
+  Pass pass{.objective = target_.objective,
+            .method = options_.method,
+            .floor = floor_,
+            .least_gain = static_cast<float>(options_.tolerance * rounds::sleep_share)};
+  const bool has_float = find_kernel(pass.objective, Precision::float32, counts_.node_kind) != none;
+  if (has_float && now_.worst_valid > 2 * rounding::float_floor) {
+    pass.precision = Precision::float32;
+    pass.floor = std::max(floor_, rounding::float_floor);
+    pass.margin = rounding::float_margin;
+  } else if (pass.objective == Objective::metric) {
+    pass.margin = static_cast<float>(rounding::metric_margin_share * floor_);
   } else {
-    pass.kernel = measure_ == Measure::metric ? Kernel::metric_double
-                  : has_float                 ? Kernel::shape_double
-                                              : Kernel::reference;
-    pass.floor = floor_;
-    // A stretched tensor loses digits to cancellation, and a latitude to its way back from the projection.
-    pass.margin = static_cast<float>(measure_ == Measure::metric ? 1e-7 * floor_ : options_.lonlat ? 1e-9 : 1e-14);
+    pass.margin = static_cast<float>(options_.lonlat ? rounding::lonlat_margin : rounding::double_margin);
   }
   return pass;
 }
 
 void Run::wake_all() {
-  engine_.set_all_awake(true);
-  now_.awake = layout_.free_nodes;
+  engine_.wake(Wake::all, 0);
+  now_.awake = counts_.free_nodes;
 }
 
 void Run::wake_only_below(double level) {
-  engine_.set_all_awake(false);
-  engine_.wake_below(level);
+  engine_.wake(Wake::only_below, level);
   now_.awake = 0;  // not known until the next survey
 }
 
 void Run::round(Pass pass, int sweeps) {
   const Index awake_before = now_.awake;
   const int first = sweeps_;
-  if (awake_before > 0.8 * layout_.free_nodes && !pass.tangled_only) {
-    // With most nodes awake, keeping the flags costs more than it saves. The last sweep sets them afresh.
+  if (awake_before > rounds::dense_share * counts_.free_nodes && !pass.untangling.tangled_only) {
+    // Only the last sweep keeps the flags, and sets them afresh.
     pass.sparse = false;
     sweep(pass, sweeps - 1);
-    engine_.set_all_awake(true);
+    engine_.wake(Wake::all, 0);
     sweeps = 1;
   }
   pass.sparse = true;
   sweep(pass, sweeps);
   last_pass_ = pass;
   look();
-  work_ += static_cast<double>(std::max(awake_before, now_.awake)) * (sweeps_ - first) + 0.5 * layout_.free_nodes;
+  work_ += static_cast<double>(std::max(awake_before, now_.awake)) * (sweeps_ - first) +
+           rounds::survey_work * counts_.free_nodes;
+}
+
+void Run::reconnect(const Integers& connectivity) {
+  counts_ = engine_.reconnect(connectivity);
+  look();
+}
+
+void Run::converge(const Budget& budget, const std::function<double(const RoundPlan&)>& make_round) {
+  const int start = sweeps_;
+  const double work_limit = work_ + budget.work;
+  while (sweeps_ - start < budget.sweeps && left() > 0) {
+    const RoundPlan plan(sweeps_ - start, budget.sweeps);
+    const double gain = make_round(plan) * plan.horizon;
+    if (now_.awake == 0 || (options_.tolerance > 0 && gain < options_.tolerance) || work_ > work_limit) return;
+  }
+  cut_short();
 }
 
 void Run::sweep(const Pass& pass, int count) {
@@ -70,11 +94,9 @@ void Run::sweep(const Pass& pass, int count) {
     count -= batch;
     sweeps_ += batch;
     if (!options_.on_progress || sweeps_ % options_.every != 0) continue;
-    // No phase knows its length, so the estimate closes in on the phase's share.
-    fraction_ += std::max(0.0, goal_ - fraction_) * (1 - std::pow(0.97, options_.every));
+    fraction_ += std::max(0.0, goal_ - fraction_) * (1 - std::pow(rounds::progress_gap_kept, options_.every));
     fraction_ = std::max(fraction_, static_cast<double>(sweeps_) / options_.sweeps);
-    const auto snapshot = [this](double* points, double* quality) { engine_.snapshot(points, quality); };
-    if (!options_.on_progress({sweeps_, fraction_, snapshot})) stop_ = Stop::cancelled;
+    if (!options_.on_progress({sweeps_, fraction_, snapshot_})) stop_ = Stop::cancelled;
   }
 }
 
@@ -85,6 +107,17 @@ void Run::cut_short() {
 void Run::use_up_sweeps() {
   sweep(last_pass_, left());
   cut_short();
+}
+
+void Run::fill_in(Report& report) const {
+  report.cells = counts_.cells;
+  report.free_nodes = counts_.free_nodes;
+  report.colors = counts_.colors;
+  report.sweeps = sweeps_;
+  report.stop = stop_;
+  if (now_.mendable > 0 && options_.max_move > 0) {
+    warn(report, Code::move_limited, "the limit on moves also limits untangling, and may be why cells stay inverted");
+  }
 }
 
 }  // namespace planish::detail

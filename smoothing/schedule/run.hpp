@@ -1,40 +1,50 @@
-// What the phases share: the count of sweeps and of work, the latest survey, and the progress callback.
+// What the stages share: the count of sweeps and of work, the latest survey, the progress callback, and the rule by
+// which a stage ends.
 #pragma once
+
+#include <functional>
 
 #include "smoothing/engine.hpp"
 
 namespace planish::detail {
 
-/// The length and the over-relaxation of a phase's next round of sweeps.
+/// The length and the over-relaxation of a stage's next round of sweeps.
 ///
 /// Over-relaxation is the momentum of a colour-by-colour sweep. Factors near 2 carry a change across n cells in about
-/// n sweeps, not n squared, but damp noise slowly; so the factor starts low, and grows for as long as the phase lasts.
-struct Pace {
+/// n sweeps, not n squared, but damp noise slowly; so the factor starts low, and grows for as long as the stage lasts.
+struct RoundPlan {
+  int done;  ///< the stage's sweeps so far
   int sweeps;
   float relaxation;
-  double horizon;  ///< multiplies the round's gain to estimate that of the phase's latter half
+  double horizon;  ///< multiplies the round's gain to estimate that of the stage's latter half
 
-  Pace(int done, int allowed);
+  RoundPlan(int sweeps_done, int allowed);
+};
+
+struct Budget {
+  int sweeps = 0;
+  double work = infinity;
 };
 
 class Run {
  public:
-  Run(Engine& engine, const Options& options, Measure measure, const Survey& input);
+  using Snapshot = decltype(Progress::snapshot);
+
+  Run(Engine& engine, const Options& options, const TargetTraits& target, const MeshCounts& counts, const Survey& input,
+      Snapshot snapshot);
 
   [[nodiscard]] Engine& engine() const { return engine_; }
   [[nodiscard]] const Options& options() const { return options_; }
-  [[nodiscard]] const Layout& layout() const { return layout_; }
-  [[nodiscard]] Measure measure() const { return measure_; }
+  [[nodiscard]] const TargetTraits& target() const { return target_; }
+  [[nodiscard]] const MeshCounts& counts() const { return counts_; }
   [[nodiscard]] const Survey& now() const { return now_; }
-  [[nodiscard]] double mean() const { return now_.total.value() / layout_.cells; }
-  [[nodiscard]] int sweeps() const { return sweeps_; }
+  [[nodiscard]] double mean() const { return now_.total.value() / counts_.cells; }
   [[nodiscard]] int left() const { return stop_ == Stop::cancelled ? 0 : options_.sweeps - sweeps_; }
   [[nodiscard]] double work() const { return work_; }  ///< roughly, the nodes visited
-  [[nodiscard]] Stop stop() const { return stop_; }
 
   /// From here on, no cell falls below the present worst.
   void guard_worst() { floor_ = now_.worst_valid; }
-  /// The method's usual sweep, in the quickest variant that is precise enough for the present worst cell.
+  /// The method's usual sweep, in the quickest precision that is enough for the present worst cell.
   [[nodiscard]] Pass pass() const;
 
   void wake_all();
@@ -42,21 +52,30 @@ class Run {
   /// Sweeps, then surveys.
   void round(Pass pass, int sweeps);
   void look() { now_ = engine_.survey(); }
+  /// See Engine::reconnect.
+  void reconnect(const Integers& connectivity);
+
+  /// The stopping rule. Calls `make_round`, which returns its relative gain, until no node is awake, the gain over the
+  /// plan's horizon is under the tolerance, or the budget is spent.
+  void converge(const Budget& budget, const std::function<double(const RoundPlan&)>& make_round);
 
   /// Tells the progress estimate that the coming sweeps lead up to this fraction of the whole.
   void head_for(double fraction) { goal_ = fraction; }
-  /// Records that a phase had to end before it was done.
+  /// Records that a stage ran out of sweeps before it was done.
   void cut_short();
   void use_up_sweeps();
+
+  void fill_in(Report& report) const;
 
  private:
   void sweep(const Pass& pass, int count);
 
   Engine& engine_;
   const Options& options_;
-  Layout layout_;
-  Measure measure_;
+  TargetTraits target_;
+  MeshCounts counts_;
   Survey now_;
+  Snapshot snapshot_;
   Pass last_pass_;
   double floor_ = 0;
   int sweeps_ = 0;

@@ -1,36 +1,33 @@
-
-
-#include "smoothing/schedule/phases.hpp"
+#include "smoothing/schedule/parameters.hpp"
+#include "smoothing/schedule/stages.hpp"
 
 namespace planish::detail {
-
 namespace {
 
+/// Makes rounds, and remembers the positions with the fewest inverted cells.
 class Untangler {
  public:
   explicit Untangler(Run& run) : run_(run), fewest_(run.now().inverted) {}
 
   [[nodiscard]] bool done() const { return run_.now().mendable == 0 || run_.left() == 0; }
 
-  void round(double softening, int sweeps, bool tangled_only) {
-    run_.engine().wake_below(0);
-    run_.round({.kernel = Kernel::shape_double,
-                .relaxation = tangled_only ? 1.0F : 1.9F,
-                .least_gain = 1e-5F,
-                .softening = static_cast<float>(softening),
-                .evenness = tangled_only ? 0.01F : 1.0F,
-                .tangled_only = tangled_only},
+  void round(const untangling::Manner& manner, double softening, int sweeps) {
+    run_.engine().wake(Wake::also_below, 0);
+    run_.round({.objective = Objective::untangle,
+                .relaxation = manner.relaxation,
+                .least_gain = untangling::least_gain,
+                .untangling = {static_cast<float>(softening), manner.evenness, manner.tangled_only}},
                sweeps);
     at_best_ = run_.now().inverted < fewest_;
     if (!at_best_) return;
     fewest_ = run_.now().inverted;
-    if (run_.now().mendable > 0) run_.engine().keep();
+    if (run_.now().mendable > 0) run_.engine().checkpoint();
   }
 
   void finish() {
     if (run_.left() == 0 && run_.now().mendable > 0) run_.cut_short();
-    if (!at_best_) run_.engine().revert();
-    run_.engine().resample_metric();
+    if (!at_best_) run_.engine().roll_back();
+    run_.engine().tell_target(TargetEvent::untangled);
     run_.look();
   }
 
@@ -42,31 +39,33 @@ class Untangler {
 
 }  // namespace
 
-void untangle(Run& run) {
+void untangle(Run& run, StageNotes& notes) {
+  using namespace untangling;
   Untangler untangler(run);
-  run.head_for(0.2);
-  // Most tangles are local, and give way when only their own nodes move.
-
-  for (double softening = 0.3; softening > 0.01 && !untangler.done(); softening /= 2)
-    untangler.round(softening, 4, true);
-  // The others need room. Waking spreads a little with each sweep, so longer rounds disturb wider surroundings.
-  for (int sweeps = 2; sweeps < 10 && !untangler.done(); ++sweeps) {
-    run.wake_only_below(0);
-    untangler.round(0.1, sweeps, false);
+  run.head_for(progress_goal);
+  for (double softening = first_softening; softening > last_local_softening && !untangler.done(); softening /= 2) {
+    untangler.round(local, softening, local_sweeps);
   }
-  // The softening falls whenever a round brings no progress, and in any case after the first hundred.
-  double softening = 0.3;
-  for (int round = 0; softening > 3e-3 && !untangler.done(); ++round) {
+  for (int sweeps = first_widening_sweeps; sweeps <= last_widening_sweeps && !untangler.done(); ++sweeps) {
+    run.wake_only_below(0);
+    untangler.round(wide, widening_softening, sweeps);
+  }
+  double softening = first_softening;
+  for (int round = 0; softening > last_softening && !untangler.done(); ++round) {
     const Index before = run.now().inverted;
-    untangler.round(softening, 20, false);
-    if (run.now().inverted >= before || round > 100) softening *= 0.9;
+    untangler.round(wide, softening, global_sweeps);
+    if (run.now().inverted >= before || round > patient_rounds) softening *= softening_decay;
   }
   untangler.finish();
-  if (run.measure() != Measure::reference || run.left() == 0) return;
-  // Cells that have only just become valid must not be taken for the mesh's design: even out those that changed.
-  run.engine().hold_unmoved();
+  notes.untangled = true;
+}
+
+void even_out(Run& run, StageNotes& /*notes*/) {
   run.wake_all();
-  run.round({.kernel = Kernel::shape_double, .margin = 1e-14F, .relaxation = 1.3F, .least_gain = 1e-6F}, 20);
+  run.round({.margin = static_cast<float>(rounding::double_margin),
+             .relaxation = relaxing::local_relaxation,
+             .least_gain = untangling::evening_least_gain},
+            untangling::evening_sweeps);
 }
 
 }  // namespace planish::detail

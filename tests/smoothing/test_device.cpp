@@ -38,6 +38,49 @@ TEST_SUITE("gpu") {
     CHECK((mesh.quality == expected.quality));
   }
 
+  TEST_CASE("a smoother may outlive its caller's stream, after a failed call too") {
+    for (const bool fails : {false, true}) {
+      Mesh mesh = make_grid({.columns = 40, .rows = 30, .metric = true});
+      const benchmark::DeviceMesh device(mesh.view(), 0);
+      MeshView view = device.view();
+      cudaStream_t stream = nullptr;
+      detail::check(cudaDeviceSynchronize(), "waiting");
+      detail::check(cudaStreamCreate(&stream), "creating a stream");
+      view.stream = stream;
+      {
+        Smoother smoother(view, {.on_progress = [=](const Progress&) { return fails ? throw Error("stop") : true; }});
+        if (fails) {
+          CHECK_THROWS_WITH(smoother.smooth(), "stop");
+        } else {
+          CHECK(smoother.smooth().sweeps > 0);
+        }
+        detail::check(cudaStreamDestroy(stream), "destroying the stream");
+      }
+      CHECK(cudaDeviceSynchronize() == cudaSuccess);
+    }
+  }
+
+  TEST_CASE("after a reset of the device, new calls work and an old smoother says why it cannot") {
+    const Mesh input = make_grid({.columns = 900, .rows = 900});  // large enough for staged transfers
+    const Options options{.backend = Backend::cuda, .sweeps = 10};
+    Mesh expected = input;
+    Mesh kept = input;
+    Mesh mesh = input;
+    {
+      Smoother smoother(kept.view(), options);
+      smoother.smooth();
+      smooth(expected, options);
+      detail::check(cudaDeviceReset(), "resetting");
+      smooth(mesh, options);
+      CHECK((mesh.points == expected.points));
+      CHECK_THROWS_WITH_AS(smoother.smooth(), doctest::Contains("has been reset"), DeviceError);
+    }
+    mesh = input;
+    smooth(mesh, options);
+    CHECK((mesh.points == expected.points));
+    CHECK(cudaDeviceSynchronize() == cudaSuccess);
+  }
+
   TEST_CASE("exhausted device memory is an error that says so, and the device works afterwards") {
     Mesh mesh = make_grid({.columns = 2000, .rows = 2000});
     start_device();

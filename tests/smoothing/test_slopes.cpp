@@ -5,7 +5,8 @@
 #include <functional>
 #include <random>
 
-#include "smoothing/move/evaluate.hpp"
+#include "smoothing/move/frame.hpp"
+#include "smoothing/move/variants.hpp"
 
 namespace planish::detail {
 namespace {
@@ -56,9 +57,9 @@ struct RandomCell {
   Tensor metric_y = near(0);
 };
 
-template <class Metric>
-void check_shape(const RandomCell& cell, const Point& at, const Metric& metric, const Softening<double>& softening) {
-  const Curvature curvature = softening.on ? Curvature::approximate : Curvature::exact;
+template <class Metric, class Soft>
+void check_shape(const RandomCell& cell, const Point& at, const Metric& metric, const Soft& softening) {
+  const Curvature curvature = Soft::on ? Curvature::approximate : Curvature::exact;
   check_derivatives([&](const Point& p) { return triangle_shape(cell.sector, p, metric, softening); }, at, curvature);
   for (int corner = 0; corner < 4; ++corner) {
     const auto term = [&](const Point& p) {
@@ -76,8 +77,8 @@ TEST_CASE("the inverse mean ratio has the slope and curvature of its values") {
   for (unsigned seed = 0; seed < seeds; ++seed) {
     CAPTURE(seed);
     const RandomCell cell(seed);
-    check_shape(cell, cell.at, Euclid{}, {});
-    check_shape(cell, cell.at, cell.metric, {});
+    check_shape(cell, cell.at, Euclid{}, NoSoftening{});
+    check_shape(cell, cell.at, cell.metric, NoSoftening{});
   }
 }
 
@@ -86,7 +87,7 @@ TEST_CASE("the untangling energy has the slope of its values, for valid and inve
     CAPTURE(seed);
     const RandomCell cell(seed);
     for (const Point& shift : {Point{0, 0}, Point{0.5, 0.5}, Point{1.5, 2}}) {
-      check_shape(cell, cell.at + shift, Euclid{}, {true, 0.3, 0.8, 1.5});
+      check_shape(cell, cell.at + shift, Euclid{}, Softening<double>{0.3, 0.8, 1.5});
     }
   }
 }
@@ -109,6 +110,29 @@ TEST_CASE("the metric's energy has the slope of its values, the change of the te
   }
 }
 
+TEST_CASE("an anchor's spring has the slope and curvature of its values") {
+  for (unsigned seed = 0; seed < seeds; ++seed) {
+    const RandomCell cell(seed);
+    check_derivatives([&](const Point& p) { return anchor_spring(p, cell.metric, 0.7); }, cell.at, Curvature::exact);
+  }
+}
+
+TEST_CASE("a linear metric's gradient is recovered from a triangle, in the node's frame") {
+  for (unsigned seed = 0; seed < seeds; ++seed) {
+    CAPTURE(seed);
+    const RandomCell cell(seed);
+    const auto frame = Frame<true>::of_metric(cell.metric);
+    const auto change = [&](const Point& way) { return frame.inward(cell.trial(way).tensor - cell.metric); };
+    const Point u = cell.sector.next.at;
+    const Point v = cell.sector.previous.at;
+    const TensorGradient gradient(frame.inward(u), frame.inward(v), change(u), change(v), false);
+    const Point local = frame.inward(cell.at);
+    const Tensor error = local.x * gradient.x + local.y * gradient.y - change(frame.outward(local));
+    CHECK(contract(error, error) < 1e-28);
+    CHECK(dot(local, local) == doctest::Approx(length2(cell.metric, cell.at)).epsilon(1e-14));
+  }
+}
+
 TEST_CASE("a quad's norm and the lifting term have the slopes of their values") {
   for (unsigned seed = 0; seed < seeds; ++seed) {
     for (const int squarings : {0, 4, 6, 8}) {
@@ -117,10 +141,11 @@ TEST_CASE("a quad's norm and the lifting term have the slopes of their values") 
       const RandomCell cell(seed);
       for (const bool quad : {false, true}) {
         const auto score = [&](const Point& p, const Lift& lift) {
-          Tally<double> sum(lift, lift.level);
+          PatchScore<double> sum(lift, lift.level);
           Term<double> u[4];
-          quad_shape(cell.sector, p, Euclid{}, {}, u);
-          quad ? sum.add_quad(true, u) : sum.add_triangle(true, triangle_shape(cell.sector, p, Euclid{}, {}));
+          quad_shape(cell.sector, p, Euclid{}, NoSoftening{}, u);
+          quad ? sum.add_quad(true, u)
+               : sum.add_triangle(true, triangle_shape(cell.sector, p, Euclid{}, NoSoftening{}));
           return sum;
         };
         // A level just above the cell's quality, where the steep term matters.

@@ -1,12 +1,12 @@
 #include "smoothing/cuda/device.hpp"
 #include "smoothing/cuda/executor.cuh"
-#include "smoothing/resident_mesh.hpp"
+#include "smoothing/pipeline_on.hpp"
 
 namespace planish {
 namespace detail {
 
-std::unique_ptr<Engine> make_cuda_engine(const MeshView& mesh, const Options& options, const Tuning& tuning) {
-  return std::make_unique<ResidentMesh<CudaExecutor>>(mesh, options, tuning);
+std::unique_ptr<Pipeline> make_cuda_pipeline(const MeshView& mesh, const Options& options, const Tuning& tuning) {
+  return std::make_unique<PipelineOn<CudaExecutor>>(mesh, options, tuning);
 }
 
 }  // namespace detail

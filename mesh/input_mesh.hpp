@@ -1,0 +1,53 @@
+// The mesh as the caller gave it. Nothing that smoothing does changes it, so all that must not drift refers to it:
+// the metric, the fields, and the boundary that nodes slide on.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "mesh/locate.hpp"
+#include "mesh/ordering.hpp"
+#include "mesh/sides.hpp"
+
+namespace planish::detail {
+
+template <class Exec>
+class InputMesh {
+ public:
+  InputMesh() = default;
+  /// Takes the caller's points as they are now. Others may share the topology, since nobody can change it.
+  InputMesh(Exec& exec, const MeshView& mesh, Rows<double> caller_points, const Chart& chart,
+            std::shared_ptr<const Topology<Exec>> topology)
+      : chart_(chart),
+        topology_(std::move(topology)),
+        points_(gather_points(exec, caller_points, chart, topology_->ids)) {
+    if (!chart.lonlat) return;
+    check_longitudes(exec, mesh, topology_->cells(), points_.data());
+    degrees_ = gather_points(exec, caller_points, Chart{chart.first, chart.second}, topology_->ids);
+  }
+
+  [[nodiscard]] const Chart& chart() const { return chart_; }
+  [[nodiscard]] const Topology<Exec>& topology() const { return *topology_; }
+  [[nodiscard]] const std::shared_ptr<const Topology<Exec>>& shared_topology() const { return topology_; }
+  /// In working coordinates.
+  [[nodiscard]] const Point* points() const { return points_.data(); }
+  /// Before any projection.
+  [[nodiscard]] const Point* plane_points() const { return chart_.lonlat ? degrees_.data() : points(); }
+
+  /// Can walk from cell to cell only once `locator` has been called.
+  [[nodiscard]] InputView view() const {
+    return {topology_->cells(), topology_->fans(), points(), topology_->twins.data()};
+  }
+  /// For locating and sampling, among `points()` or `plane_points()`.
+  [[nodiscard]] InputView locator(Exec& exec, const Point* among) const {
+    return {topology_->cells(), topology_->fans(), among, twin_sides(exec, *topology_)};
+  }
+
+ private:
+  Chart chart_;
+  std::shared_ptr<const Topology<Exec>> topology_;
+  Buffer<Exec, Point> points_;
+  Buffer<Exec, Point> degrees_;
+};
+
+}  // namespace planish::detail

@@ -1,0 +1,83 @@
+// An objective scores a node's cells for one position of the node.
+#pragma once
+
+#include "smoothing/move/energy.hpp"
+#include "smoothing/move/sector.hpp"
+
+namespace planish::detail {
+
+/// Specialised for each Objective, on a Patch P. Each adds to ObjectiveBase:
+///
+///   template <bool Slopes> void add_cell(int k, const Sector<R>&, const Trial<R>&, PatchScore<R>&) const;
+template <Objective O, class P>
+class ObjectiveOf;
+
+/// What an objective may leave out.
+template <class P>
+class ObjectiveBase {
+ public:
+  using R = typename P::Number;
+  using Mask = MaskOf<R>;
+
+  PLANISH_INLINE ObjectiveBase(const P& gathered, const Pass& asked) : patch(gathered), pass(asked) {}
+
+  /// Called first. Closes the lanes that must stay.
+  PLANISH_INLINE Mask admit(const Mask& open) { return open; }
+
+  /// The node where it is. In its frame, that is the origin, and its tensor the identity.
+  template <bool Slopes>
+  [[nodiscard]] PLANISH_INLINE Trial<R> at_rest() const {
+    return {{R(0.0), R(0.0)}, {R(1.0), R(0.0), R(1.0)}, {}, {}};
+  }
+
+  /// The target at each lane's trial position, for one that varies from place to place.
+  struct Sample {
+    static constexpr bool costs_nothing = true;
+    explicit PLANISH_INLINE Sample(const P& /*patch*/) {}
+    /// Returns false if the node may not go there.
+    PLANISH_INLINE bool take(int /*l*/, const Point& /*at*/) { return true; }
+    PLANISH_INLINE void complete(Trial<R>& /*trial*/) const {}
+    PLANISH_INLINE void commit(int /*l*/) const {}
+  };
+
+  /// A move is safe if the greatest 1 / q that it affects stays below this.
+  [[nodiscard]] PLANISH_INLINE R safe_limit(const PatchScore<R>& start) const {
+    return limit_with(start, R(pass.margin));
+  }
+
+  /// A last word on a move that is better and safe.
+  [[nodiscard]] PLANISH_INLINE Mask allows(const PatchScore<R>& /*start*/, const PatchScore<R>& /*trial*/) const {
+    return Mask(true);
+  }
+
+  const P& patch;
+  const Pass& pass;
+
+ protected:
+  [[nodiscard]] PLANISH_INLINE R limit_with(const PatchScore<R>& start, const R& margin) const {
+    return R(1.0) / (lesser(R(pass.floor), R(1.0) / start.affected) + margin);
+  }
+};
+
+/// Adds the patch's cells to `score`. Without `Slopes`, only values may be read.
+template <bool Slopes, class O, class R>
+PLANISH_INLINE PatchScore<R> evaluate(const O& objective, const Trial<R>& trial, PatchScore<R> score) {
+  objective.patch.for_each_cell([&](int k, const Sector<R>& s)
+                                    PLANISH_INLINE_LAMBDA { objective.template add_cell<Slopes>(k, s, trial, score); });
+  return score;
+}
+
+/// The values at the node's present position, with no lifting.
+template <class O>
+PLANISH_INLINE PatchScore<typename O::R> evaluate_at_rest(const O& objective) {
+  return evaluate<false>(objective, objective.template at_rest<false>(), {});
+}
+
+/// The greatest of the first three corners of a quad, or of all four.
+template <class R>
+PLANISH_INLINE R worst_of(const Term<R> (&u)[4], int corners) {
+  const R three = greater(greater(u[0].value, u[1].value), u[2].value);
+  return corners == 3 ? three : greater(three, u[3].value);
+}
+
+}  // namespace planish::detail

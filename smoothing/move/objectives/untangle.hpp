@@ -1,0 +1,52 @@
+// Objective::untangle: the inverse mean ratio with softened areas, which is finite for inverted cells too.
+#pragma once
+
+#include "smoothing/move/objectives/shape.hpp"
+
+namespace planish::detail {
+
+template <class P>
+class ObjectiveOf<Objective::untangle, P> : public ObjectiveBase<P> {
+ public:
+  using R = typename P::Number;
+  using Mask = MaskOf<R>;
+  using ObjectiveBase<P>::ObjectiveBase;
+
+  /// Sliding nodes stay while their cells may be inverted.
+  PLANISH_INLINE Mask admit(Mask open) {
+    const P& cells = this->patch;
+    open = both(open, !cells.where([&](Index node) PLANISH_INLINE_LAMBDA { return cells.scene().mesh.slides(node); }));
+    if (this->pass.untangling.tangled_only) {
+      const R worst = evaluate_at_rest(ObjectiveOf<Objective::shape, P>(cells, this->pass)).worst;
+      open = both(open, !(worst < R(infinity)));
+    }
+    soften();
+    return open;
+  }
+
+  template <bool Slopes>
+  PLANISH_INLINE void add_cell(int /*k*/, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
+    add_shape<P::simple>(s, trial.at, softening_, score);
+  }
+
+  /// There is no floor.
+  [[nodiscard]] PLANISH_INLINE R safe_limit(const PatchScore<R>& /*start*/) const { return R(infinity); }
+
+ private:
+  /// The softening is a share of the cells' mean area, so that it means the same in a thin layer and in a far field.
+  PLANISH_INLINE void soften() {
+    constexpr double least_area = 1e-8;  // of an edge squared, so that a patch of flat cells has a size too
+    R sum = R(0.0);
+    this->patch.for_each_cell([&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
+      const R area = greater(magnitude(cross(s.next.at, s.previous.at)), R(least_area) * dot(s.next.at, s.next.at));
+      sum = pick(either(s.triangle, s.quad), sum + area, sum);
+    });
+    const R mean = sum / this->patch.sizes();
+    const Untangling& asked = this->pass.untangling;
+    softening_ = {R(asked.softening) * mean, mean, R(asked.evenness) / (mean * mean)};
+  }
+
+  Softening<R> softening_;
+};
+
+}  // namespace planish::detail

@@ -1,0 +1,144 @@
+// A call from start to end, on any executor: load, measure, run the schedule, measure, store.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "mesh/warn.hpp"
+#include "smoothing/engine_on.hpp"
+#include "smoothing/pipeline.hpp"
+#include "smoothing/results.hpp"
+#include "smoothing/stopwatch.hpp"
+#include "smoothing/summary.hpp"
+#include "smoothing/targets/choice.hpp"
+
+namespace planish::detail {
+
+/// Every move keeps this promise by itself; this is the check that it was kept.
+inline bool harmed(const Quality& before, const Quality& after) {
+  return after.inverted > before.inverted || (before.inverted == 0 && after.worst < before.worst);
+}
+
+template <class Exec>
+class PipelineOn final : public Pipeline {
+ public:
+  PipelineOn(const MeshView& mesh, const Options& options, const Tuning& tuning) : workspace_(mesh, options, tuning) {
+    read_points();
+    const BuildRules rules{.slide = options.boundary == Boundary::slide, .corner_angle = options.corner_angle};
+    Topology<Exec> topology = build_topology(exec_, caller_, workspace_.caller_points.rows, extent_, rules);
+    color_and_group(exec_, topology, tuning.color_splits);
+    topology_ = std::make_shared<Topology<Exec>>(std::move(topology));
+    exec_.finish();
+  }
+  PipelineOn(const PipelineOn&) = delete;
+  PipelineOn& operator=(const PipelineOn&) = delete;
+  ~PipelineOn() override { exec_.retire(); }
+
+  Report smooth(Report start, const Schedule& schedule, bool reread) override {
+    [[maybe_unused]] const typename Exec::Call call(exec_);
+    Report& report = workspace_.report = std::move(start);
+    const Stopwatch watch;
+    if (reread) read_points();
+    load();
+    const double loaded = watch.seconds();
+    const double transfer_in = exec_.take_transfer_seconds();
+
+    const Summary<Exec> before = summarize(workspace_, caller_.quality_before != nullptr);
+    const bool tangled = before.survey.inverted > 0;
+    report.before = before.quality;
+    if (tangled && caller_.metric != nullptr) warn_of_layers("the metric comes");
+    run(schedule, before.survey);
+    const Summary<Exec> after = verified_result();
+    report.after = after.quality;
+    if (tangled && report.sweeps > 0 && !caller_.fields.empty()) warn_of_layers("fields come");
+    store_results(workspace_, before.cell_qualities, after.cell_qualities);
+
+    const double transfer_out = exec_.take_transfer_seconds();
+    report.seconds = {.transfer = transfer_in + transfer_out,
+                      .setup = loaded - transfer_in,
+                      .smooth = watch.seconds() - loaded - transfer_out};
+    return std::move(report);
+  }
+
+  Quality measure() override {
+    [[maybe_unused]] const typename Exec::Call call(exec_);
+    load();
+    const Summary<Exec> summary = summarize(workspace_, caller_.quality != nullptr);
+    deliver(exec_, summary.cell_qualities, caller_.quality);
+    exec_.finish();
+    return summary.quality;
+  }
+
+ private:
+  void read_points() {
+    workspace_.caller_points =
+        exec_.borrow(caller_.points, caller_.node_count, caller_.dimension, point_stride(caller_));
+    extent_ = find_chart(exec_, caller_, topology_.get(), workspace_.caller_points.rows, options_.lonlat,
+                         options_.z_as_field);
+  }
+
+  [[nodiscard]] Target asked_target() const { return caller_.metric != nullptr ? Target::metric : options_.target; }
+
+  /// Starts afresh from the caller's arrays.
+  void load() {
+    // The last call's arrays go first, to keep the peak of memory low.
+    workspace_.arena.clear();
+    workspace_.target = {};
+    workspace_.mesh = {};
+    workspace_.input = {};
+    workspace_.input = {exec_, caller_, workspace_.caller_points.rows, extent_.chart, topology_};
+    workspace_.mesh = {exec_, workspace_.input};
+    placements_ = Placements::prepare(workspace_);
+    tell_source(asked_target(), TargetEvent::loaded, workspace_);
+    exec_.finish();
+  }
+
+  void run(const Schedule& schedule, const Survey& input) {
+    Report& report = workspace_.report;
+    report.target = asked_target();
+    if (report.target == Target::automatic) {
+      report.target = choose_target(workspace_);
+      tell_source(report.target, TargetEvent::loaded, workspace_);
+    }
+    EngineOn<Exec> engine(workspace_, report.target, placements_);
+    Run state(engine, options_, traits_of(report.target), engine.counts(), input,
+              [this](double* points, double* quality) { snapshot(points, quality); });
+    schedule(state);
+    state.fill_in(report);
+  }
+
+  /// Measures the points that the caller will get, and goes back to the input if they are worse.
+  Summary<Exec> verified_result() {
+    round_to_output(workspace_);
+    Summary<Exec> after = summarize(workspace_, caller_.quality != nullptr);
+    if (!harmed(workspace_.report.before, after.quality)) return after;
+    warn(workspace_.report, Code::left_unchanged,
+         "rounding would have lowered the worst cell, so the mesh is left as it came");
+    load();
+    return summarize(workspace_, caller_.quality != nullptr);
+  }
+
+  void snapshot(double* points, double* quality) {
+    if (points != nullptr) {
+      write_points(workspace_, PlanePoints<Exec>(workspace_).data(),
+                   exec_.borrow(points, caller_.node_count, caller_.dimension, point_stride(caller_)));
+    }
+    if (quality != nullptr) deliver(exec_, cell_qualities(exec_, workspace_.mesh.quality(), false), quality);
+    exec_.finish();
+  }
+
+  void warn_of_layers(const std::string& what) {
+    warn(workspace_.report, Code::tangled_input,
+         "the input is tangled: where it covers a point twice, " + what + " from one layer");
+  }
+
+  Workspace<Exec> workspace_;
+  Exec& exec_ = workspace_.exec;
+  const MeshView& caller_ = workspace_.caller;
+  const Options& options_ = workspace_.options;
+  std::shared_ptr<const Topology<Exec>> topology_;
+  Extent extent_;
+  Placements placements_;
+};
+
+}  // namespace planish::detail

@@ -1,0 +1,44 @@
+// Keeps each node within a radius of its input position.
+#pragma once
+
+#include "mesh/topology.hpp"
+#include "smoothing/placements/placement.hpp"
+
+namespace planish::detail {
+
+/// Options::max_move times the mean length of each free node's input edges, or null if there is no limit.
+template <class Exec>
+const double* move_radii(Workspace<Exec>& workspace) {
+  const double factor = workspace.options.max_move;
+  if (factor == 0) return nullptr;
+  const Index free_nodes = workspace.input.topology().free_nodes();
+  const Fans fans = workspace.input.topology().fans();
+  const Point* points = workspace.input.points();
+  double* radius = workspace.arena.keep(workspace.exec.template allocate<double>(free_nodes));
+  workspace.exec.for_each("move radii", free_nodes, [=] PLANISH_HD(Index node) {
+    double sum = 0;
+    for (Slot slot = fans.begin[node]; slot < fans.begin[node + 1]; ++slot) {
+      sum += length(points[*fans.link(slot)] - points[node]);
+    }
+    radius[node] = factor * sum / fans.size(node);
+  });
+  return radius;
+}
+
+struct MaxMove : Placement {
+  const double* radii = nullptr;
+  const Point* origins = nullptr;
+
+  template <class Exec>
+  static MaxMove prepare(Workspace<Exec>& workspace) {
+    return {{}, move_radii(workspace), workspace.input.points()};
+  }
+  [[nodiscard]] PLANISH_INLINE bool active() const { return radii != nullptr; }
+  PLANISH_INLINE void constrain(Index node, const Place& /*from*/, const Point& /*offset*/, Place& to) const {
+    const Point origin = origins[node];
+    const double distance = length(to.at - origin);
+    if (distance > radii[node]) to.at = origin + (radii[node] / distance) * (to.at - origin);
+  }
+};
+
+}  // namespace planish::detail

@@ -1,0 +1,80 @@
+// Writes the results to the caller's arrays.
+#pragma once
+
+#include <vector>
+
+#include "smoothing/plane_points.hpp"
+#include "smoothing/resample.hpp"
+
+namespace planish::detail {
+
+/// To an array that the caller may not have asked for.
+template <class Exec, class Values>
+void deliver(Exec& exec, const Values& values, ElementOf<Values>* to) {
+  if (to != nullptr) exec.deliver(values.data(), values.size(), to);
+}
+
+/// Leaves alone the coordinates that are already right, so a node that did not move keeps its bits.
+template <class Exec>
+void write_points(Workspace<Exec>& workspace, const Point* plane, const typename Exec::template Loan<double>& loan) {
+  const Chart chart = workspace.input.chart();
+  const Index* by_id = workspace.mesh.topology->by_id.data();
+  const Rows<double> to = loan.rows;
+  workspace.exec.for_each("scatter points", workspace.caller.node_count, [=] PLANISH_HD(Index id) {
+    const Point now = plane[by_id[id]];
+    const Point was = chart.in_plane(to[id]);
+    if (now.x != was.x) to[id][chart.first] = now.x / chart.scale;
+    if (now.y != was.y) to[id][chart.second] = now.y / chart.scale;
+  });
+  workspace.exec.give_back(loan);
+}
+
+/// In the caller's order, with `none` on fixed nodes.
+template <class Exec>
+Buffer<Exec, Index> node_colors(Exec& exec, const Topology<Exec>& topology) {
+  auto colors = exec.template allocate<Index>(topology.node_count);
+  Index* out = colors.data();
+  const Index* ids = topology.ids.data();
+  for (int group = 0; group <= topology.colors(); ++group) {
+    const bool fixed = group == topology.colors();
+    const Index color = fixed ? none : group;
+    const Index begin = topology.color_starts[group];
+    const Index end = fixed ? topology.node_count : topology.color_starts[group + 1];
+    exec.for_each("paint nodes", end - begin, [=] PLANISH_HD(Index i) { out[ids[begin + i]] = color; });
+  }
+  return colors;
+}
+
+/// All that can fail comes first, so that a failure leaves the caller's arrays as they were.
+template <class Exec>
+void store_results(Workspace<Exec>& workspace, const Buffer<Exec, double>& before, const Buffer<Exec, double>& after) {
+  Exec& exec = workspace.exec;
+  const MeshView& caller = workspace.caller;
+  const auto nodes = static_cast<Index>(caller.node_count);
+  const PlanePoints<Exec> plane(workspace);
+  const bool has_heights = workspace.options.z_as_field && caller.dimension == 3;
+  const Rows<double> z{workspace.caller_points.rows.data + 2, workspace.caller_points.rows.stride};
+  std::vector<Buffer<Exec, double>> fields;
+  Buffer<Exec, double> heights;
+  if (has_heights || !caller.fields.empty()) {
+    const Sampler sampler =
+        locate_nodes(exec, workspace.input, workspace.input.plane_points(), workspace.mesh, plane.data());
+    for (const FieldView& field : caller.fields) {
+      const auto loan = exec.borrow(static_cast<const double*>(field.values), nodes, field.components);
+      fields.push_back(resample(exec, sampler, nodes, loan.rows, field.components));
+    }
+    if (has_heights) heights = resample(exec, sampler, nodes, {z.data, z.stride}, 1);
+  }
+  const auto colors = caller.colors != nullptr ? node_colors(exec, *workspace.mesh.topology) : Buffer<Exec, Index>();
+  exec.finish();
+
+  if (has_heights) copy_rows(exec, nodes, {heights.data(), 1}, z, 1);
+  write_points(workspace, plane.data(), workspace.caller_points);
+  for (std::size_t i = 0; i < fields.size(); ++i) deliver(exec, fields[i], caller.fields[i].values);
+  deliver(exec, colors, caller.colors);
+  deliver(exec, before, caller.quality_before);
+  deliver(exec, after, caller.quality);
+  exec.finish();
+}
+
+}  // namespace planish::detail

@@ -1,0 +1,149 @@
+// Every tuned number of the schedule, with its reason.
+#pragma once
+
+namespace planish::detail {
+
+namespace rounds {
+
+/// A round is half as long as its stage has been so far, within these bounds. A survey costs about a sweep, so shorter
+/// rounds would spend much on surveys, and longer ones would run far past convergence.
+inline constexpr int fewest_sweeps = 6;
+inline constexpr int most_sweeps = 100;
+/// The best over-relaxation for a change that spans n cells is about 2 - 2 / n. A stage takes n to start at the span of
+/// noise, and to grow with its sweeps; beyond the greatest factor, noise is hardly damped any more.
+inline constexpr double first_span = 3.5;
+inline constexpr double span_per_sweep = 0.2;
+inline constexpr double greatest_relaxation = 1.92;
+/// A round's gain is projected over as many sweeps as the stage has made, up to this many, lest slow drift keep a long
+/// stage going for ever.
+inline constexpr int longest_horizon = 200;
+/// With more than this share of the nodes awake, keeping their flags costs more than it saves.
+inline constexpr double dense_share = 0.8;
+/// What a survey counts for in the work done, in sweeps over all free nodes.
+inline constexpr double survey_work = 0.5;
+/// A node sleeps if it would gain less than this share of the tolerance: a thousand such steps would still not count.
+inline constexpr double sleep_share = 1e-3;
+/// No stage knows its length, so with each sweep the progress estimate keeps this share of its gap to the stage's goal.
+inline constexpr double progress_gap_kept = 0.97;
+
+}  // namespace rounds
+
+namespace rounding {
+
+/// Single precision finds a quality to about 1e-6, which the margin covers. It serves while no cell is worse than twice
+/// the floor, and takes none below the floor, where that error would be a thousandth of the quality.
+inline constexpr double float_floor = 1e-3;
+inline constexpr float float_margin = 2e-6F;
+/// In double precision: some tens of roundings; what a latitude loses on its way back from the projection; and, as a
+/// share of the worst quality, what a stretched tensor loses to cancellation.
+inline constexpr double double_margin = 1e-14;
+inline constexpr double lonlat_margin = 1e-9;
+inline constexpr double metric_margin_share = 1e-7;
+/// A mesh whose worst cell is this near to 1 is ideal but for the rounding of its coordinates, and is left alone.
+inline constexpr double ideal_gap = 1e-9;
+
+}  // namespace rounding
+
+namespace untangling {
+
+/// How one phase of untangling moves nodes.
+struct Manner {
+  float relaxation;
+  float evenness;
+  bool tangled_only;
+};
+/// Most tangles are local, and give way when only their own nodes move, with no momentum and little evening out.
+inline constexpr Manner local{.relaxation = 1, .evenness = 0.01F, .tangled_only = true};
+/// The others need room, which momentum and even areas fetch from further off.
+inline constexpr Manner wide{.relaxation = 1.9F, .evenness = 1, .tangled_only = false};
+
+/// Softenings are shares of the mean area round a node. Each phase starts soft enough for a node to pass through an
+/// edge; the local one halves that each round, until inverted cells are as good as hard.
+inline constexpr double first_softening = 0.3;
+inline constexpr double last_local_softening = 0.01;
+inline constexpr int local_sweeps = 4;  ///< enough for a few neighbouring nodes to answer each other
+/// Waking spreads a little with each sweep, so rounds of growing length disturb ever wider surroundings.
+inline constexpr double widening_softening = 0.1;
+inline constexpr int first_widening_sweeps = 2;
+inline constexpr int last_widening_sweeps = 9;
+/// At last all may move. The softening decays whenever a round brings no progress, and after `patient_rounds` in any
+/// case, so that a tangle with no solution ends in some 3,000 sweeps at most.
+inline constexpr int global_sweeps = 20;
+inline constexpr double softening_decay = 0.9;
+inline constexpr int patient_rounds = 100;
+inline constexpr double last_softening = 3e-3;
+/// Far above that of relaxing: a node need only be out of the way, not at its best.
+inline constexpr float least_gain = 1e-5F;
+
+/// Evening out afterwards concerns patches a few cells wide, which settle in this many sweeps, to the default
+/// tolerance.
+inline constexpr int evening_sweeps = 20;
+inline constexpr float evening_least_gain = 1e-6F;
+
+inline constexpr double progress_goal = 0.2;
+
+}  // namespace untangling
+
+namespace relaxing {
+
+/// Where changes stay local, because nodes are anchored or held, little momentum is best.
+inline constexpr float local_relaxation = 1.3F;
+/// Anchors make the error fall by a steady factor each sweep, whatever the mesh; this many leave none that matters.
+inline constexpr int anchored_sweeps = 40;
+/// Of the sweeps that are left, relaxing takes at most this many fifths if lifting is to follow.
+inline constexpr int fifths_before_lifting = 3;
+
+inline constexpr double progress_goal_before_lifting = 0.5;
+
+}  // namespace relaxing
+
+namespace lifting {
+
+/// Under a tighter cap than this, lifting would not get one whole round, and every sweep is better spent on the mean.
+inline constexpr int fewest_sweeps = 16;
+
+/// The steep term's power is 2^squarings. A high power at once would stall, since it sees only a node's very worst
+/// cell.
+struct Power {
+  int squarings;
+  double progress_goal;
+};
+inline constexpr Power powers[] = {{4, 0.7}, {6, 0.85}, {8, 1}};
+
+/// The level is set so that the worst cell pulls on its nodes this many times harder than an ordinary one.
+inline constexpr double pull = 30;
+/// It follows the worst cell up, and wakes nodes anew, only when that changes the pull by more than this factor.
+inline constexpr double pull_step = 1.5;
+/// Pulls are kept between these two, so that no power overflows or underflows a float.
+inline constexpr double greatest_pull = 1000;
+inline constexpr double least_pull = 1e-12;
+
+/// The work allowed, in node visits: twice what relaxing took, which says how far changes have to travel, and more for
+/// a mesh too small for that to show. A tolerance below the default raises it in proportion.
+inline constexpr double work_factor = 2;
+inline constexpr double base_work = 4e6;
+inline constexpr double default_tolerance = 1e-3;
+
+/// The very worst cells may be unable to improve. The next worst are those beyond this share of the cells, plus a
+/// patch's worth, but within a tenth of a small mesh.
+inline constexpr double stuck_share = 0.002;
+inline constexpr double stuck_cells = 8;
+inline constexpr double greatest_stuck_share = 0.1;
+/// Lifting starts from the next worst while they are this many times better: more than a lifted tail is wide.
+inline constexpr double apart = 1.03;
+/// If they were this many times better before any lifting, it is their level that is given back, not the worst cell's.
+inline constexpr double far_apart = 1.1;
+
+/// How much of the mean quality may be traded for the worst cell, when the trade can be held to that.
+inline constexpr double mean_allowance = 0.002;
+/// The level is given back in this many steps, each of which gains about this share of what the last did.
+inline constexpr int give_back_steps = 3;
+inline constexpr double give_back_decay = 0.7;
+/// Just enough to hold the level while all other nodes go for the mean.
+inline constexpr double give_back_pull = 5;
+/// The mean is what those steps are for, so its gain counts this many times against the tolerance.
+inline constexpr double give_back_gain_weight = 2;
+
+}  // namespace lifting
+
+}  // namespace planish::detail

@@ -1,0 +1,40 @@
+// The loop over colours, which is the same for every executor.
+#pragma once
+
+#include <stdexcept>
+#include <vector>
+
+#include "smoothing/move/scene.hpp"
+#include "smoothing/tuning.hpp"
+
+namespace planish::detail {
+
+/// The ranges of one sweep, in order, each with its kernel. Today a colour is one range, and all are of one kind.
+inline std::vector<NodeRange> plan_sweep(const std::vector<Index>& color_starts, NodeKind kind, const Pass& pass) {
+  const int kernel = find_kernel(pass.objective, pass.precision, kind);
+  if (kernel == none) throw std::logic_error("no kernel is compiled for this pass");
+  std::vector<NodeRange> ranges;
+  for (std::size_t color = 0; color + 1 < color_starts.size(); ++color) {
+    ranges.push_back({color_starts[color], color_starts[color + 1], kernel});
+  }
+  return ranges;
+}
+
+template <class Exec>
+void run_sweeps(Exec& exec, const Scene& scene, const Pass& pass, const std::vector<NodeRange>& ranges, int sweeps,
+                const HaloExchange& exchange) {
+  const auto sweep = [&] {
+    for (const NodeRange& range : ranges) {
+      exec.move_nodes(scene, pass, range);
+      if (exchange) exchange(range);
+    }
+  };
+  if (exchange) {
+    for (int i = 0; i < sweeps; ++i) sweep();
+  } else {
+    exec.repeat_moves(sweeps, sweep);
+  }
+  exec.finish("move_color");
+}
+
+}  // namespace planish::detail

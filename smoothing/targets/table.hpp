@@ -1,0 +1,39 @@
+// The table of the sources of targets.
+#pragma once
+
+#include <tuple>
+
+#include "smoothing/targets/input.hpp"
+#include "smoothing/targets/metric.hpp"
+#include "smoothing/targets/shape.hpp"
+
+namespace planish::detail {
+
+using TargetSources = std::tuple<ShapeTarget, MetricTarget, InputTarget>;
+
+template <class Visit>
+void with_source(Target name, Visit visit) {
+  std::apply([&](auto... sources) { ((sources.traits.name == name ? visit(sources) : void()), ...); }, TargetSources{});
+}
+
+inline TargetTraits traits_of(Target name) {
+  TargetTraits traits{};
+  with_source(name, [&](auto source) { traits = source.traits; });
+  return traits;
+}
+
+template <class Exec>
+void tell_source(Target name, TargetEvent event, Workspace<Exec>& workspace) {
+  with_source(name, [&](auto source) {
+    switch (event) {
+      case TargetEvent::loaded:
+        return source.loaded(workspace);
+      case TargetEvent::untangled:
+        return source.untangled(workspace);
+      case TargetEvent::settled:
+        return source.settled(workspace);
+    }
+  });
+}
+
+}  // namespace planish::detail

@@ -1,0 +1,69 @@
+// The mesh that is being smoothed. It starts as a copy of the input, and can be given other cells between rounds.
+#pragma once
+
+#include <memory>
+#include <utility>
+
+#include "coloring/color.hpp"
+#include "coloring/layout.hpp"
+#include "mesh/build.hpp"
+#include "mesh/input_mesh.hpp"
+#include "mesh/statistics.hpp"
+#include "smoothing/working_view.hpp"
+
+namespace planish::detail {
+
+/// Colours a topology, and numbers its nodes colour by colour. Returns the number that each node had before.
+template <class Exec>
+Buffer<Exec, Index> color_and_group(Exec& exec, Topology<Exec>& topology, int color_splits) {
+  const auto colors = color_nodes(exec, topology);
+  if (color_splits > 1) split_colors(exec, colors, topology.ids.data(), color_splits);
+  return group_by_color(exec, topology, colors);
+}
+
+/// WorkingView says what the arrays hold. They are empty when they are not in use.
+template <class Exec>
+struct WorkingMesh {
+  std::shared_ptr<const Topology<Exec>> topology;  ///< the input's own, until `rebuild`
+  Buffer<Exec, Index> input_nodes;
+  Buffer<Exec, Point> points;
+  Buffer<Exec, Point> checkpoint;  ///< positions to go back to
+  Buffer<Exec, std::uint8_t> awake, held;
+  Buffer<Exec, Tensor> metric;
+  Buffer<Exec, Index> containing_triangles;  ///< of the free nodes
+
+  WorkingMesh() = default;
+  WorkingMesh(Exec& exec, const InputMesh<Exec>& input)
+      : topology(input.shared_topology()),
+        points(exec.template allocate<Point>(topology->node_count)),
+        awake(exec.template zeros<std::uint8_t>(topology->node_count)) {
+    exec.copy(input.points(), points.size(), points.data());
+  }
+
+  [[nodiscard]] WorkingView view() const {
+    return {.points = points.data(),
+            .awake = awake.data(),
+            .held = held.data(),
+            .metric = metric.data(),
+            .containing_triangles = containing_triangles.data(),
+            .cells = topology->cells(),
+            .fans = topology->fans(),
+            .roles = topology->roles.data(),
+            .boundary_neighbours = topology->boundary_neighbours.data(),
+            .input_node = {input_nodes.data()}};
+  }
+  [[nodiscard]] CellQuality quality() const { return {topology->cells(), points.data(), metric.data()}; }
+
+  /// Takes other cells, as for reconnect_topology, and finds fans and colours for them. Nodes get new numbers, free
+  /// ones still first, and keep all else.
+  void rebuild(Exec& exec, const MeshView& caller, Cells<Exec> cells, int color_splits) {
+    Topology<Exec> next = reconnect_topology(exec, caller, *topology, std::move(cells));
+    auto old = color_and_group(exec, next, color_splits);
+    topology = std::make_shared<Topology<Exec>>(std::move(next));
+    const auto follow = [&](auto&... arrays) { ((arrays = permuted(exec, arrays, old.data())), ...); };
+    follow(input_nodes, points, checkpoint, awake, held, metric, containing_triangles);
+    if (input_nodes.size() == 0) input_nodes = std::move(old);
+  }
+};
+
+}  // namespace planish::detail

@@ -1,0 +1,33 @@
+// The working mesh as a loop body sees it.
+#pragma once
+
+#include "mesh/topology.hpp"
+
+namespace planish::detail {
+
+/// From the working mesh's node numbers to the input's. They are the same until the working mesh is rebuilt.
+struct InputNodes {
+  const Index* table = nullptr;
+  PLANISH_INLINE Index operator()(Index node) const { return table != nullptr ? table[node] : node; }
+};
+
+/// Arrays are indexed by node, and null when they are not in use.
+struct WorkingView {
+  Point* points = nullptr;
+  std::uint8_t* awake = nullptr;          ///< set while a node or a neighbour of it is still moving
+  const std::uint8_t* held = nullptr;     ///< free nodes that stay for now
+  Tensor* metric = nullptr;               ///< the input's, interpolated at `points`
+  Index* containing_triangles = nullptr;  ///< an input triangle that holds the node, or is near it
+
+  CellTable cells;
+  Fans fans;
+  const Role* roles = nullptr;
+  const BoundaryNeighbours* boundary_neighbours = nullptr;
+  InputNodes input_node;
+
+  [[nodiscard]] PLANISH_INLINE bool slides(Index node) const {
+    return boundary_neighbours != nullptr && roles[node] == Role::sliding;
+  }
+};
+
+}  // namespace planish::detail

@@ -1,0 +1,32 @@
+// All that one mesh has on one executor. Targets and placements prepare themselves from it.
+#pragma once
+
+#include <utility>
+
+#include "planish/smooth.hpp"
+#include "smoothing/targets/target.hpp"
+#include "smoothing/tuning.hpp"
+#include "smoothing/working_mesh.hpp"
+
+namespace planish::detail {
+
+template <class Exec>
+struct Workspace {
+  Workspace(MeshView view, Options asked, Tuning how)
+      : caller(std::move(view)), options(std::move(asked)), tuning(std::move(how)), exec(caller, options, tuning) {}
+
+  const MeshView caller;
+  const Options options;
+  const Tuning tuning;
+  Exec exec;  // before the buffers, so that it outlives them
+  typename Exec::template Loan<double> caller_points;
+
+  // These start afresh with each call.
+  InputMesh<Exec> input;
+  WorkingMesh<Exec> mesh;
+  TargetData target;
+  Arena arena;  ///< owns the arrays of the target and the placements
+  Report report;
+};
+
+}  // namespace planish::detail
