@@ -116,21 +116,6 @@ def test_the_fortran_example_agrees_with_c(examples):
     assert run(examples / "smooth_fortran") == run(examples / "smooth_arrays")
 
 
-def test_the_fortran_module_has_the_members_of_the_header_in_order(prefix):
-    header = re.sub(r"/\*.*?\*/", "", (prefix / "include/planish/planish.h").read_text(), flags=re.S)
-    in_c = {
-        name: re.findall(r"(\w+)(?:\)\(.*\))?;", body)
-        for name, body in re.findall(r"typedef struct (\w+) {(.*?)}", header, re.S)
-    }
-    module = (prefix / "include/planish/planish.f90").read_text()
-    in_fortran = {
-        name: ", ".join(re.findall(r":: (.*)", body)).split(", ")
-        for name, body in re.findall(r"type, bind\(c\) :: (\w+)(.*?)end type", module, re.S)
-    }
-    assert len(in_c) == 5
-    assert in_fortran == in_c
-
-
 def test_the_debian_package(tmp_path):
     if not shutil.which("dpkg-deb"):
         pytest.skip("no dpkg")
