@@ -2,7 +2,7 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 
 # The formats that need no VTK, and what all formats share.
 add_library(planish_io_native STATIC
-  document.cpp formats.cpp output_file.cpp reading.cpp scanner.cpp selection.cpp text.cpp
+  document.cpp flat.cpp formats.cpp output_file.cpp reading.cpp scanner.cpp selection.cpp text.cpp
   native/adcirc.cpp native/builder.cpp native/gmsh.cpp native/gmsh2.cpp native/gmsh4.cpp native/medit.cpp
   native/medit_file.cpp native/numbering.cpp native/sms_2dm.cpp native/su2.cpp native/triangle.cpp)
 target_include_directories(planish_io_native PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

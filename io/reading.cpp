@@ -26,13 +26,13 @@ void Reading::spend(std::size_t bytes, const std::string& file) {
 
 void InputFile::fail(std::string_view cause) const { throw FileError(cat(name(), ": ", cause)); }
 
-void InputFile::read_needed(const std::function<void()>& read) const {
+void InputFile::blame(const std::function<void()>& work) const {
   try {
-    read();
+    work();
   } catch (const TooLargeError&) {
     throw;
-  } catch (const FileError& error) {
-    fail(error.what());
+  } catch (const Error& error) {
+    throw FileError(error.code(), cat(name(), ": ", error.what()));
   }
 }
 
@@ -70,7 +70,7 @@ InputFile load_reference(const fs::path& path, const InputFile& from, const Read
   std::error_code error;
   if (!fs::is_regular_file(path, error)) from.fail(needs + ", which is missing");
   InputFile file;
-  from.read_needed([&] { file = load_file(path, reading); });
+  from.blame([&] { file = load_file(path, reading); });
   return file;
 }
 

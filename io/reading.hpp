@@ -35,8 +35,9 @@ struct InputFile {
   [[nodiscard]] std::string name() const { return path.string(); }
   [[nodiscard]] bool ends_with_line_end() const { return bytes.ends_with('\n') || bytes.ends_with('\r'); }
   [[noreturn]] void fail(std::string_view cause) const;
-  /// Runs `read` on a file that this one needs. A FileError then names both.
-  void read_needed(const std::function<void()>& read) const;
+  /// Runs work whose errors do not name this file, such as reading another that it needs. They become FileErrors
+  /// that do.
+  void blame(const std::function<void()>& work) const;
 };
 
 InputFile load_file(const std::filesystem::path& path, const Reading& reading);

@@ -1,4 +1,5 @@
-// Which of a file's arrays give the regions, the pins and the metric, and which are resampled.
+// The one set of rules for what gives a mesh its regions, line tags, pins and metric, and for which arrays are
+// resampled. Every file format goes through it, and so do the mesh objects of Python and ParaView.
 #pragma once
 
 #include <cstdint>
@@ -6,32 +7,33 @@
 #include <string>
 #include <vector>
 
+#include "io/elements.hpp"
 #include "planish/io.hpp"
 
 namespace planish::io {
 
-/// An array of numbers in any format. Its values are converted only if they are asked for.
+/// An array of numbers from any source. Its values are converted only if they are asked for.
 struct Candidate {
   std::string name;
   int components = 1;
   bool floating = false;
   std::function<std::vector<double>()> reals;
-  std::function<std::vector<std::int64_t>()> tags;
+  std::function<std::vector<std::int64_t>()> integers;  ///< not called if the array is floating
 };
+
+struct Arrays {
+  std::vector<Candidate> of_cells;  ///< of all cells, vertices and lines too
+  std::vector<Candidate> of_points;
+  /// The cell array that a format itself gives for the regions. It takes the place of the usual names.
+  std::string own_regions{};
+};
+
+/// Adds the regions, line tags, pins, metric and fields to a mesh that has its points and cells. Returns the name of
+/// the cell array that gave the tags, if one did. Throws ArgumentError if the options name no array that will do.
+std::string select(Mesh& mesh, const Elements& elements, const Arrays& arrays, const ReadOptions& options);
 
 /// A whole number as itself, any other as its bits: two values get one tag only if they are equal.
 std::int64_t to_tag(double value);
-
-/// The first of the usual region arrays, or null.
-const Candidate* usual_regions(const std::vector<Candidate>& cell_arrays);
-
-/// The array that `wanted` names; `usual` if it is empty; null for "none".
-const Candidate* choose(const std::vector<Candidate>& arrays, const std::string& wanted, const Candidate* usual,
-                        const char* kind, const std::string& file);
-
-/// Adds the pins, the metric and the fields to a mesh.
-void use_point_arrays(Mesh& mesh, const std::vector<Candidate>& arrays, const ReadOptions& options,
-                      const std::string& file);
 
 bool is_carried(const std::string& name, const ReadOptions& options);
 

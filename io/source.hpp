@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "io/document.hpp"
+#include "io/elements.hpp"
 #include "planish/mesh.hpp"
 
 namespace planish {
@@ -25,11 +26,10 @@ struct Tags {
 
 /// What a file in another format holds besides the Mesh, for writing it as VTK.
 struct Extras {
-  std::vector<std::uint8_t> cell_sizes;  ///< every cell in file order: 1 vertex, 2 line, 3 triangle, 4 quad
-  std::vector<std::int32_t> vertices;    ///< the node of each vertex cell
-  std::vector<Tags> cell_tags;           ///< a value for each of `cell_sizes`
-  std::vector<Field> cell_fields;        ///< likewise
-  std::string regions;                   ///< which of those becomes the array `region`
+  Elements elements;               ///< each is a cell of the file
+  std::vector<Tags> cell_tags;     ///< a value for each element
+  std::vector<Field> cell_fields;  ///< likewise
+  std::string regions;             ///< which of those becomes the array `region`
   std::vector<Tags> node_tags;
   std::vector<Field> fields;  ///< as they were read, resampled or not
 };

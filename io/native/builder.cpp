@@ -22,12 +22,7 @@ std::vector<Candidate> candidates(const std::vector<Tags>& tags, const std::vect
     found.push_back({array.name, 1, false, reals, [&array] { return copy_of(array.values); }});
   }
   for (const Field& array : fields) {
-    const auto as_tags = [&array] {
-      std::vector<std::int64_t> values(array.values.size());
-      std::transform(array.values.begin(), array.values.end(), values.begin(), to_tag);
-      return values;
-    };
-    found.push_back({array.name, array.components, true, [&array] { return copy_of(array.values); }, as_tags});
+    found.push_back({array.name, array.components, true, [&array] { return copy_of(array.values); }, {}});
   }
   return found;
 }
@@ -70,30 +65,28 @@ void Builder::name_tags(std::initializer_list<const char*> names) {
 }
 
 void Builder::expect_cells(const Scanner& in, std::size_t count) {
-  if (const std::string why = beyond_limits(0, extras.cell_sizes.size() + count); !why.empty()) in.fail(why);
+  if (const std::string why = beyond_limits(0, extras.elements.sizes.size() + count); !why.empty()) in.fail(why);
   make_cell_room(count);
 }
 
 void Builder::make_cell_room(std::size_t count) {
-  make_room(extras.cell_sizes, count);
+  make_room(extras.elements.sizes, count);
   make_room(mesh.connectivity, 3 * count);
   for (Tags& tags : extras.cell_tags) make_room(tags.values, count);
 }
 
 void Builder::add_cell(std::int64_t id, const Cell& cell, std::initializer_list<std::int64_t> tags) {
-  if (extras.cell_sizes.size() == max_cells) document().file.fail(beyond_limits(0, max_cells + 1));
+  if (extras.elements.sizes.size() == max_cells) document().file.fail(beyond_limits(0, max_cells + 1));
   cell_numbers.add(id);
-  if (extras.cell_sizes.size() == extras.cell_sizes.capacity()) make_cell_room(1);
-  extras.cell_sizes.push_back(static_cast<std::uint8_t>(cell.size));
+  if (extras.elements.sizes.size() == extras.elements.sizes.capacity()) make_cell_room(1);
+  extras.elements.add(cell, mesh);
   for (std::size_t i = 0; i < extras.cell_tags.size(); ++i) extras.cell_tags[i].values.push_back(tags.begin()[i]);
-  std::vector<std::int32_t>& list = cell.size > 2 ? mesh.connectivity : cell.size == 2 ? mesh.lines : extras.vertices;
-  for (const std::int32_t node : cell) list.push_back(node);
 }
 
 void Builder::add_string(std::span<const std::int32_t> nodes, std::int64_t tag) {
   if (!nodes.empty() && nodes.front() == nodes.back()) pin(mesh, nodes.front());
   for (std::size_t i = 1; i < nodes.size(); ++i) {
-    const auto id = static_cast<std::int64_t>(extras.cell_sizes.size()) + 1;
+    const auto id = static_cast<std::int64_t>(extras.elements.sizes.size()) + 1;
     if (nodes[i - 1] != nodes[i]) add_cell(id, {2, {nodes[i - 1], nodes[i]}}, {tag});
   }
 }
@@ -112,51 +105,31 @@ std::size_t Builder::unused_nodes() const {
   return static_cast<std::size_t>(std::count(used.begin(), used.end(), 0));
 }
 
-void Builder::choose_regions() {
-  const std::vector<Candidate> arrays = candidates(extras.cell_tags, extras.cell_fields);
-  const std::string file = document().file.name();
-  const Candidate* usual = choose(arrays, extras.regions, nullptr, "cell", file);
-  const std::string& wanted = reading.options.regions;
-  const bool alias = wanted == "region" && usual != nullptr;  // its name in VTK output
-  const Candidate* chosen = alias ? usual : choose(arrays, wanted, usual, "cell", file);
-  const Candidate* tagged = chosen != nullptr ? chosen : usual;
-  if (tagged == nullptr) return;
-  extras.regions = tagged->name;
-  mesh.regions = tagged->tags();
-  std::size_t faces = 0;
-  for (std::size_t cell = 0; cell < extras.cell_sizes.size(); ++cell) {
-    if (extras.cell_sizes[cell] == 2) mesh.line_tags.push_back(mesh.regions[cell]);
-    if (extras.cell_sizes[cell] > 2) mesh.regions[faces++] = mesh.regions[cell];
-  }
-  mesh.regions.resize(faces);
+void Builder::use_arrays() {
+  const Arrays arrays{candidates(extras.cell_tags, extras.cell_fields), candidates(extras.node_tags, extras.fields),
+                      extras.regions};
+  document().file.blame([&] { extras.regions = select(mesh, extras.elements, arrays, reading.options); });
   // Where the format has no tags for faces, or the file has one zone, only the lines' tags mean anything.
-  const bool one =
-      std::adjacent_find(mesh.regions.begin(), mesh.regions.end(), std::not_equal_to<>()) == mesh.regions.end();
-  if (chosen == nullptr || (one && tagged->name == "region")) {
+  if (mesh.regions_from == "region" &&
+      std::ranges::adjacent_find(mesh.regions, std::not_equal_to()) == mesh.regions.end()) {
     mesh.regions = std::vector<std::int64_t>();
-  } else {
-    mesh.regions_from = tagged->name;
+    mesh.regions_from.clear();
   }
 }
 
 Mesh Builder::finish() {
-  for (const std::int32_t node : extras.vertices) pin(mesh, node);
   if (!mesh.pinned.empty()) mesh.pinned.resize(mesh.node_count());
   make_room(mesh.node_ids, mesh.node_count());
   mesh.node_ids.resize(mesh.node_count());
   for (std::size_t node = 0; node < mesh.node_count(); ++node) mesh.node_ids[node] = node_numbers[node];
 
-  const std::vector<std::uint8_t>& sizes = extras.cell_sizes;
-  const bool mixed = std::find(sizes.begin(), sizes.end(), 4) != sizes.end();
-  if (mixed) mesh.offsets.push_back(0);
+  const std::vector<std::uint8_t>& sizes = extras.elements.sizes;
+  mesh.offsets = extras.elements.face_offsets();
   make_room(mesh.cell_ids, sizes.size());
   for (std::size_t cell = 0; cell < sizes.size(); ++cell) {
-    if (sizes[cell] < 3) continue;
-    mesh.cell_ids.push_back(cell_numbers[cell]);
-    if (mixed) mesh.offsets.push_back(mesh.offsets.back() + sizes[cell]);
+    if (sizes[cell] > 2) mesh.cell_ids.push_back(cell_numbers[cell]);
   }
-  choose_regions();
-  use_point_arrays(mesh, candidates(extras.node_tags, extras.fields), reading.options, document().file.name());
+  use_arrays();
   return std::move(mesh);
 }
 

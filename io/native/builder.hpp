@@ -76,7 +76,7 @@ class Builder {
 
  private:
   void make_cell_room(std::size_t count);
-  void choose_regions();
+  void use_arrays();
 
   Source& source_;
   Document* points_document_ = nullptr;

@@ -175,7 +175,7 @@ class GmshReader {
   bool element_data() {
     const DataHeader header = read_data_header(file_);
     if (!cells_are_numbered_) cells_are_numbered_ = !builder_.cell_numbers.index();
-    const std::size_t cells = builder_.extras.cell_sizes.size();
+    const std::size_t cells = builder_.extras.elements.sizes.size();
     if (!*cells_are_numbered_ || 8 * header.count < cells) return false;
     Field field{cell_names_.unique(to_utf8(header.name)), static_cast<int>(header.components),
                 std::vector(cells * header.components, std::numeric_limits<double>::quiet_NaN())};
@@ -193,8 +193,8 @@ class GmshReader {
   void choose_regions() {
     Extras& extras = builder_.extras;
     bool grouped = false;
-    for (std::size_t cell = 0; cell < extras.cell_sizes.size() && !grouped; ++cell) {
-      grouped = extras.cell_sizes[cell] > 2 && extras.cell_tags[0].values[cell] != 0;
+    for (std::size_t cell = 0; cell < extras.elements.sizes.size() && !grouped; ++cell) {
+      grouped = extras.elements.sizes[cell] > 2 && extras.cell_tags[0].values[cell] != 0;
     }
     if (!grouped || file_.overlapping_groups) extras.regions = "gmsh:geometrical";
     for (const Field& field : extras.cell_fields) {

@@ -90,7 +90,7 @@ void Gmsh4::read_elements() {
     const Key entity = key();
     const std::int64_t type = file_.integer("an element's type");
     const std::size_t length = count(2, "elements");
-    element_blocks_.push_back({entity, builder.extras.cell_sizes.size(), length});
+    element_blocks_.push_back({entity, builder.extras.elements.sizes.size(), length});
     entities_[entity].has_elements |= length != 0;
     for (std::size_t i = 0; i < length; ++i) {
       const std::int64_t id = size("an element's number");

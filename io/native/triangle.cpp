@@ -118,9 +118,9 @@ void read_triangle(Builder& builder) {
       builder.add_document(load_reference(sibling(named.file.path, extension), named.file, builder.reading), extension);
   if (nodes_named) {
     read_nodes(named, builder);
-    named.file.read_needed([&] { read_elements(other, builder); });
+    named.file.blame([&] { read_elements(other, builder); });
   } else {
-    named.file.read_needed([&] { read_nodes(other, builder); });
+    named.file.blame([&] { read_nodes(other, builder); });
     read_elements(named, builder);
   }
   if (!builder.extras.node_tags.empty()) pin_marked_nodes(builder.mesh, builder.extras.node_tags[0].values);

@@ -58,14 +58,14 @@ void share_arrays(vtkFieldData& from, vtkFieldData& to) {
 Extras extras_of(const Mesh& mesh) {
   Extras extras;
   for (std::size_t cell = 0; cell < mesh.cell_count(); ++cell) {
-    extras.cell_sizes.push_back(mesh.offsets.empty() ? 3 : mesh.offsets[cell + 1] - mesh.offsets[cell]);
+    extras.elements.sizes.push_back(mesh.offsets.empty() ? 3 : mesh.offsets[cell + 1] - mesh.offsets[cell]);
   }
-  extras.cell_sizes.resize(mesh.cell_count() + mesh.lines.size() / 2, 2);
+  extras.elements.sizes.resize(mesh.cell_count() + mesh.lines.size() / 2, 2);
   if (!mesh.regions.empty() || !mesh.line_tags.empty()) {
     std::vector<std::int64_t>& tags = extras.cell_tags.emplace_back(Tags{"region", mesh.regions}).values;
     tags.resize(mesh.cell_count());
     tags.insert(tags.end(), mesh.line_tags.begin(), mesh.line_tags.end());
-    tags.resize(extras.cell_sizes.size());
+    tags.resize(extras.elements.sizes.size());
   }
   if (!mesh.metric.empty()) extras.fields.push_back({"metric", mesh.metric_components, mesh.metric});
   return extras;
@@ -77,15 +77,15 @@ std::vector<std::int64_t> build_cells(const Mesh& mesh, const Extras& extras, vt
   vtkNew<vtkUnsignedCharArray> types;
   vtkNew<vtkTypeInt64Array> offsets;
   vtkNew<vtkTypeInt64Array> connectivity;
-  types->SetNumberOfValues(static_cast<vtkIdType>(extras.cell_sizes.size()));
+  types->SetNumberOfValues(static_cast<vtkIdType>(extras.elements.sizes.size()));
   offsets->SetNumberOfValues(types->GetNumberOfValues() + 1);
-  const std::size_t corners = mesh.connectivity.size() + mesh.lines.size() + extras.vertices.size();
+  const std::size_t corners = mesh.connectivity.size() + mesh.lines.size() + extras.elements.vertices.size();
   connectivity->Allocate(static_cast<vtkIdType>(corners));
   offsets->SetValue(0, 0);
-  std::span<const std::int32_t> lists[] = {extras.vertices, mesh.lines, mesh.connectivity};
+  std::span<const std::int32_t> lists[] = {extras.elements.vertices, mesh.lines, mesh.connectivity};
   std::vector<std::int64_t> cell_of_face;
   for (vtkIdType cell = 0; cell < types->GetNumberOfValues(); ++cell) {
-    const std::size_t size = extras.cell_sizes[cell];
+    const std::size_t size = extras.elements.sizes[cell];
     auto& list = lists[std::min<std::size_t>(size, 3) - 1];
     if (list.size() < size) throw ArgumentError("the mesh's cells or lines are no longer those of its file");
     for (const std::int32_t node : list.first(size)) connectivity->InsertNextValue(node);
@@ -115,7 +115,7 @@ void add_cell_arrays(const Extras& extras, vtkCellData& data) {
 void add_pins(const Mesh& mesh, const Extras& extras, vtkPointData& data) {
   std::vector<std::uint8_t> others = mesh.pinned;
   if (others.empty() || data.HasArray("fixed") != 0) return;
-  for (const std::int32_t node : extras.vertices) others[node] = 0;
+  for (const std::int32_t node : extras.elements.vertices) others[node] = 0;
   if (std::any_of(others.begin(), others.end(), [](std::uint8_t flag) { return flag != 0; })) {
     data.AddArray(make_array<vtkUnsignedCharArray>("fixed", mesh.pinned));
   }
@@ -135,16 +135,11 @@ void add_field(const Field& field, vtkPointData& data) {
   data.AddArray(array);
 }
 
-/// A vertex or a line gets 1, so that it never looks like the worst cell. A strip gets its worst triangle's value.
+/// A vertex or a line gets 1, so that it never looks like the worst cell.
 void add_quality(const char* name, const std::vector<double>& quality, const std::vector<std::int64_t>& cell_of_face,
                  vtkUnstructuredGrid& grid) {
   if (quality.empty()) return;
-  std::vector<double> values(grid.GetNumberOfCells(), 1.0);
-  for (std::size_t face = 0; face < quality.size(); ++face) {
-    const bool again = face > 0 && !cell_of_face.empty() && cell_of_face[face] == cell_of_face[face - 1];
-    double& value = values.at(cell_of_face.empty() ? face : cell_of_face[face]);
-    value = again ? std::min(value, quality[face]) : quality[face];
-  }
+  const std::vector<double> values = quality_by_cell(quality, cell_of_face, grid.GetNumberOfCells(), 1);
   grid.GetCellData()->RemoveArray(name);
   grid.GetCellData()->AddArray(make_array<vtkDoubleArray>(name, values));
 }
@@ -166,8 +161,8 @@ void add_movement(const Mesh& mesh, vtkPointData& data) {
 
 bool fits_polydata(const Mesh& mesh) {
   if (!mesh.source) return mesh.lines.empty();
-  if (mesh.source->vtk) return in_polydata_order(Cells(*mesh.source->vtk->grid).types);
-  const std::vector<std::uint8_t>& sizes = mesh.source->extras.cell_sizes;
+  if (mesh.source->vtk) return in_polydata_order(flat_cells(*mesh.source->vtk->grid).types);
+  const std::vector<std::uint8_t>& sizes = mesh.source->extras.elements.sizes;
   return std::is_sorted(sizes.begin(), sizes.end(), [](int a, int b) { return std::min(a, 3) < std::min(b, 3); });
 }
 

@@ -13,6 +13,7 @@
 #include <string>
 #include <vector>
 
+#include "io/flat.hpp"
 #include "io/source.hpp"
 #include "io/vtk/screen.hpp"
 
@@ -32,28 +33,15 @@ auto values_of(Array* array) {
   return std::span(array->GetPointer(0), static_cast<std::size_t>(array->GetNumberOfValues()));
 }
 
-/// The cells of a grid as plain arrays.
-struct Cells {
-  explicit Cells(vtkUnstructuredGrid& grid)
-      : types(values_of(grid.GetCellTypesArray())),
-        offsets(values_of(grid.GetCells()->GetOffsetsArray64())),
-        connectivity(values_of(grid.GetCells()->GetConnectivityArray64())) {}
-
-  [[nodiscard]] auto nodes(std::size_t cell) const {
-    return connectivity.subspan(offsets[cell], offsets[cell + 1] - offsets[cell]);
-  }
-
-  std::span<unsigned char> types;
-  std::span<vtkTypeInt64> offsets;
-  std::span<vtkTypeInt64> connectivity;
-};
+inline FlatCells flat_cells(vtkUnstructuredGrid& grid) {
+  return {values_of(grid.GetCellTypesArray()), values_of(grid.GetCells()->GetOffsetsArray64()),
+          values_of(grid.GetCells()->GetConnectivityArray64())};
+}
 
 inline std::span<double> points_of(vtkUnstructuredGrid& grid) {
   return values_of(vtkDoubleArray::FastDownCast(grid.GetPoints()->GetData()));
 }
 
-/// Which of polydata's lists holds a cell type: 0 vertices, 1 lines, 2 polygons, 3 strips.
-int polydata_list(int type);
 bool in_polydata_order(std::span<const unsigned char> types);
 
 /// Gives a grid these cells, which it shares.

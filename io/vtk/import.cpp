@@ -70,71 +70,13 @@ vtkSmartPointer<vtkPoints> double_points(vtkDataSet& data) {
   return points;
 }
 
-/// The least and the most nodes of a cell type that is read. Lagrange and Bezier cells count while they are linear.
-std::pair<std::size_t, std::size_t> allowed_sizes(int type) {
-  constexpr std::size_t any = -1;
-  switch (type) {
-    case VTK_EMPTY_CELL:
-      return {0, 0};
-    case VTK_VERTEX:
-      return {1, 1};
-    case VTK_POLY_VERTEX:
-    case VTK_POLY_LINE:
-    case VTK_TRIANGLE_STRIP:
-      return {0, any};
-    case VTK_LINE:
-    case VTK_LAGRANGE_CURVE:
-    case VTK_BEZIER_CURVE:
-      return {2, 2};
-    case VTK_TRIANGLE:
-    case VTK_LAGRANGE_TRIANGLE:
-    case VTK_BEZIER_TRIANGLE:
-      return {3, 3};
-    case VTK_POLYGON:
-      return {3, 4};
-    case VTK_PIXEL:
-    case VTK_QUAD:
-    case VTK_LAGRANGE_QUADRILATERAL:
-    case VTK_BEZIER_QUADRILATERAL:
-      return {4, 4};
-    default:
-      return {any, 0};
-  }
-}
-
-std::string why_refused(std::size_t cell, int type, std::size_t size) {
-  const std::string who = cat("cell ", cell);
-  const std::string name = vtkCellTypes::GetClassNameFromTypeId(type);
-  const auto [least, most] = allowed_sizes(type);
-  if (!name.starts_with("vtk")) return cat(who, " has the unknown type ", type);
-  for (const char* solid : {"Tetra", "Voxel", "Hexahedron", "Wedge", "Pyramid", "Prism", "Polyhedron", "Convex"}) {
-    if (name.find(solid) != std::string::npos) return refusal(who, name, Unsupported::solid);
-  }
-  if (type == VTK_POLYGON && size > most) return refusal(who, cat(size, " sides"), Unsupported::polygon);
-  if (least > most || (type >= VTK_LAGRANGE_CURVE && size > most)) return refusal(who, name, Unsupported::high_order);
-  return cat(who, " is a ", name, " but has ", size, " nodes");
-}
-
-void check_cells(vtkUnstructuredGrid& grid, const InputFile& file, Mesh& warned) {
-  const Cells cells(grid);
-  const vtkIdType node_count = grid.GetNumberOfPoints();
-  bool pixels = false;
-  for (std::size_t cell = 0; cell < cells.types.size(); ++cell) {
-    const auto nodes = cells.nodes(cell);
-    const auto [least, most] = allowed_sizes(cells.types[cell]);
-    if (nodes.size() < least || nodes.size() > most) file.fail(why_refused(cell, cells.types[cell], nodes.size()));
-    for (const vtkTypeInt64 node : nodes) {
-      if (node >= 0 && node < node_count) continue;
-      file.fail(cat("cell ", cell, " refers to node ", node, ", but the nodes are 0 to ", node_count - 1));
-    }
-    if (cells.types[cell] == VTK_PIXEL) {
-      cells.types[cell] = VTK_QUAD;
-      std::swap(nodes[2], nodes[3]);
-      pixels = true;
-    }
-  }
-  if (pixels)
-    warn(warned, Code::cells_converted, "pixel cells became quads, since a pixel cannot be anything but a rectangle");
+void check_grid(vtkUnstructuredGrid& grid, const InputFile& file, Mesh& warned) {
+  const FlatCells cells = flat_cells(grid);
+  const auto type_name = [&](std::size_t cell) {
+    const std::string name = vtkCellTypes::GetClassNameFromTypeId(cells.types[cell]);
+    return name.starts_with("vtk") ? name : "";
+  };
+  file.blame([&] { check_cells(cells, grid.GetNumberOfPoints(), type_name, warned); });
 }
 
 void append_arrays(vtkFieldData& whole, vtkFieldData& piece, const InputFile& file) {
@@ -154,15 +96,7 @@ void append_arrays(vtkFieldData& whole, vtkFieldData& piece, const InputFile& fi
 
 }  // namespace
 
-int polydata_list(int type) {
-  if (type <= VTK_POLY_VERTEX) return 0;
-  if (type <= VTK_POLY_LINE || type == VTK_LAGRANGE_CURVE || type == VTK_BEZIER_CURVE) return 1;
-  return type == VTK_TRIANGLE_STRIP ? 3 : 2;
-}
-
-bool in_polydata_order(std::span<const unsigned char> types) {
-  return std::is_sorted(types.begin(), types.end(), [](int a, int b) { return polydata_list(a) < polydata_list(b); });
-}
+bool in_polydata_order(std::span<const unsigned char> types) { return std::ranges::is_sorted(types, {}, family_of); }
 
 void set_cells(vtkUnstructuredGrid& grid, vtkUnsignedCharArray* types, vtkTypeInt64Array* offsets,
                vtkTypeInt64Array* connectivity) {
@@ -191,7 +125,7 @@ Grid to_grid(vtkDataSet& dataset, const InputFile& file, Mesh& warned) {
   grid->GetPointData()->ShallowCopy(dataset.GetPointData());
   grid->GetCellData()->ShallowCopy(dataset.GetCellData());
   grid->GetFieldData()->ShallowCopy(dataset.GetFieldData());
-  check_cells(*grid, file, warned);
+  check_grid(*grid, file, warned);
   return grid;
 }
 
@@ -205,7 +139,7 @@ void append_piece(vtkUnstructuredGrid& whole, vtkUnstructuredGrid& piece, const 
   whole.GetPoints()->InsertPoints(first, piece.GetNumberOfPoints(), 0, piece.GetPoints());
   if (cells == 0) return;
   whole.GetCellTypesArray()->InsertTuples(whole.GetNumberOfCells(), cells, 0, piece.GetCellTypesArray());
-  const Cells added(piece);
+  const FlatCells added = flat_cells(piece);
   vtkTypeInt64Array* connectivity = whole.GetCells()->GetConnectivityArray64();
   const vtkIdType start = connectivity->GetNumberOfValues();
   for (const vtkTypeInt64 node : added.connectivity) connectivity->InsertNextValue(first + node);

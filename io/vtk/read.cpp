@@ -157,7 +157,7 @@ class Gatherer {
       const std::filesystem::path path = file.path.parent_path() / reference;
       if (!seen.insert(path.lexically_normal()).second) file.fail(quote(reference.string()) + " is listed twice");
       InputFile piece = load_reference(path, file, reading_);
-      file.read_needed([&] { xml(piece, false); });
+      file.blame([&] { xml(piece, false); });
     }
     return !contents.references.empty();
   }
@@ -216,7 +216,7 @@ Mesh read_vtk(InputFile file, Reading& reading, Source& source) {
   } else {
     const bool parallel = gatherer.xml(file, true);
     if (gatherer.pieces == 0) file.fail("the file has no points and no cells");
-    gatherer.data.polydata &= !parallel && in_polydata_order(Cells(*gatherer.data.grid).types);
+    gatherer.data.polydata &= !parallel && in_polydata_order(flat_cells(*gatherer.data.grid).types);
     source.extension = gatherer.data.polydata ? ".vtp" : ".vtu";
   }
   extract_mesh(*gatherer.data.grid, file, reading.options, mesh);

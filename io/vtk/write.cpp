@@ -48,10 +48,10 @@ struct LegacyWriter : Base {
 
 vtkSmartPointer<vtkDataSet> to_polydata(vtkUnstructuredGrid& grid) {
   vtkNew<vtkCellArray> lists[4];
-  const Cells cells(grid);
+  const FlatCells cells = flat_cells(grid);
   for (std::size_t cell = 0; cell < cells.types.size(); ++cell) {
     const auto nodes = cells.nodes(cell);
-    vtkCellArray& list = *lists[polydata_list(cells.types[cell])];
+    vtkCellArray& list = *lists[static_cast<int>(family_of(cells.types[cell]))];
     list.InsertNextCell(static_cast<int>(nodes.size()));
     for (const vtkTypeInt64 node : nodes) list.InsertCellPoint(node);
   }

@@ -85,7 +85,7 @@ TEST_CASE("carried depth stays in the file and in VTK output") {
     write(moved(mesh), scratch / name);
     CHECK(read(scratch / name).fields.at(0).values[5] == 4.75);
   }
-  CHECK(has(refusal(sample("plate.2dm"), {.carry = {"dept"}}), "no point array \"dept\"; the file has \"depth\""));
+  CHECK(has(refusal(sample("plate.2dm"), {.carry = {"dept"}}), "no point array \"dept\"; the mesh has \"depth\""));
 }
 
 TEST_CASE("a metric file is read, resampled and written beside the mesh") {

@@ -74,7 +74,7 @@ TEST_CASE("options name the regions, the pins and the metric") {
   CHECK((bare.regions.empty() && bare.pinned.empty() && bare.regions_from.empty() && bare.pins_from.empty()));
   CHECK(bare.metric_components == 1);
   CHECK(bare.metric == bare.fields.at(0).values);
-  CHECK(has(refusal(sample("plate.vtu"), {.regions = "zone"}), "no cell array \"zone\"; the file has \"region\""));
+  CHECK(has(refusal(sample("plate.vtu"), {.regions = "zone"}), "no cell array \"zone\"; the mesh has \"region\""));
   CHECK(has(refusal(sample("arrays.vtk"), {.metric = "uv"}), "has 2 components"));
   CHECK(has(refusal(sample("arrays.vtk"), {.pin = "flow"}), "has 3 components"));
 }
