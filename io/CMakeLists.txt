@@ -29,6 +29,8 @@ add_library(planish_io STATIC
   vtk/assemble.cpp vtk/extract.cpp vtk/import.cpp vtk/legacy_arrays.cpp vtk/legacy_data.cpp vtk/payload.cpp
   vtk/read.cpp vtk/screen_legacy.cpp vtk/screen_xml.cpp vtk/support.cpp vtk/values.cpp vtk/write.cpp
   vtk/xml_arrays.cpp)
+# One source serves VTK 9.1 and later, whose replacements for what they deprecate 9.1 lacks.
+target_compile_definitions(planish_io PRIVATE VTK_DEPRECATION_LEVEL=0)
 target_include_directories(planish_io SYSTEM PRIVATE ${PLANISH_DEFLATE_INCLUDE_DIR})
 target_link_libraries(planish_io PUBLIC planish_io_native
   PRIVATE ${VTK_LIBRARIES} Boost::headers pugixml::pugixml uriparser::uriparser ${PLANISH_DEFLATE_LIBRARY})

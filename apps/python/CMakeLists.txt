@@ -3,11 +3,12 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARI
                 OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(planish_python STABLE_ABI NB_SUPPRESS_WARNINGS diagnostics.cpp module.cpp options.cpp values.cpp)
+nanobind_add_module(planish_python STABLE_ABI NB_SUPPRESS_WARNINGS
+  diagnostics.cpp meshes.cpp module.cpp options.cpp values.cpp)
 get_target_property(nanobind_library planish_python LINK_LIBRARIES)
 target_compile_options(${nanobind_library} PRIVATE -w)
 set_target_properties(${nanobind_library} PROPERTIES UNITY_BUILD OFF)
-target_link_libraries(planish_python PRIVATE planish_core)
+target_link_libraries(planish_python PRIVATE planish_core planish_io_without_vtk)
 # Other modules in the process may hold their own CUDA runtime and Thrust.
 target_link_options(planish_python PRIVATE LINKER:--exclude-libs,ALL)
 

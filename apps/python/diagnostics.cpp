@@ -23,6 +23,8 @@ std::string advice(Code code) {
       return " (target='input'); use target='shape' to make every cell regular";
     case Code::move_limited:
       return "; try a larger max_move";
+    case Code::needs_vtk:
+      return "; use meshio or PyVista for VTK files, and give their mesh to planish.smooth";
     default:
       return "";
   }

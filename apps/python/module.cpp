@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "apps/python/diagnostics.hpp"
+#include "apps/python/meshes.hpp"
 #include "apps/python/options.hpp"
 #include "apps/python/values.hpp"
 #include "planish/smooth.hpp"
@@ -22,12 +23,14 @@ using Array = nb::ndarray<nb::ro, nb::c_contig>;
 class BoundArrays {
  public:
   /// `arrays` has contiguous arrays of the right types and shapes under the names of MeshView's members.
+  /// `space` is a `Space` of planish/_spaces.py, which owns the stream.
   BoundArrays(const nb::dict& arrays, const nb::list& fields, const nb::dict& options, bool single_precision,
-              std::uintptr_t stream)
-      : options_(read_options(options)), every_(options_.every) {
+              nb::object space)
+      : space_(std::move(space)), options_(read_options(options)), every_(options_.every) {
     const Array points = hold(arrays["points"]);
     const Array cells = hold(arrays["connectivity"]);
     const Array metric = find(arrays, "metric");
+    const auto stream = nb::cast<std::uintptr_t>(space_.attr("stream"));
     view_ = {.points = data<double>(points),
              .node_count = points.shape(0),
              .dimension = components(points),
@@ -46,6 +49,7 @@ class BoundArrays {
              .colors = data<std::int32_t>(find(arrays, "colors")),
              .memory = memory_of(points),
              .stream = reinterpret_cast<void*>(stream),  // NOLINT(performance-no-int-to-ptr): as Python has it
+             .node_ids = data<std::int64_t>(find(arrays, "node_ids")),
              .cell_ids = data<std::int64_t>(find(arrays, "cell_ids"))};
     for (const nb::handle field : fields) {
       const Array values = hold(field);
@@ -122,6 +126,7 @@ class BoundArrays {
     return answer.is_none() || static_cast<bool>(nb::bool_(answer));
   }
 
+  nb::object space_;  // first, so that its stream outlives the smoother, whatever order Python releases things in
   std::vector<Array> held_;
   MeshView view_;
   Options options_;
@@ -135,13 +140,15 @@ void define(nb::module_& module) {
   translate<Error>("Error");
   translate<ArgumentError>("ArgumentError");
   translate<MeshError>("MeshError");
+  translate<FileError>("FileError");
   translate<DeviceError>("DeviceError");
 
   nb::class_<BoundArrays>(module, "BoundArrays")
-      .def(nb::init<const nb::dict&, const nb::list&, const nb::dict&, bool, std::uintptr_t>())
+      .def(nb::init<const nb::dict&, const nb::list&, const nb::dict&, bool, nb::object>())
       .def("prepare", &BoundArrays::prepare)
       .def("smooth", &BoundArrays::smooth, nb::arg("on_progress").none())
       .def("quality", &BoundArrays::quality);
+  define_meshes(module);
   module.def("hardware", [] { return to_dict(hardware()); });
   module.def("panel_options", &describe_options);
   module.def("version", &version);

@@ -1,3 +1,8 @@
+import json
+import os
+import subprocess
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -16,3 +21,18 @@ def make_grid(side=12, quads=False):
 @pytest.fixture
 def grid():
     return make_grid
+
+
+@pytest.fixture
+def command():
+    """Runs `planish smooth`, and returns its report."""
+    program = Path(os.environ.get("PLANISH_BUILD", "build")) / "bin" / "planish"
+    if not program.exists():
+        pytest.skip("the command is not built")
+
+    def smooth(source, output, *flags):
+        done = subprocess.run([program, "smooth", source, "-o", output, "--json", *flags], capture_output=True)
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return smooth

@@ -1,5 +1,6 @@
 """CuPy and PyTorch arrays give the same bits as NumPy's. PLANISH_REQUIRE_GPU=1 turns each skip into a failure."""
 
+import gc
 import importlib
 import os
 from types import SimpleNamespace
@@ -128,3 +129,41 @@ def test_libraries_can_be_mixed(grid):
     for first, second in tools, tools[::-1]:
         result = planish.smooth(first.up(points), second.up(cells))
         assert_array_equal(first.down(result.points), planish.smooth(points, cells, backend="cpu").points)
+
+
+def test_the_cuda_array_interface_alone_is_enough(gpu, grid):
+    cupy = need("cupy")
+    points, cells = grid(60)
+    expected = planish.smooth(2 * points, cells, backend="cpu").points
+    arrays = cupy.array(points), cupy.array(cells)
+
+    def bare(array):
+        return SimpleNamespace(owner=array, __cuda_array_interface__=array.__cuda_array_interface__)
+
+    assert_array_equal(gpu.down(planish.smooth(gpu.up(2 * points), bare(arrays[1])).points), expected)
+    # The interface names the stream on which the array is still being made.
+    producer = cupy_tools()
+    given = arrays[0]
+    given *= 1  # loading a kernel for the first time would wait for the stall
+    producer.wait()
+    with producer.stream() as stream:
+        producer.stall()
+        given *= 2
+        interface = bare(given)
+    assert interface.__cuda_array_interface__["stream"] == stream.ptr
+    assert_array_equal(cupy.asnumpy(planish.smooth(interface, bare(arrays[1])).points), expected)
+
+
+def test_a_smoother_outlives_the_callers_stream(gpu, grid):
+    points, cells = grid(60)
+    expected = planish.smooth(points, cells, backend="cpu").points
+    for _ in range(20):  # the handle of a dead stream may work by luck
+        given = gpu.up(points)
+        gpu.wait()
+        with gpu.stream():
+            smoother = planish.Smoother(given, gpu.up(cells))
+        gc.collect()
+        smoother.smooth()
+        del smoother
+        gpu.wait()
+        assert_array_equal(gpu.down(given), expected)

@@ -76,12 +76,12 @@ def test_quality_counts_cells_as_the_mesh_does(make):
     ("cells", "options", "message"),
     [
         ([("tetra", [[0, 1, 2, 3]])], {}, "(?i)cell 189 is a .*tetra"),
-        ([("triangle6", [range(6)])], {}, "cell 189 is a (triangle6|vtkQuadraticTriangle)"),
-        ([("polygon", [range(5)])], {}, "cell 189 is a polygon of 5 sides"),
+        ([("triangle6", [range(6)])], {}, "cell 189 is a second-order .*(triangle6|vtkQuadraticTriangle)"),
+        ([("polygon", [range(5)])], {}, "cell 189 is a polygon .*5 sides"),
         ([("vertex", [[144]])], {}, "cell 189 refers to node 144"),
         ([("triangle", [[0, 1, 144]])], {}, "cell 189"),
-        ([], {"metric": "size"}, "no array 'size'; it has ramp"),
-        ([], {"carry": ["size"]}, "no array 'size'"),
+        ([], {"metric": "size"}, 'no point array "size"; the mesh has "ramp"'),
+        ([], {"carry": ["size"]}, 'no point array "size"'),
         ([], {"regions": [1, 2]}, "a value a cell"),
         ([], {"lines": [[0, 1]]}, "lines cannot be given"),
         ([], {"cells": [[0, 1, 2]]}, "cells cannot be given"),
@@ -108,6 +108,16 @@ def test_periodic_nodes_do_not_slide(grid):
     assert (planish.smooth(mesh, boundary="slide").points[12] != points[12]).any()
     mesh.gmsh_periodic = [[1, (1, 2), None, np.array([[12, 23]])]]
     assert_array_equal(planish.smooth(mesh, boundary="slide").points[[12, 23]], points[[12, 23]])
+
+
+def test_regions_may_be_words_and_an_array_that_is_short_is_named(grid):
+    points, cells = grid()
+    tags = np.arange(len(cells)) // 110
+    mesh = meshio.Mesh(points, [("triangle", cells)], cell_data={"steel": [np.array(["a", "b", "c"])[tags]]})
+    assert_array_equal(planish.smooth(mesh, regions="steel").points, planish.smooth(points, cells, regions=tags).points)
+    mesh.point_data["fixed"] = np.ones(5)
+    with pytest.raises(planish.ArgumentError, match="'fixed' has shape"):
+        planish.smooth(mesh)
 
 
 def test_other_vtk_data_sets(grid):

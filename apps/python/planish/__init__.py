@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._arrays import ArrayMesh
-from ._errors import ArgumentError, DeviceError, Diagnostic, Error, MeshError
+from ._errors import ArgumentError, DeviceError, Diagnostic, Error, FileError, MeshError
+from ._files import FileAdapter, Mesh, read, write
 from ._meshes import MeshAdapter
 from ._meshio import MeshioAdapter
 from ._types import Array, CellQuality, Device, Hardware, Options, Quality, Report, Result, Seconds
@@ -26,7 +27,9 @@ __all__ = [
     "DeviceError",
     "Diagnostic",
     "Error",
+    "FileError",
     "Hardware",
+    "Mesh",
     "MeshError",
     "Options",
     "Quality",
@@ -36,7 +39,9 @@ __all__ = [
     "Smoother",
     "hardware",
     "quality",
+    "read",
     "smooth",
+    "write",
 ]
 __version__ = _core.version()
 
@@ -44,7 +49,9 @@ __version__ = _core.version()
 def _adapter_for(points: Any, cells: Array) -> type[MeshAdapter] | None:
     """How to read `points` if it is a whole mesh."""
     adapter: type[MeshAdapter]
-    if hasattr(points, "GetClassName"):
+    if isinstance(points, Mesh):
+        adapter = FileAdapter
+    elif hasattr(points, "GetClassName"):
         from ._vtk import VtkAdapter
 
         adapter = VtkAdapter
@@ -61,8 +68,8 @@ def smooth(points: Any, cells: Array = None, *, inplace: bool = False, **options
     """Smooths a mesh of triangles and quads.
 
     Args:
-        points: An array of shape (nodes, 2) or (nodes, 3), or a whole meshio, PyVista or VTK mesh. CuPy and PyTorch
-            arrays on a GPU are smoothed there, on the current stream.
+        points: An array of shape (nodes, 2) or (nodes, 3), or a whole mesh from `read`, meshio, PyVista or VTK. CuPy
+            and PyTorch arrays on a GPU are smoothed there, on the current stream.
         cells: Node indices from 0, of shape (cells, 3) or (cells, 4). A mixed mesh is a list of cells, or a flat array
             with `offsets`.
         inplace: Change the points and fields that were given, and not copies of them.

@@ -16,7 +16,7 @@ _REALS = ("float", "bfloat", *_INTEGERS)
 _METRIC_SHAPES = ((), (1,), (3,), (4,), (6,), (9,), (2, 2), (3, 3))
 
 
-def _expect(name: str, array: Array, fits: bool, wanted: str) -> None:
+def expect_shape(name: str, array: Array, fits: bool, wanted: str) -> None:
     if not fits:
         raise ArgumentError(f"{name} has shape {tuple(array.shape)}; expected {wanted}")
 
@@ -33,20 +33,22 @@ def _flatten(cells: Any, keywords: dict[str, Any]) -> Any:
 
 
 class ArrayMesh:
-    """One mesh given as arrays, with its options."""
+    """One mesh given as arrays, with its options. `whole` is the mesh that they come from, if any."""
 
-    def __init__(self, points: Any, cells: Any, keywords: Mapping[str, Any], inplace: bool, cell_ids: Array = None):
+    def __init__(
+        self, points: Any, cells: Any, keywords: Mapping[str, Any], inplace: bool, whole: _core.Mesh | None = None
+    ):
         self._keywords = dict(keywords)
         self._space: Space = space_of(points)
         self._inplace = inplace
-        self._cell_ids = cell_ids
+        self._whole = whole
         self._inputs: list[tuple[str, Any, Array]] = []  # a caller's array, and the copy that stands in for it
         self._outputs: list[tuple[Array, Array]] = []  # those of them that the library changes
         self._on_progress = self._keywords.pop("on_progress", None)
         if self._on_progress is not None and not callable(self._on_progress):
             raise TypeError(f"on_progress must be callable, not {self._on_progress!r}")
         if cells is None:
-            raise TypeError("cells is missing; give points and cells, or a meshio or VTK mesh (not a file name)")
+            raise TypeError("cells is missing; give points and cells, or a mesh (planish.read opens a file)")
         self._given_points = points
         self._given_cells = _flatten(cells, self._keywords)
         fields = self._keywords.pop("fields", None)
@@ -93,40 +95,40 @@ class ArrayMesh:
         }
         cells = arrays["connectivity"] = self._integers("cells", self._given_cells)
         if (offsets := arrays.get("offsets")) is not None:
-            _expect("cells", cells, cells.ndim == 1, "a flat array, as there are offsets")
-            _expect("offsets", offsets, offsets.ndim == 1 and len(offsets) > 0, "(cells + 1,)")
+            expect_shape("cells", cells, cells.ndim == 1, "a flat array, as there are offsets")
+            expect_shape("offsets", offsets, offsets.ndim == 1 and len(offsets) > 0, "(cells + 1,)")
             self._cells = len(offsets) - 1
         else:
-            _expect("cells", cells, tuple(cells.shape[1:]) in ((3,), (4,)), "(cells, 3), (cells, 4), or offsets")
+            expect_shape("cells", cells, tuple(cells.shape[1:]) in ((3,), (4,)), "(cells, 3), (cells, 4), or offsets")
             self._cells = len(cells)
         if (regions := arrays.get("regions")) is not None:
-            _expect("regions", regions, regions.shape == (self._cells,), f"({self._cells},), a tag a cell")
+            expect_shape("regions", regions, regions.shape == (self._cells,), f"({self._cells},), a tag a cell")
         if (lines := arrays.get("lines")) is not None:
-            _expect("lines", lines, tuple(lines.shape[1:]) == (2,) or lines.shape == (0,), "(lines, 2)")
+            expect_shape("lines", lines, tuple(lines.shape[1:]) == (2,) or lines.shape == (0,), "(lines, 2)")
         if (tags := arrays.get("line_tags")) is not None:
             count = 0 if lines is None else len(lines)
-            _expect("line_tags", tags, tags.shape == (count,), f"({count},), a tag a line")
+            expect_shape("line_tags", tags, tags.shape == (count,), f"({count},), a tag a line")
         return arrays
 
     def _bind_nodes(self, moving: bool) -> dict[str, Array]:
         """Sets the points and the fields, and returns the other arrays that have a value a node."""
         self._points = points, _ = self._reals("points", self._given_points, moving)
-        _expect("points", points, tuple(points.shape[1:]) in ((2,), (3,)), "(nodes, 2) or (nodes, 3)")
+        expect_shape("points", points, tuple(points.shape[1:]) in ((2,), (3,)), "(nodes, 2) or (nodes, 3)")
         nodes = len(points)
         arrays = {"points": points}
         if (pinned := self._keywords.pop("pinned", None)) is not None:
             pinned = self._adopt("pinned", pinned, ("bool", *_REALS), "flags")
-            _expect("pinned", pinned, pinned.shape == (nodes,), f"({nodes},), a flag a node")
+            expect_shape("pinned", pinned, pinned.shape == (nodes,), f"({nodes},), a flag a node")
             arrays["pinned"] = self._space.convert(pinned != 0, "uint8")
         if (metric := self._keywords.pop("metric", None)) is not None:
             metric = arrays["metric"] = self._reals("metric", metric, changed=False)[0]
             fits = tuple(metric.shape[:1]) == (nodes,) and tuple(metric.shape[1:]) in _METRIC_SHAPES
-            _expect("metric", metric, fits, f"{nodes} lengths, or tensors of 3, 4, 6 or 9 components")
+            expect_shape("metric", metric, fits, f"{nodes} lengths, or tensors of 3, 4, 6 or 9 components")
         self._fields = {}
         for name, value in self._given_fields.items() if moving else ():
             self._fields[name] = field, _ = self._reals(f"field {name!r}", value, changed=True)
             fits = tuple(field.shape[:1]) == (nodes,) and 0 not in field.shape[1:]
-            _expect(f"field {name!r}", field, fits, f"({nodes}, ...)")
+            expect_shape(f"field {name!r}", field, fits, f"({nodes}, ...)")
         return arrays
 
     def _bind(self, moving: bool, outputs: tuple[str, ...] = ()) -> dict[str, Array]:
@@ -134,13 +136,15 @@ class ArrayMesh:
         arrays = self._bind_nodes(moving) | self._bind_cells()
         if self._keywords.pop("carry", None):
             raise ArgumentError("carry is for a meshio or VTK mesh; with arrays, only `fields` are resampled")
-        if self._cell_ids is not None:
-            arrays["cell_ids"] = self._cell_ids
         points, dtype = self._points
+        single = dtype == "float32"
+        if self._whole is not None:
+            arrays |= {name: ids for name, ids in self._whole.constants().items() if name in ("node_ids", "cell_ids")}
+            single |= self._whole.single_precision
         shapes = {"colors": (len(points), "int32")}
         made = {name: self._space.empty(*shapes.get(name, (self._cells, "float64"))) for name in outputs}
         fields = [field for field, _ in self._fields.values()]
-        self._native = _core.BoundArrays(arrays | made, fields, self._keywords, dtype == "float32", self._space.stream)
+        self._native = _core.BoundArrays(arrays | made, fields, self._keywords, single, self._space)
         return made
 
     def _run(self) -> Report:
@@ -148,6 +152,10 @@ class ArrayMesh:
         for original, work in self._outputs:
             original[...] = work
         before, after, seconds = report.pop("before"), report.pop("after"), report.pop("seconds")
+        if self._whole is not None:
+            answered = "looks_like_degrees" if self._keywords.get("lonlat") else None
+            earlier = (diagnostic for diagnostic in self._whole.diagnostics() if diagnostic.code != answered)
+            report["diagnostics"] = (*earlier, *report["diagnostics"])
         report["warnings"] = tuple(diagnostic.message for diagnostic in report["diagnostics"])
         return Report(before=Quality(**before), after=Quality(**after), seconds=Seconds(*seconds), **report)
 

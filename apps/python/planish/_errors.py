@@ -36,6 +36,12 @@ class MeshError(Error, ValueError):
     __module__ = "planish"
 
 
+class FileError(Error, OSError):
+    """A file cannot be read or written."""
+
+    __module__ = "planish"
+
+
 class DeviceError(Error, RuntimeError):
     """There is no GPU, a launch failed, or device memory ran out."""
 

@@ -1,55 +1,66 @@
-"""What meshio and VTK meshes share: which of their cells and arrays play which part, by the command's rules."""
+"""Whole meshes. Which of their cells and arrays play which part is decided by the library, as for the command."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any, NoReturn
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._arrays import ArrayMesh
+from . import _core
+from ._arrays import ArrayMesh, expect_shape
 from ._errors import ArgumentError, MeshError
 from ._types import Array, Result
 
-REGION_ARRAYS = ("region", "gmsh:physical", "gmsh:geometrical", "medit:ref", "CellEntityIds", "MaterialIDs", "mat_id")
-_ADDED_POINT_ARRAYS = ("planish_displacement", "planish_color")
+
+def _encode(name: object) -> bytes:
+    return name if isinstance(name, bytes) else str(name).encode(errors="surrogateescape")
 
 
-def refuse_cell(cell: int, kind: str) -> NoReturn:
-    raise MeshError(f"cell {cell} is a {kind}; only first-order triangles and quads can be smoothed")
+class Choices(NamedTuple):
+    """The arrays that the caller names. An empty name leaves the choice to the library."""
+
+    regions: bytes
+    pinned: bytes
+    metric: bytes
+    carry: list[bytes]
+    metric_file: bytes = b""
+
+    @classmethod
+    def of(
+        cls, regions: str | None, pinned: str | None, metric: str | None, carry: str | Iterable[str] | None
+    ) -> "Choices":
+        names = [carry] if isinstance(carry, str) else carry or ()
+        metric = None if metric == "none" else metric
+        return cls(_encode(regions or ""), _encode(pinned or ""), _encode(metric or ""), [*map(_encode, names)])
 
 
-def _choose(keyword: str, choice: Any, arrays: Mapping[str, Array], usual: tuple[str, ...]) -> tuple[str | None, Array]:
-    """The name and the values of the array that a keyword asks for."""
-    if choice is None:
-        choice = next((name for name in usual if name in arrays), "none")
-    if not isinstance(choice, str):
-        return None, np.asarray(choice)
-    if choice == "none":
-        return None, None
-    if choice not in arrays:
-        raise ArgumentError(f"{keyword}: the mesh has no array {choice!r}; it has {', '.join(arrays) or 'none'}")
-    return choice, arrays[choice]
+@dataclass
+class NamedArray:
+    """An array of a mesh, which the library converts only if it chooses it."""
 
+    name: bytes
+    array: Array
+    rows: int
 
-def _scalars(keyword: str, values: Array, count: int, what: str) -> Array:
-    if values.shape not in ((count,), (count, 1)):
-        raise ArgumentError(f"{keyword} has shape {values.shape}; expected ({count},), a value a {what}")
-    return values.reshape(count)
+    @property
+    def components(self) -> int:
+        return max(int(self.array.size) // self.rows, 1)
+
+    @property
+    def floating(self) -> bool:
+        return bool(self.array.dtype.kind == "f")
+
+    def values(self) -> Array:
+        name, array = self.name.decode(errors="replace"), self.array
+        expect_shape(f"the array {name!r}", array, array.size == self.rows * self.components, f"({self.rows}, ...)")
+        if array.dtype.kind not in "biuf":  # such as the names of materials
+            array = np.unique(array, return_inverse=True)[1]
+        return np.ascontiguousarray(array, np.float64 if self.floating else np.int64)
 
 
 class MeshAdapter(ABC):
-    """A mesh object as flat arrays. The point arrays share the mesh's memory."""
-
-    points: Array
-    connectivity: Array
-    offsets: Array
-    dimensions: Array
-    """Of each cell: 0 for vertices, 1 for lines and polylines, 2 for polygons."""
-    point_data: Mapping[str, Array]
-    cell_data: Mapping[str, Array]
-    paired: Array = ()
-    """Periodic nodes."""
+    """How `smooth` and `quality` get at one kind of mesh."""
 
     def __init__(self, mesh: Any) -> None:
         self.mesh = mesh
@@ -60,69 +71,105 @@ class MeshAdapter(ABC):
         """A mesh that shares no array with this one."""
 
     @abstractmethod
+    def as_arrays(self, options: Mapping[str, Any], inplace: bool) -> ArrayMesh:
+        """The mesh's own points and fields, with its constraints."""
+
+    def smooth(self, options: Mapping[str, Any]) -> Result:
+        """Smooths the mesh itself."""
+        return replace(self.as_arrays(options, inplace=True).smooth(), mesh=self.mesh)
+
+
+def bind(
+    whole: _core.Mesh, points: Array, fields: Mapping[str, Array], options: Mapping[str, Any], inplace: bool
+) -> ArrayMesh:
+    """These points and fields with the cells of a mesh, and those of its constraints that the options do not give."""
+    for name in ("offsets", "lines", "line_tags", "fields"):
+        if options.get(name) is not None:
+            raise ArgumentError(f"{name} cannot be given with a mesh, which has its own")
+    own = whole.constants()
+    if "connectivity" not in own:
+        raise MeshError("the mesh has no triangles or quads")
+    keywords = {**options, "fields": fields}
+    for name in ("offsets", "regions", "pinned", "lines", "line_tags", "metric"):
+        if keywords.get(name) is None:
+            keywords[name] = own.get(name)
+    cells = own["connectivity"] if "offsets" in own else own["connectivity"].reshape(-1, 3)
+    return ArrayMesh(points, cells, keywords, inplace, whole)
+
+
+def _take_choice(keyword: str, options: dict[str, Any], arrays: dict[bytes, Array], rows: int, what: str) -> str | None:
+    """Removes a keyword, and returns the name that it gives. An array joins the mesh's, under a new name."""
+    choice = options.pop(keyword, None)
+    if choice is None or isinstance(choice, str):
+        return choice
+    values = arrays[_encode(name := f"{keyword}=")] = np.asarray(choice)
+    expect_shape(keyword, values, values.shape in ((rows,), (rows, 1)), f"({rows},), a value a {what}")
+    return name
+
+
+class FlatAdapter(MeshAdapter):
+    """A mesh of another library, as flat cells and named arrays. The points and point arrays share its memory."""
+
+    points: Array
+    types: Array
+    """VTK's number for the type of each cell, as uint8."""
+    offsets: Array
+    connectivity: Array
+    """This and `types` are copies, in which the library turns pixels into quads. It and `offsets` are int64."""
+    point_data: Mapping[str, Array]
+    cell_data: Mapping[str, Array]
+    periodic_nodes: Array = ()
+
+    @abstractmethod
+    def type_name(self, cell: int) -> str:
+        """What the mesh's library calls this cell's type; empty if it has no such type."""
+
+    @abstractmethod
     def update(self, point_data: dict[str, Array], cell_data: dict[str, Array]) -> None:
         """Adds or replaces arrays, and tells the mesh that its points have changed."""
 
-    def _fields(self, carry: Any, mask: str | None) -> dict[str, Array]:
-        names = [carry] if isinstance(carry, str) else list(carry or ())
-        if "all" in names:
-            return {}
-        for name in names:
-            _choose("carry", name, self.point_data, ())
-        kept = {*names, mask, "fixed", *_ADDED_POINT_ARRAYS}
-        floats = (np.float32, np.float64)
-        return {k: v for k, v in self.point_data.items() if k not in kept and v.dtype.type in floats and v.size}
-
-    def _constraints(self, pinned: Array, regions: Array) -> dict[str, Array]:
-        """Pins, regions and lines, from the chosen arrays and the cells of lower dimension."""
-        nodes, cells = len(self.points), len(self.dimensions)
-        flags = np.zeros(nodes, bool) if pinned is None else _scalars("pinned", pinned, nodes, "node") != 0
-        flags[np.asarray(self.paired, np.int64)] = True
-        other = np.flatnonzero(self.dimensions < 2)
-        sizes = np.diff(self.offsets)[other]
-        owner = np.repeat(other, sizes)
-        node = self.connectivity[np.repeat(self.dimensions < 2, np.diff(self.offsets))]
-        if (bad := np.flatnonzero((node < 0) | (node >= nodes))).size:
-            raise MeshError(f"cell {owner[bad[0]]} refers to node {node[bad[0]]}, but the mesh has {nodes} nodes")
-        flags[node[self.dimensions[owner] == 0]] = True
-        starts = np.flatnonzero((owner[:-1] == owner[1:]) & (self.dimensions[owner[1:]] == 1))
-        found = {"pinned": flags, "lines": np.column_stack([node[starts], node[starts + 1]])}
-        if regions is not None:
-            tags = _scalars("regions", regions, cells, "cell")
-            if tags.dtype.kind not in "iu":
-                tags = np.unique(tags, return_inverse=True)[1]
-            found |= {"regions": tags[self.dimensions == 2], "line_tags": tags[owner[starts]]}
-        return found
-
     def as_arrays(self, options: Mapping[str, Any], inplace: bool) -> ArrayMesh:
-        for name in ("offsets", "lines", "line_tags", "fields"):
-            if options.get(name) is not None:
-                raise ArgumentError(f"{name} cannot be given with a mesh, which has its own")
-        faces = np.flatnonzero(self.dimensions == 2)
-        sizes = np.diff(self.offsets)
-        if (bad := faces[(sizes[faces] < 3) | (sizes[faces] > 4)]).size:
-            refuse_cell(bad[0], f"polygon of {sizes[bad[0]]} sides")
-        mask, pinned = _choose("pinned", options.get("pinned"), self.point_data, ("fixed",))
-        regions = _choose("regions", options.get("regions"), self.cell_data, REGION_ARRAYS)[1]
-        keywords = {
-            **options,
-            "regions": None,
-            **self._constraints(pinned, regions),
-            "offsets": np.concatenate([[0], np.cumsum(sizes[faces])]),
-            "metric": _choose("metric", options.get("metric"), self.point_data, ())[1],
-            "fields": self._fields(options.get("carry"), mask),
-            "carry": None,
+        options, points = dict(options), np.asarray(self.points)
+        expect_shape("points", points, points.shape[1:] in ((2,), (3,)), "(nodes, 2) or (nodes, 3)")
+        nodes, cells = len(points), len(self.types)
+        if nodes == 0 or cells == 0:
+            raise MeshError("the mesh has no triangles or quads")
+        of_points = {_encode(name): a for name, a in self.point_data.items() if a.size and a.dtype.kind in "biuf"}
+        of_cells = {_encode(name): array for name, array in self.cell_data.items()}
+        choices = Choices.of(
+            _take_choice("regions", options, of_cells, cells, "cell"),
+            _take_choice("pinned", options, of_points, nodes, "node"),
+            options.pop("metric") if isinstance(options.get("metric"), str) else None,
+            options.pop("carry", None),
+        )
+        xyz = np.zeros((nodes, 3))
+        xyz[:, : points.shape[1]] = points
+        self._whole = _core.from_cells(
+            xyz,
+            self.types,
+            self.offsets,
+            self.connectivity,
+            self.type_name,
+            np.asarray(self.periodic_nodes, np.int64),
+            [NamedArray(name, array, cells) for name, array in of_cells.items()],
+            [NamedArray(name, array, nodes) for name, array in of_points.items()],
+            choices,
+        )
+        chosen = self._whole.fields()
+        fields = {
+            name: array
+            for name, array in self.point_data.items()
+            if _encode(name) in chosen and array.dtype.type in (np.float32, np.float64)  # no others change in place
         }
-        cells = self.connectivity[np.repeat(self.dimensions == 2, sizes)]
-        return ArrayMesh(self.points, cells, keywords, inplace, cell_ids=faces.astype(np.int64))
+        return bind(self._whole, self.points, fields, options, inplace)
 
     def smooth(self, options: Mapping[str, Any]) -> Result:
-        """Smooths the mesh itself, and adds the arrays that the command's VTK output has."""
+        """Also adds the arrays that the command's VTK output has."""
         start = self.points.astype(np.float64)
-        result = self.as_arrays(options, inplace=True).smooth()
-        cell_data = {}
-        for name, values in ("planish_quality", result.quality), ("planish_quality_before", result.quality_before):
-            cell_data[name] = np.full(len(self.dimensions), np.nan)
-            cell_data[name][self.dimensions == 2] = values
-        self.update(dict(zip(_ADDED_POINT_ARRAYS, (self.points - start, result.colors), strict=True)), cell_data)
-        return replace(result, mesh=self.mesh)
+        result = super().smooth(options)
+        qualities = {"planish_quality": result.quality, "planish_quality_before": result.quality_before}
+        self.update(
+            {"planish_displacement": self.points - start, "planish_color": result.colors},
+            {name: self._whole.quality_by_cell(values, len(self.types), np.nan) for name, values in qualities.items()},
+        )
+        return result

@@ -14,7 +14,10 @@ import numpy as np
 
 from ._types import Array
 
-_DLPACK_GPU = (2, 13)  # kDLCUDA, kDLCUDAManaged
+# DLPack's kinds of device.
+_DLPACK_HOST = (1, 3, 11)  # the CPU, and its memory as CUDA and ROCm pin it
+_DLPACK_GPU = (2, 13)  # CUDA, and its managed memory
+_DLPACK_NAMES = {4: "OpenCL", 7: "Vulkan", 8: "Metal", 10: "ROCm", 14: "oneAPI"}
 
 
 def _is_tensor(value: object) -> bool:
@@ -22,8 +25,22 @@ def _is_tensor(value: object) -> bool:
     return torch is not None and isinstance(value, torch.Tensor)
 
 
-def _on_gpu(value: Any) -> bool:
-    return hasattr(value, "__dlpack_device__") and value.__dlpack_device__()[0] in _DLPACK_GPU
+def _has_dlpack(value: object) -> bool:
+    return hasattr(value, "__dlpack_device__")
+
+
+def _on_gpu(value: Any, name: str) -> bool:
+    """Whether the value is in CUDA memory, and not the host's. Refuses any other."""
+    if not _has_dlpack(value):
+        return hasattr(value, "__cuda_array_interface__")
+    kind = int(value.__dlpack_device__()[0])
+    if kind not in _DLPACK_HOST + _DLPACK_GPU:
+        raise _other_device(name, _DLPACK_NAMES.get(kind, f"of DLPack type {kind}"))
+    return kind in _DLPACK_GPU
+
+
+def _other_device(name: str, device: object) -> TypeError:
+    return TypeError(f"{name} is on the device {device}, which is neither the CPU nor a CUDA GPU")
 
 
 def dtype_of(array: Array) -> str:
@@ -41,7 +58,7 @@ class Space:
 
     def adopt(self, value: Any, name: str) -> Array:
         """The value as an array of this space, sharing its memory where that is possible."""
-        if _on_gpu(value):
+        if _on_gpu(value, name):
             raise TypeError(f"{name} is on a GPU, but the points are not")
         return np.asarray(value.detach() if _is_tensor(value) else value)
 
@@ -64,7 +81,7 @@ class Space:
 
 
 class CupySpace(Space):
-    """CuPy arrays, and GPU arrays of other libraries as CuPy sees them through DLPack."""
+    """CuPy arrays, and GPU arrays of other libraries as CuPy sees them through DLPack or the CUDA array interface."""
 
     def __init__(self, module: Any, device: int) -> None:
         super().__init__(module)
@@ -74,9 +91,9 @@ class CupySpace(Space):
         self.stream = self._stream.ptr
 
     def adopt(self, value: Any, name: str) -> Array:
-        if not _on_gpu(value):
+        if not _on_gpu(value, name):
             value = super().adopt(value, name)
-        elif not isinstance(value, self.module.ndarray):
+        elif _has_dlpack(value) and not isinstance(value, self.module.ndarray):
             value = self.module.from_dlpack(value.detach() if _is_tensor(value) else value)
         return self.module.asarray(value)
 
@@ -105,15 +122,24 @@ class TorchSpace(Space):
     def __init__(self, module: Any, device: Any) -> None:
         super().__init__(module)
         if device.type not in ("cpu", "cuda"):
-            raise TypeError(f"points is on the device {device}, which is neither the CPU nor a CUDA GPU")
+            raise _other_device("points", device)
         self._device = device
         self._stream = module.cuda.current_stream(device) if device.type == "cuda" else None
         self.stream = 0 if self._stream is None else self._stream.cuda_stream
 
     def adopt(self, value: Any, name: str) -> Array:
-        if not _is_tensor(value):
-            value = self.module.from_dlpack(value) if _on_gpu(value) else self.module.from_numpy(np.array(value))
-        return value.detach().to(self._device)
+        return self._tensor(value, name).detach().to(self._device)
+
+    def _tensor(self, value: Any, name: str) -> Array:
+        if _is_tensor(value):
+            return value
+        if not _on_gpu(value, name):
+            return self.module.from_numpy(np.array(value))
+        if _has_dlpack(value):
+            return self.module.from_dlpack(value)
+        tensor = self.module.as_tensor(value, device="cuda")
+        self.module.cuda.synchronize(tensor.device)  # PyTorch does not wait for the stream that the interface names
+        return tensor
 
     def writable(self, value: Any) -> bool:
         return _is_tensor(value) and value.device == self._device and not value.requires_grad
@@ -142,11 +168,16 @@ class TorchSpace(Space):
 
 def space_of(points: Any) -> Space:
     if _is_tensor(points):
+        if points.is_cuda:
+            _on_gpu(points, "points")  # PyTorch for ROCm calls its devices "cuda" too
         return TorchSpace(sys.modules["torch"], points.device)
-    if not _on_gpu(points):
+    if not _on_gpu(points, "points"):
         return Space()
     try:
         cupy = importlib.import_module("cupy")
     except ImportError:
         raise TypeError(f"GPU arrays of type {type(points).__name__} need CuPy to be installed") from None
-    return CupySpace(cupy, points.__dlpack_device__()[1])
+    if _has_dlpack(points):
+        return CupySpace(cupy, points.__dlpack_device__()[1])
+    address = points.__cuda_array_interface__["data"][0]  # 0 if the array is empty
+    return CupySpace(cupy, cupy.cuda.runtime.pointerGetAttributes(address).device if address else 0)

@@ -14,7 +14,8 @@ Array: TypeAlias = Any
 class Options(TableOptions, total=False):
     """The keywords of `smooth`, `quality` and `Smoother`.
 
-    With a meshio or VTK mesh, `regions`, `pinned` and `metric` may name one of its arrays, or be "none".
+    With a meshio or VTK mesh, `regions`, `pinned` and `metric` may name one of its arrays, or be "none". A file's
+    arrays are named to `read`.
     """
 
     offsets: Array
@@ -112,7 +113,7 @@ class Result:
     fields: dict[str, Array] = field(repr=False)
     """The resampled point fields."""
     mesh: Any = field(repr=False, default=None)
-    """The smoothed mesh, when a meshio or VTK mesh was given."""
+    """The smoothed mesh, when a whole mesh was given."""
 
 
 @dataclass(frozen=True)

@@ -3,22 +3,26 @@
 from typing import Any
 
 import numpy as np
-from vtkmodules.util.numpy_support import numpy_to_vtk, vtk_to_numpy
-from vtkmodules.vtkCommonDataModel import vtkGenericCell, vtkUnstructuredGrid
+from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray, vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkUnsignedCharArray
+from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkGenericCell, vtkUnstructuredGrid
 from vtkmodules.vtkFiltersCore import vtkAppendFilter
 
 from ._errors import MeshError
-from ._meshes import MeshAdapter, refuse_cell
+from ._meshes import FlatAdapter
 from ._types import Array
 
-_PIXEL = 8
-# By VTK cell type: empty, vertex, vertices, line, polyline, triangle, strip, polygon, pixel, quad.
-_DIMENSIONS = np.array([0, 0, 0, 1, 1, 2, -1, 2, 2, 2] + [-1] * 246, np.int8)
+
+def _numbers(array: Any) -> Array:
+    if array.IsA("vtkBitArray"):
+        bits, array = array, vtkUnsignedCharArray()
+        array.DeepCopy(bits)
+    return vtk_to_numpy(array)
 
 
 def _arrays(data: Any) -> dict[str, Array]:
     arrays = (data.GetArray(i) for i in range(data.GetNumberOfArrays()))
-    return {a.GetName(): vtk_to_numpy(a) for a in arrays if a is not None and a.GetName() and not a.IsA("vtkBitArray")}
+    return {array.GetName(): _numbers(array) for array in arrays if array is not None and array.GetName()}
 
 
 def _cells_of(mesh: Any) -> Any:
@@ -40,7 +44,7 @@ def _cell_types(grid: vtkUnstructuredGrid) -> Array:
         return vtk_to_numpy(grid.GetCellTypesArray())
 
 
-class VtkAdapter(MeshAdapter):
+class VtkAdapter(FlatAdapter):
     def __init__(self, mesh: Any) -> None:
         super().__init__(mesh)
         if not mesh.IsA("vtkPointSet"):
@@ -48,17 +52,11 @@ class VtkAdapter(MeshAdapter):
         if mesh.GetNumberOfCells() == 0 or mesh.GetNumberOfPoints() == 0:
             raise MeshError("the mesh has no triangles or quads")
         grid = _cells_of(mesh)
-        types = _cell_types(grid)
-        self.dimensions = _DIMENSIONS[types]
-        if (bad := np.flatnonzero(self.dimensions < 0)).size:
-            cell = vtkGenericCell()
-            cell.SetCellType(types[bad[0]])
-            refuse_cell(bad[0], cell.GetRepresentativeCell().GetClassName())
         self.points = vtk_to_numpy(mesh.GetPoints().GetData())
+        self._own_types = _cell_types(grid)
+        self.types = self._own_types.astype(np.uint8)
         self.offsets = vtk_to_numpy(grid.GetCells().GetOffsetsArray()).astype(np.int64)
-        self.connectivity = vtk_to_numpy(grid.GetCells().GetConnectivityArray()).copy()
-        third = self.offsets[:-1][types == _PIXEL] + 2  # a pixel lists its corners row by row
-        self.connectivity[np.r_[third, third + 1]] = self.connectivity[np.r_[third + 1, third]]
+        self.connectivity = vtk_to_numpy(grid.GetCells().GetConnectivityArray()).astype(np.int64)
         self.point_data = _arrays(mesh.GetPointData())
         self.cell_data = _arrays(mesh.GetCellData())
 
@@ -70,7 +68,16 @@ class VtkAdapter(MeshAdapter):
         result.DeepCopy(mesh)
         return result
 
+    def type_name(self, cell: int) -> str:
+        example = vtkGenericCell()
+        example.SetCellType(self.types[cell])
+        return str(example.GetRepresentativeCell().GetClassName()) if example.GetCellType() == self.types[cell] else ""
+
     def update(self, point_data: dict[str, Array], cell_data: dict[str, Array]) -> None:
+        if not np.array_equal(self.types, self._own_types):
+            cells = vtkCellArray()
+            cells.SetData(*(numpy_to_vtkIdTypeArray(array, deep=True) for array in (self.offsets, self.connectivity)))
+            self.mesh.SetCells(numpy_to_vtk(self.types, deep=True), cells)
         for data, arrays in (self.mesh.GetPointData(), point_data), (self.mesh.GetCellData(), cell_data):
             for name, values in arrays.items():
                 array = numpy_to_vtk(values, deep=True)

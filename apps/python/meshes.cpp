@@ -1,0 +1,143 @@
+#include "apps/python/meshes.hpp"
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/string.h>
+
+#include <span>
+
+#include "apps/python/diagnostics.hpp"
+#include "io/flat.hpp"
+#include "io/text.hpp"
+
+namespace planish::python {
+namespace {
+
+template <class T>
+using HostArray = nb::ndarray<T, nb::c_contig, nb::device::cpu>;
+
+template <class T>
+std::span<T> span_of(const HostArray<T>& array) {
+  return {array.data(), array.size()};
+}
+
+/// Names and paths cross as bytes, since they need not be UTF-8.
+std::string text_of(nb::handle value) {
+  const auto bytes = nb::cast<nb::bytes>(value);
+  return {bytes.c_str(), bytes.size()};
+}
+
+/// From a `Choices` of planish/_meshes.py.
+ReadOptions to_read_options(nb::handle choices) {
+  ReadOptions options{.regions = text_of(choices.attr("regions")),
+                      .pin = text_of(choices.attr("pinned")),
+                      .metric = text_of(choices.attr("metric")),
+                      .metric_file = text_of(choices.attr("metric_file"))};
+  for (const nb::handle name : choices.attr("carry")) options.carry.push_back(text_of(name));
+  return options;
+}
+
+template <class T>
+std::vector<T> values_as(const nb::object& named_array) {
+  const auto array = nb::cast<HostArray<const T>>(named_array.attr("values")());  // converts the type
+  return {array.data(), array.data() + array.size()};
+}
+
+/// From a list of `NamedArray` of planish/_meshes.py.
+std::vector<io::Candidate> to_candidates(const nb::list& arrays) {
+  std::vector<io::Candidate> candidates;
+  for (const nb::handle item : arrays) {
+    const nb::object array = nb::borrow(item);
+    candidates.push_back({text_of(array.attr("name")), nb::cast<int>(array.attr("components")),
+                          nb::cast<bool>(array.attr("floating")), [=] { return values_as<double>(array); },
+                          [=] { return values_as<std::int64_t>(array); }});
+  }
+  return candidates;
+}
+
+Mesh from_cells(const HostArray<const double>& points, const HostArray<unsigned char>& types,
+                const HostArray<io::FlatCells::Index>& offsets, const HostArray<io::FlatCells::Index>& connectivity,
+                const nb::callable& type_name, const HostArray<const std::int64_t>& periodic_nodes,
+                const nb::list& cell_arrays, const nb::list& point_arrays, nb::handle choices) {
+  Mesh mesh;
+  io::copy_into(mesh.points, span_of(points));
+  const io::FlatCells cells{span_of(types), span_of(offsets), span_of(connectivity)};
+  io::check_cells(
+      cells, mesh.node_count(), [&](std::size_t cell) { return nb::cast<std::string>(type_name(cell)); }, mesh);
+  for (const std::int64_t node : span_of(periodic_nodes)) {
+    if (static_cast<std::size_t>(node) >= mesh.node_count()) {
+      throw MeshError(io::cat("a periodic pair refers to node ", node, " of ", mesh.node_count()));
+    }
+    io::pin(mesh, node);
+  }
+  io::fill_mesh(mesh, cells, {to_candidates(cell_arrays), to_candidates(point_arrays)}, to_read_options(choices));
+  return mesh;
+}
+
+Mesh read_mesh(nb::handle path, nb::handle choices) {
+  const std::string name = text_of(path);
+  const ReadOptions options = to_read_options(choices);
+  const nb::gil_scoped_release release;
+  return read(name, options);
+}
+
+void write_mesh(const Mesh& mesh, nb::handle path) {
+  const std::string name = text_of(path);
+  const nb::gil_scoped_release release;
+  write(mesh, name);
+}
+
+/// A NumPy array on the mesh's own memory, which is read-only if the values are const.
+template <class Values>
+nb::object shared(Values& values, std::size_t components, const Mesh& owner) {
+  const std::size_t shape[] = {values.size() / components, components};
+  using Value = std::remove_pointer_t<decltype(values.data())>;
+  return nb::ndarray<nb::numpy, Value>(values.data(), components == 1 ? 1 : 2, shape, nb::find(owner)).cast();
+}
+
+nb::dict constants_of(const Mesh& mesh) {
+  nb::dict arrays;
+  const auto add = [&](const char* name, const auto& values, std::size_t components = 1) {
+    if (!values.empty()) arrays[name] = shared(values, components, mesh);
+  };
+  add("connectivity", mesh.connectivity);
+  add("offsets", mesh.offsets);
+  add("regions", mesh.regions);
+  add("pinned", mesh.pinned);
+  add("lines", mesh.lines, 2);
+  add("line_tags", mesh.line_tags);
+  add("metric", mesh.metric, mesh.metric_components);
+  add("node_ids", mesh.node_ids);
+  add("cell_ids", mesh.cell_ids);
+  return arrays;
+}
+
+nb::dict fields_of(Mesh& mesh) {
+  nb::dict fields;
+  for (Field& field : mesh.fields) {
+    fields[nb::bytes(field.name.data(), field.name.size())] = shared(field.values, field.components, mesh);
+  }
+  return fields;
+}
+
+nb::object quality_by_cell(const Mesh& mesh, const HostArray<const double>& quality, std::size_t cells, double absent) {
+  std::vector<double> values = io::quality_by_cell(span_of(quality), mesh.cell_ids, cells, absent);
+  return nb::ndarray<nb::numpy, double>(values.data(), {cells}).cast(nb::rv_policy::copy);
+}
+
+}  // namespace
+
+void define_meshes(nb::module_& module) {
+  nb::class_<Mesh>(module, "Mesh")
+      .def("points", [](Mesh& mesh) { return shared(mesh.points, 3, mesh); })
+      .def("fields", &fields_of)
+      .def("constants", &constants_of)
+      .def("diagnostics", [](const Mesh& mesh) { return to_diagnostics(mesh.diagnostics); })
+      .def_ro("single_precision", &Mesh::single_precision)
+      .def("quality_by_cell", &quality_by_cell)
+      .def("write", &write_mesh)
+      .def("__deepcopy__", [](const Mesh& mesh, nb::handle) { return Mesh(mesh); });
+  module.def("read", &read_mesh);
+  module.def("from_cells", &from_cells);
+}
+
+}  // namespace planish::python
