@@ -31,9 +31,9 @@ constexpr std::array<CellKind, 256> cell_kinds = [] {
   using enum CellFamily;
   using T = CellType;
   std::array<CellKind, 256> kinds{};
-  kinds[T::empty] = {vertices, 0, 0};
   kinds[T::vertex] = {vertices, 1, 1};
   kinds[T::vertices] = {vertices, 0, any_size};
+  kinds[T::empty] = kinds[T::vertices];  // VTK leaves its nodes in a structured grid's hidden cell
   kinds[T::line] = kinds[T::lagrange_line] = kinds[T::bezier_line] = {polyline, 2, 2};
   kinds[T::polyline] = {polyline, 0, any_size};
   kinds[T::triangle] = kinds[T::lagrange_triangle] = kinds[T::bezier_triangle] = {polygon, 3, 3};

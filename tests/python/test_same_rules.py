@@ -52,6 +52,10 @@ def a_polyline_of_one_node(case):
     case.cells += [(CellType.POLY_LINE, [NODE]), (CellType.POLY_LINE, [65, 66, 78]), (CellType.POLY_VERTEX, [99, 100])]
 
 
+def a_hidden_cell(case):
+    case.cells[36] = CellType.EMPTY_CELL, case.cells[36][1]
+
+
 def pins_as_bits(case):
     case.bits = np.arange(144) == NODE
 
@@ -70,27 +74,20 @@ def write(case, path):
     grid.save(path)
 
 
-def through_meshio(path):
-    return meshio.read(path)
-
-
-def through_vtk(path):
-    return pyvista.read(path)
-
-
 IN_MESHIO_TOO = [
     line_tags_without_regions,
     usual_names_on_vectors,
     tags_that_are_not_whole,
     linear_lagrange_cells,
 ]
+ONLY_IN_VTK = [pixels, strips, a_polyline_of_one_node, a_hidden_cell, pins_as_bits]
 
 
 @pytest.mark.parametrize(
     ("change", "read"),
     [
-        *((change, through_meshio) for change in IN_MESHIO_TOO),
-        *((change, through_vtk) for change in [*IN_MESHIO_TOO, pixels, strips, a_polyline_of_one_node, pins_as_bits]),
+        *((change, meshio.read) for change in IN_MESHIO_TOO),
+        *((change, pyvista.read) for change in IN_MESHIO_TOO + ONLY_IN_VTK),
     ],
 )
 def test_python_gives_the_commands_bits(command, grid, tmp_path, change, read):
@@ -120,6 +117,6 @@ def test_python_gives_the_commands_bits(command, grid, tmp_path, change, read):
         assert_array_equal(result.mesh.point_data[name], expected.point_data[name])
     ours, theirs = (np.hstack(mesh.cell_data["planish_quality"]) for mesh in (result.mesh, expected))
     assert_array_equal(np.nan_to_num(ours, nan=1), theirs)
-    if read is through_vtk:
+    if read is pyvista.read:
         assert_array_equal(result.mesh.celltypes, expected.celltypes)
         assert_array_equal(result.mesh.cell_connectivity, expected.cell_connectivity)
