@@ -78,7 +78,7 @@ nb::list describe_options() {
     described["default"] = default_of(row);
     described["choices"] = row.choices();
     described["alternative"] = row.alternative.word;
-    described["help"] = std::string(row.help) + (row.range.zero_is_off ? "; 0 sets no limit" : "");
+    described["help"] = row.full_help();
     rows.append(described);
   }
   return rows;
