@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds and runs the fuzzers of the file readers. Needs Clang with libFuzzer.
+# Builds a libFuzzer target for each file reader, and runs it under ASan and UBSan, for ten minutes by default. An
+# input that is accepted must also be written and read back as the same mesh. Needs Clang.
 #   tests/io/fuzz/run.sh [SECONDS [FORMAT...]]
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
