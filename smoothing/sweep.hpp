@@ -9,7 +9,7 @@
 
 namespace planish::detail {
 
-/// The ranges of one sweep, in order, each with its kernel. Today a colour is one range, and all are of one kind.
+/// The ranges of one sweep, in order, each with its kernel: a range for each colour, all for nodes of one kind.
 inline std::vector<NodeRange> plan_sweep(const std::vector<Index>& color_starts, NodeKind kind, const Pass& pass) {
   const int kernel = find_kernel(pass.objective, pass.precision, kind);
   if (kernel == none) throw std::logic_error("no kernel is compiled for this pass");

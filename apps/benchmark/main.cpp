@@ -34,6 +34,7 @@ void declare(CLI::App& app, Arguments& a) {
   app.add_option("--quads", a.recipe.quads, "Share of its squares that stay quads")->check(CLI::Range(0.0, 1.0));
   app.add_option("--thrown", a.recipe.thrown, "Share of its nodes thrown far enough to tangle it")
       ->check(CLI::Range(0.0, 1.0));
+  app.add_flag("!--natural-order", a.recipe.shuffled, "Number its nodes row by row, not at random");
   app.add_option("--parts", a.plan.parts, "What to measure (default: all)")
       ->delimiter(',')
       ->check(CLI::IsMember(Plan{}.parts));

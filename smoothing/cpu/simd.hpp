@@ -42,6 +42,12 @@ struct Simd {
 #else
   Simd() = default;
 #endif
+  // Spelt out, or GCC copies structs of vectors 16 bytes at a time, and each whole load that follows stalls.
+  PLANISH_INLINE Simd(const Simd& other) : raw(other.raw) {}
+  PLANISH_INLINE Simd& operator=(const Simd& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    raw = other.raw;
+    return *this;
+  }
   explicit PLANISH_INLINE Simd(hn::Vec<Tag> lanes) : raw(lanes) {}
   explicit PLANISH_INLINE Simd(double value) : raw(hn::Set(Tag{}, static_cast<T>(value))) {}
 

@@ -22,16 +22,12 @@ class Landing {
 
   PLANISH_INLINE void place(int l, const Point& offset) {
     const auto c = patch_.centre(l);
-    Point to = c.place.at + offset;
-    if constexpr (!P::simple) {
-      const Scene& scene = patch_.scene();
-      place_[l] = scene.placements.land(scene.mesh.input_node(c.node), c.place, offset);
-      to = place_[l].at;
-    }
-    x_[l] = to.x;
-    y_[l] = to.y;
-    local_.set(l, c.frame.inward(to - c.place.at));
-    if (!sample_.take(l, to)) local_.x.set(l, infinity);  // scores as inverted
+    const Scene& scene = patch_.scene();
+    const Place to = P::simple ? Place{c.place.at + offset, {0, 0}, 0}
+                               : scene.placements.land(scene.mesh.input_node(c.node), c.place, offset);
+    places_.set(l, to);
+    local_.set(l, c.frame.inward(to.at - c.place.at));
+    if (!sample_.take(l, to.at)) local_.x.set(l, infinity);  // scores as inverted
   }
 
   PLANISH_INLINE void complete(Trial<R>& trial) const {
@@ -42,17 +38,15 @@ class Landing {
   PLANISH_INLINE void commit(int l) const {
     const Scene& scene = patch_.scene();
     const Index node = patch_.centre(l).node;
-    scene.mesh.points[node] = {x_[l], y_[l]};
-    if constexpr (!P::simple) scene.placements.moved(scene.mesh.input_node(node), place_[l]);
+    scene.mesh.points[node] = {places_.x[l], places_.y[l]};
+    if constexpr (!P::simple) scene.placements.moved(scene.mesh.input_node(node), places_.get(l));
     sample_.commit(l);
   }
 
  private:
   const P& patch_;
   Sample sample_;
-  double x_[P::lanes];
-  double y_[P::lanes];
-  Place place_[P::lanes];
+  LanePlaces<P::lanes, P::simple> places_;
   LaneVectors<R> local_;
 };
 

@@ -7,6 +7,22 @@
 
 namespace planish::detail {
 
+/// A Place for each lane, with an array for each number, so that loops over lanes read contiguous memory. Simple nodes
+/// have only a position.
+template <int Count, bool Simple>
+struct LanePlaces {
+  double x[Count], y[Count], heading_x[Count], heading_y[Count], arc[Count];
+
+  [[nodiscard]] PLANISH_INLINE Place get(int l) const {
+    if constexpr (Simple) return {{x[l], y[l]}, {0, 0}, 0};
+    return {{x[l], y[l]}, {heading_x[l], heading_y[l]}, arc[l]};
+  }
+  PLANISH_INLINE void set(int l, const Place& place) {
+    x[l] = place.at.x, y[l] = place.at.y;
+    if constexpr (!Simple) heading_x[l] = place.heading.x, heading_y[l] = place.heading.y, arc[l] = place.arc;
+  }
+};
+
 /// `Kept` cells of each node are held in scratch memory; a node with more reads those again each time.
 /// Numbers of one kind lie `pitch` apart there, which is room for R's lanes or for a block's threads.
 template <class R, class V, int Kept>
@@ -35,9 +51,8 @@ class Patch {
       begin_[l] = scene.mesh.fans.begin[node];
       size_[l] = scene.mesh.fans.size(node);
       longest_ = greater(longest_, size_[l]);
-      x_[l] = scene.mesh.points[node].x;
-      y_[l] = scene.mesh.points[node].y;
-      if constexpr (!simple) place_[l] = scene.placements.present_place(scene.mesh.input_node(node), {x_[l], y_[l]});
+      const Point at{scene.mesh.points[node].x, scene.mesh.points[node].y};
+      places_.set(l, simple ? Place{at, {0, 0}, 0} : scene.placements.present_place(scene.mesh.input_node(node), at));
     }
     gather();
     for (int k = 0; mixed_ && k < lesser(longest_, Kept); ++k) read(k, 1, entry(k, 1));
@@ -48,8 +63,7 @@ class Patch {
 
   [[nodiscard]] PLANISH_INLINE const Scene& scene() const { return scene_; }
   [[nodiscard]] PLANISH_INLINE Centre centre(int l) const {
-    Centre c{node_[l], size_[l], begin_[l], {{x_[l], y_[l]}, {0, 0}, 0}, {}};
-    if constexpr (!simple) c.place = {c.place.at, place_[l].heading, place_[l].arc};
+    Centre c{node_[l], size_[l], begin_[l], places_.get(l), {}};
     if constexpr (has_metric) {
       c.frame = frame_[l];
     } else {
@@ -68,7 +82,7 @@ class Patch {
 
   /// From lane l's node to its k-th edge neighbour, in working coordinates.
   [[nodiscard]] PLANISH_INLINE Point edge(int l, int k) const {
-    return scene_.mesh.points[*links(l, k)] - Point{x_[l], y_[l]};
+    return scene_.mesh.points[*links(l, k)] - places_.get(l).at;
   }
 
   /// The lanes whose node passes the test.
@@ -160,8 +174,8 @@ class Patch {
       if constexpr (has_metric) {
         frame_[l] = Frame<true>::of_metric(scene_.mesh.metric[node_[l]]);
       } else {
-        const double span = magnitude(at[0][l].x - x_[l]) + magnitude(at[0][l].y - y_[l]) +
-                            magnitude(at[1][l].x - x_[l]) + magnitude(at[1][l].y - y_[l]);
+        const double span = magnitude(at[0][l].x - places_.x[l]) + magnitude(at[0][l].y - places_.y[l]) +
+                            magnitude(at[1][l].x - places_.x[l]) + magnitude(at[1][l].y - places_.y[l]);
         span_[l] = simple || span > 0 ? span : 1.0;  // in a tangle, neighbours may sit on the node
       }
     }
@@ -194,10 +208,8 @@ class Patch {
   Index node_[lanes];
   int size_[lanes];
   Slot begin_[lanes];
-  double x_[lanes];
-  double y_[lanes];
+  LanePlaces<lanes, simple> places_;
   double span_[lanes];
-  Place place_[lanes];
   Frame<true> frame_[lanes];
 };
 
