@@ -47,7 +47,7 @@ def test_the_plugin(tmp_path):
     smooth("-o", tmp_path / "out.vtu")
     done = pvpython(Path(__file__).with_name("run_plugin.py"), SOURCE, tmp_path / "out.npy", SHOTS / "plugin.png")
     np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), meshio.read(tmp_path / "out.vtu").points)
-    assert "Planish Smooth: metric: the mesh has no array 'absent'" in done.stderr
+    assert 'Planish Smooth: there is no point array "absent"' in done.stderr
     assert "cannot change their number; try Metric Scale 'fit'" in done.stderr
     assert "and latitudes; clear Metric Array or Lon Lat" in done.stderr
     before, after = warm_pixels(SHOTS / "plugin.png")
