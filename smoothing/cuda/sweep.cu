@@ -24,7 +24,7 @@ enum class Given { nothing, relaxing, lifting };
 template <Given given>
 __device__ Pass folded(Pass pass) {
   if (given == Given::relaxing) pass.lift = {};
-  if (given == Given::lifting) __builtin_assume(pass.lift.squarings > 0);
+  if (given == Given::lifting) pass.lift.on = true;
   return pass;
 }
 
@@ -70,7 +70,7 @@ __global__ void __launch_bounds__(largest_block, V::simple ? 3 : 1)
 template <class V>
 auto* kernel_for(const Pass& pass) {
   if constexpr (V::simple && V::method == Method::optimize) {
-    return pass.lift.squarings > 0 ? move_color<V, Given::lifting> : move_color<V, Given::relaxing>;
+    return pass.lift.on ? move_color<V, Given::lifting> : move_color<V, Given::relaxing>;
   } else {
     return move_color<V, Given::nothing>;
   }

@@ -40,7 +40,8 @@ class PatchScore {
   PLANISH_INLINE PatchScore() : PatchScore(Lift{}, R(0.0)) {}
   /// `level` is the node's own, and counts only if `lift` is on.
   PLANISH_INLINE PatchScore(const Lift& lift, const R& level)
-      : scale_(lift.squarings > 0 ? R(1.0) / (R(static_cast<float>(1 << lift.squarings)) * level) : level),
+      : scale_(lift.on ? R(1.0) / (R(static_cast<float>(1 << lift.squarings)) * level) : level),
+        lifts_(lift.on),
         squarings_(lift.squarings),
         cutoff_(lift.cutoff),
         level_(level) {}
@@ -59,7 +60,7 @@ class PatchScore {
 
   PLANISH_INLINE void add_triangle(const Mask& live, const Term<R>& u) {
     worst = pick(live, greater(u.value, worst), worst);
-    if (squarings_ == 0) return add(live, u);
+    if (!lifts_) return add(live, u);
     const R q = inverse(u.value);
     const Scalars a = tempered(u.value, q);
     const Scalars b = lifted(u.value, q);
@@ -78,7 +79,7 @@ class PatchScore {
       const R z2 = z * z;
       const R z6 = z2 * z2 * z2;
       sum = sum + corner.through(z6 * z2, z6 * z, R(7.0) * z6 * unit);  // derivatives lack a factor 8 / top
-      if (squarings_ == 0) continue;
+      if (!lifts_) continue;
       const Scalars f = lifted(corner.value, inverse(corner.value));
       add(live, corner.through(f.value, f.first, f.second));
     }
@@ -86,7 +87,7 @@ class PatchScore {
     const R share = inverse(sum.value);
     const R first = norm * share;
     const Term<R> cell = sum.through(top * norm, first, R(-7.0) * first * share * unit);
-    if (squarings_ == 0) return add(live, cell);
+    if (!lifts_) return add(live, cell);
     const Scalars f = tempered(cell.value, inverse(cell.value));
     add(live, cell.through(f.value, f.first, f.second));
   }
@@ -107,7 +108,10 @@ class PatchScore {
 
   [[nodiscard]] PLANISH_INLINE Scalars lifted(const R& u, const R& q) const {
     R power = greater(level_ * u, R(cutoff_));
-    for (int i = 0; i < squarings_; i += 2) power = (power * power) * (power * power);
+    PLANISH_UNROLL
+    for (int i = 0; i < Lift::most_squarings; i += 2) {
+      if (i == 0 || i < squarings_) power = (power * power) * (power * power);
+    }
     const R value = power * scale_;
     const R p = R(static_cast<float>(1 << squarings_));
     const R first = p * value * q;
@@ -115,6 +119,7 @@ class PatchScore {
   }
 
   R scale_;
+  bool lifts_;
   int squarings_;
   float cutoff_;
   R level_;

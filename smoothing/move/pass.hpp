@@ -50,7 +50,10 @@ struct NodeRange {
 
 /// Each cell adds (level / q)^p / (p level) to the energy, with p = 2^squarings.
 struct Lift {
-  int squarings = 0;  ///< even; 0 for no such term
+  static constexpr int most_squarings = 8;
+
+  bool on = false;
+  int squarings = 0;  ///< even, from 2
   float level = 0;
   float headroom = 0;  ///< if not 0, a node lowers `level` to this multiple of its worst q, lest a power overflow
   float cutoff = 0;    ///< level / q counts as no less than this, so that no power underflows

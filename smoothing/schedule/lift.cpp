@@ -9,6 +9,7 @@ namespace planish::detail {
 namespace {
 
 constexpr int power_count = static_cast<int>(std::size(lifting::powers));
+static_assert(lifting::powers[power_count - 1].squarings <= Lift::most_squarings);
 
 /// A run of rounds at one power p = 2^squarings.
 struct LiftPhase {
@@ -39,7 +40,8 @@ void run_phase(Run& run, const LiftPhase& phase) {
     const double headroom = phase.ratio(lifting::greatest_pull);
     Pass pass = run.pass();
     pass.relaxation = plan.relaxation;
-    pass.lift = {.squarings = phase.squarings,
+    pass.lift = {.on = true,
+                 .squarings = phase.squarings,
                  .level = static_cast<float>(level),
                  .headroom = static_cast<float>(level > worst * headroom ? headroom : 0),
                  .cutoff = static_cast<float>(phase.ratio(lifting::least_pull))};

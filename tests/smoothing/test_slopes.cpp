@@ -149,7 +149,8 @@ TEST_CASE("a quad's norm and the lifting term have the slopes of their values") 
           return sum;
         };
         // A level just above the cell's quality, where the steep term matters.
-        const Lift lift{.squarings = squarings, .level = static_cast<float>(1.01 / score(cell.at, {}).worst)};
+        const Lift lift{
+            .on = squarings > 0, .squarings = squarings, .level = static_cast<float>(1.01 / score(cell.at, {}).worst)};
         check_derivatives([&](const Point& p) { return score(p, lift).energy; }, cell.at,
                           squarings == 0 ? Curvature::exact : Curvature::approximate);
       }
