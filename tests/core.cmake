@@ -5,7 +5,7 @@ add_executable(test_core
   smoothing/test_calls.cpp smoothing/test_constraints.cpp smoothing/test_methods.cpp
   smoothing/test_properties.cpp smoothing/test_rebuild.cpp smoothing/test_slopes.cpp smoothing/test_targets.cpp)
 target_link_libraries(test_core PRIVATE planish_core doctest::doctest)
-target_compile_options(test_core PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
+target_compile_options(test_core PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0;-fopenmp-simd>")
 add_test(NAME core_cpu COMMAND test_core --backend=cpu --test-suite-exclude=gpu)
 add_test(NAME core_cuda COMMAND test_core --backend=cuda)
 set_tests_properties(core_cuda PROPERTIES SKIP_RETURN_CODE 77)
