@@ -54,8 +54,8 @@ int open_nameless([[maybe_unused]] const fs::path& folder) {
   return -1;
 }
 
-/// Gives the new file the permissions, group and owner of the one that it replaces, as far as this user may: a member
-/// of a group can keep the group, and only root the owner.
+}  // namespace
+
 void copy_access(const fs::path& target, int descriptor) {
   struct stat old {};
   if (stat(target.c_str(), &old) != 0) return;
@@ -63,8 +63,6 @@ void copy_access(const fs::path& target, int descriptor) {
   std::ignore = fchown(descriptor, static_cast<uid_t>(-1), old.st_gid);
   std::ignore = fchown(descriptor, old.st_uid, static_cast<gid_t>(-1));
 }
-
-}  // namespace
 
 void check_destination(const fs::path& path) {
   std::error_code error;

@@ -12,6 +12,10 @@ namespace planish::io {
 /// Throws FileError unless a file could be created at this path.
 void check_destination(const std::filesystem::path& path);
 
+/// Gives a new file the permissions, group and owner of the one that it replaces, as far as this user may: a member of
+/// a group can keep the group, and only root the owner.
+void copy_access(const std::filesystem::path& target, int descriptor);
+
 /// A file that is written beside its target and takes the target's name on `commit`. Where the system allows, it has
 /// no name until then, so not even a killed process leaves anything behind.
 class OutputFile : private std::streambuf {

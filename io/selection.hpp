@@ -26,6 +26,8 @@ struct Arrays {
   std::vector<Candidate> of_points;
   /// The cell array that a format itself gives for the regions. It takes the place of the usual names.
   std::string own_regions{};
+  /// Fields get their names and no values, for a caller that has its own arrays resampled where they are.
+  bool names_only = false;
 };
 
 /// Adds the regions, line tags, pins, metric and fields to a mesh that has its points and cells. Returns the name of

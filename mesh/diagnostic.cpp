@@ -1,19 +1,31 @@
 #include "planish/diagnostic.hpp"
 
-#include <array>
-#include <cstddef>
-
 namespace planish {
 
 std::string_view name(Code code) {
-  // In the order of the enumerators.
-  constexpr std::array words{
-      "other",          "not_flat",        "not_degrees",        "date_line",     "metric_with_lonlat",
-      "metric_missing", "maybe_truncated", "looks_like_degrees", "not_resampled", "cells_converted",
-      "option_ignored", "gpu_unavailable", "metric_mismatch",    "tangled_input", "stretching_kept",
-      "move_limited",   "left_unchanged",  "needs_vtk"};
-  const auto index = static_cast<std::size_t>(code);
-  return index < words.size() ? words[index] : "unknown";
+  // clang-format off
+  switch (code) {
+    case Code::other: return "other";
+    case Code::not_flat: return "not_flat";
+    case Code::not_degrees: return "not_degrees";
+    case Code::date_line: return "date_line";
+    case Code::metric_with_lonlat: return "metric_with_lonlat";
+    case Code::metric_missing: return "metric_missing";
+    case Code::maybe_truncated: return "maybe_truncated";
+    case Code::looks_like_degrees: return "looks_like_degrees";
+    case Code::not_resampled: return "not_resampled";
+    case Code::cells_converted: return "cells_converted";
+    case Code::option_ignored: return "option_ignored";
+    case Code::gpu_unavailable: return "gpu_unavailable";
+    case Code::metric_mismatch: return "metric_mismatch";
+    case Code::tangled_input: return "tangled_input";
+    case Code::stretching_kept: return "stretching_kept";
+    case Code::move_limited: return "move_limited";
+    case Code::left_unchanged: return "left_unchanged";
+    case Code::needs_vtk: return "needs_vtk";
+  }
+  // clang-format on
+  return "unknown";
 }
 
 }  // namespace planish

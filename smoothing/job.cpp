@@ -59,8 +59,8 @@ Job::~Job() {
   try {
     enter(scope);
   } catch (const DeviceError&) {
-    scope
-        .reset();  // the device is gone, as when the process ends; the pipeline finds that out too, and lets go quietly
+    // The device is gone, as when the process ends. The pipeline finds that out too, and lets go quietly.
+    scope.reset();
   }
   pipeline_.reset();
 }

@@ -3,9 +3,13 @@
 #include <charconv>
 
 #include "smoothing/option_table.hpp"
+#include "smoothing/targets/table.hpp"
 
 namespace planish {
 namespace {
+
+static_assert(std::tuple_size_v<detail::TargetSources> + 1 == detail::words_of<Target>.size(),
+              "every target but auto needs a word, and a row in targets/table.hpp");
 
 using detail::Word;
 

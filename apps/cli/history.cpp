@@ -64,10 +64,16 @@ void History::finish(const Mesh& result, int sweeps) {
 
 void History::publish() {
   make_folder(frames_folder_);
+  std::set<fs::path> stale;
   for (const fs::directory_entry& entry : fs::directory_iterator(frames_folder_)) {
-    if (is_frame_name(entry.path().filename())) fs::remove(entry);
+    if (is_frame_name(entry.path().filename())) stale.insert(entry);
   }
-  for (const int sweep : sweeps_) move_into_place(stage_ / frame_name(sweep), frames_folder_ / frame_name(sweep));
+  for (const int sweep : sweeps_) {
+    const fs::path frame = frames_folder_ / frame_name(sweep);
+    move_into_place(stage_ / frame_name(sweep), frame);
+    stale.erase(frame);
+  }
+  for (const fs::path& frame : stale) fs::remove(frame);
   index_.commit();
 }
 

@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <memory>
 
+#include "io/output_file.hpp"
 #include "planish/error.hpp"
 
 namespace planish::app {
@@ -75,6 +76,7 @@ void write_bytes(const fs::path& path, std::string_view bytes) {
 }
 
 void move_into_place(const fs::path& from, const fs::path& to) {
+  if (const File file{std::fopen(from.c_str(), "rb")}) io::copy_access(to, fileno(file.get()));
   if (std::rename(from.c_str(), to.c_str()) != 0) fail(to, "cannot write");
 }
 

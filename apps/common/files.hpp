@@ -33,7 +33,7 @@ void make_folder(const std::filesystem::path& path);
 std::string read_bytes(const std::filesystem::path& path);
 void write_bytes(const std::filesystem::path& path, std::string_view bytes);
 
-/// Renames `from` over `to` in one step.
+/// Renames `from` over `to` in one step, keeping the owner and permissions of a file that is there.
 void move_into_place(const std::filesystem::path& from, const std::filesystem::path& to);
 
 }  // namespace planish::app

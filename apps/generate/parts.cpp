@@ -8,7 +8,6 @@
 #include <nlohmann/json.hpp>
 
 #include "apps/common/settings.hpp"
-#include "io/text.hpp"
 
 namespace planish::app {
 namespace {
@@ -27,16 +26,20 @@ std::string literals(const std::vector<std::string_view>& words) {
   return list;
 }
 
-/// A line for each choice that reports repeat, from a format that takes its type's name and the words they may have.
+/// A line for each choice in a report, from a format that takes its type's name and the words they may have.
 std::string reported_choices(fmt::format_string<const char*&, std::string> line) {
   std::string text;
-  for (const char* type : {"Backend", "Method", "Target"}) {
+  const auto add = [&](const char* type, std::span<const detail::Word> all) {
     std::vector<std::string_view> words;
-    for (const detail::Word& word : detail::find_option(io::lower_case(type))->member.words) {
+    for (const detail::Word& word : all) {
       if (word.text != "auto") words.push_back(word.text);
     }
     text += fmt::format(line, type, literals(words));
-  }
+  };
+  add("Backend", detail::words_of<Backend>);
+  add("Method", detail::words_of<Method>);
+  add("Target", detail::words_of<Target>);
+  add("Stop", detail::words_of<Stop>);
   return text;
 }
 

@@ -24,7 +24,6 @@ ADVICE = {
     "not_degrees": "; Lon Lat is for coordinates in degrees",
     "metric_with_lonlat": "; clear Metric Array or Lon Lat",
     "metric_missing": "; Metric Scale needs a Metric Array",
-    "looks_like_degrees": "; if they are, Lon Lat measures shape on the sphere",
     "metric_mismatch": "; try Metric Scale 'fit'",
     "stretching_kept": "; set Target to 'shape' to make every cell regular",
     "move_limited": "; try a larger Max Move",

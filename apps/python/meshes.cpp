@@ -69,7 +69,9 @@ Mesh from_cells(const HostArray<const double>& points, const HostArray<unsigned 
     }
     io::pin(mesh, node);
   }
-  io::fill_mesh(mesh, cells, {to_candidates(cell_arrays), to_candidates(point_arrays)}, to_read_options(choices));
+  const io::Arrays arrays{
+      .of_cells = to_candidates(cell_arrays), .of_points = to_candidates(point_arrays), .names_only = true};
+  io::fill_mesh(mesh, cells, arrays, to_read_options(choices));
   return mesh;
 }
 

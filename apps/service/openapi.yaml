@@ -250,6 +250,7 @@ components:
     ReportedBackend: {type: string, enum: ["cpu", "cuda"]}
     ReportedMethod: {type: string, enum: ["optimize", "laplacian", "midpoint"]}
     ReportedTarget: {type: string, enum: ["shape", "input", "metric"]}
+    ReportedStop: {type: string, enum: ["converged", "sweep_limit", "cancelled"]}
     # end generated
     Code: {type: string, description: "What programs go by, such as `metric_mismatch`. Later versions add codes"}
     Diagnostic:
@@ -292,7 +293,7 @@ components:
         method: {$ref: "#/components/schemas/ReportedMethod"}
         target: {$ref: "#/components/schemas/ReportedTarget"}
         sweeps: {type: integer}
-        stop: {type: string, enum: [converged, sweep_limit]}
+        stop: {$ref: "#/components/schemas/ReportedStop"}
         seconds: {type: object, additionalProperties: {type: number}}
         warnings: {type: array, items: {type: string}, description: The messages of `diagnostics`}
         diagnostics: {type: array, items: {$ref: "#/components/schemas/Diagnostic"}}

@@ -45,7 +45,7 @@ PLANISH_INLINE Term<R> inverse_mean_ratio(const MeanRatio<R>& q, const Vec2<R>& 
                                           [[maybe_unused]] const Soft& softening) {
   const Vec2<R> normal = turned(b - a);
   R area = q.cross;
-  Vec2<R> area_slope = normal;
+  Vec2<R> area_slope = normal;  // NOLINT(performance-unnecessary-copy-initialization): softening changes it
   if constexpr (Soft::on) {
     const R e2 = softening.width * softening.width;
     const R hypotenuse = root(area * area + e2);

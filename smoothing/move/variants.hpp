@@ -32,11 +32,18 @@ template <int Row = 0, class Run>
 void with_variant(int row, Method method, Run run) {
   if constexpr (Row < kernel_count) {
     if (row != Row) return with_variant<Row + 1>(row, method, run);
-    if constexpr (kernels[Row].objective != Objective::untangle) {  // which is always by Newton's method
-      if (method == Method::laplacian) return run(Variant<Row, Method::laplacian>{});
-      if (method == Method::midpoint) return run(Variant<Row, Method::midpoint>{});
+    if constexpr (kernels[Row].objective == Objective::untangle) {  // which is always by Newton's method
+      run(Variant<Row, Method::optimize>{});
+    } else {
+      switch (method) {
+        case Method::optimize:
+          return run(Variant<Row, Method::optimize>{});
+        case Method::laplacian:
+          return run(Variant<Row, Method::laplacian>{});
+        case Method::midpoint:
+          return run(Variant<Row, Method::midpoint>{});
+      }
     }
-    run(Variant<Row, Method::optimize>{});
   }
 }
 

@@ -73,8 +73,7 @@ void give_back(Run& run, double best_mean, double bottom, double top, double wor
 double allowed_work(const Run& run) {
   const double tolerance = run.options().tolerance;
   if (tolerance == 0) return infinity;
-  return (lifting::base_work + lifting::work_factor * run.work()) *
-         std::max(1.0, lifting::default_tolerance / tolerance);
+  return (lifting::base_work + lifting::work_factor * run.work()) * std::max(1.0, lifting::tuned_tolerance / tolerance);
 }
 
 double next_worst(const Run& run) {

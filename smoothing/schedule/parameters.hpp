@@ -119,10 +119,10 @@ inline constexpr double greatest_pull = 1000;
 inline constexpr double least_pull = 1e-12;
 
 /// The work allowed, in node visits: twice what relaxing took, which says how far changes have to travel, and more for
-/// a mesh too small for that to show. A tolerance below the default raises it in proportion.
+/// a mesh too small for that to show. A tolerance below the one that these were tuned at raises it in proportion.
 inline constexpr double work_factor = 2;
 inline constexpr double base_work = 4e6;
-inline constexpr double default_tolerance = 1e-3;
+inline constexpr double tuned_tolerance = 1e-3;
 
 /// The very worst cells may be unable to improve. The next worst are those beyond this share of the cells, plus a
 /// patch's worth, but within a tenth of a small mesh.

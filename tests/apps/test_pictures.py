@@ -53,6 +53,20 @@ def test_a_shorter_history_replaces_a_longer_one_and_nothing_else():
     assert sorted(os.listdir("run_frames")) == ["sweep_000000.vtu", "sweep_notes.vtu"]
 
 
+def test_a_replaced_frame_keeps_its_owner_and_permissions():
+    line = ["smooth", PLATE, "-o", "out.vtu", "--history", "run.pvd", "--sweeps", 1]
+    planish(*line)
+    frame = Path("run_frames/sweep_000001.vtu")
+    owner = (12345, 23456) if os.geteuid() == 0 else (os.geteuid(), os.getegid())
+    frame.write_text("theirs")
+    frame.chmod(0o640)
+    os.chown(frame, *owner)
+    planish(*line)
+    after = frame.stat()
+    assert (after.st_uid, after.st_gid, after.st_mode & 0o777) == (*owner, 0o640)
+    assert frame.read_bytes() != b"theirs"
+
+
 def test_a_failure_leaves_no_pictures():
     mesh = grid(4)
     mesh.cells[0].data[7] = mesh.cells[0].data[2]

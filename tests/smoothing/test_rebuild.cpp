@@ -15,7 +15,7 @@ Mesh cut_squares(const std::function<bool(std::size_t)>& turned, bool metric = f
   Mesh mesh = make_grid({.columns = 14, .rows = 11, .quads = 1, .metric = metric});
   std::vector<Cell> squares = cells_of(mesh);
   for (std::size_t i = 0; i < squares.size(); ++i) {
-    if (turned(i)) std::ranges::rotate(squares[i], squares[i].begin() + 1);
+    if (turned(i)) std::rotate(squares[i].begin(), squares[i].begin() + 1, squares[i].end());
   }
   set_cells(mesh, squares);
   split_quads(mesh);

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias, TypedDict
 ReportedBackend: TypeAlias = Literal["cpu", "cuda"]
 ReportedMethod: TypeAlias = Literal["optimize", "laplacian", "midpoint"]
 ReportedTarget: TypeAlias = Literal["shape", "input", "metric"]
+ReportedStop: TypeAlias = Literal["converged", "sweep_limit", "cancelled"]
 
 
 class TableOptions(TypedDict, total=False):

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 from ._errors import Diagnostic
-from ._options import ReportedBackend, ReportedMethod, ReportedTarget, TableOptions
+from ._options import ReportedBackend, ReportedMethod, ReportedStop, ReportedTarget, TableOptions
 
 Array: TypeAlias = Any
 """A NumPy, CuPy or PyTorch array. Results are of the same kind as the points."""
@@ -90,7 +90,7 @@ class Report:
     method: ReportedMethod
     target: ReportedTarget
     sweeps: int
-    stop: Literal["converged", "sweep_limit", "cancelled"]
+    stop: ReportedStop
     before: Quality
     after: Quality
     seconds: Seconds

@@ -19,7 +19,7 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
   PLANISH_INLINE PatchScore<R> begin(const O& objective, Mask& open) {
     const Lift& lift = this->pass.lift;
     if (lift.headroom > 0) level_ = lesser(level_, R(lift.headroom) / evaluate_at_rest(objective).worst);
-    const PatchScore<R> start = evaluate<true>(objective, objective.template at_rest<true>(), empty_score());
+    PatchScore<R> start = evaluate<true>(objective, objective.template at_rest<true>(), empty_score());
     const Vec2<R> step = solve(start.energy);
     const R gain = R(-0.5) * dot(start.energy.slope, step);
     open = both(open, both(R(this->pass.least_gain) * start.energy.value < gain, gain < R(infinity)));
@@ -51,7 +51,7 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
     const R unit = R(1.0) / trace(energy.curvature);  // keeps the determinant in range
     const Sym2<R> h = unit * energy.curvature;
     const Vec2<R> g = unit * energy.slope;
-    const Vec2<R> step = (R(-1.0) / determinant(h)) * (adjugate(h) * g);
+    Vec2<R> step = (R(-1.0) / determinant(h)) * (adjugate(h) * g);
     if constexpr (P::simple) {
       return step;
     } else {
