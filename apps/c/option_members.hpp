@@ -3,6 +3,7 @@
 #pragma once
 
 #include "planish/planish.h"
+#include "smoothing/option_table.hpp"
 
 namespace planish::c {
 
@@ -29,6 +30,7 @@ void for_each_option(C& c, Cpp& cpp, const Visit& visit) {
 }
 
 // begin generated constants
+static_assert(std::size(detail::option_table) == 14, "build the target generate");
 static_assert(PLANISH_METHOD_OPTIMIZE == 0);
 static_assert(PLANISH_METHOD_LAPLACIAN == 1);
 static_assert(PLANISH_METHOD_MIDPOINT == 2);

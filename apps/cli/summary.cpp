@@ -55,7 +55,7 @@ std::string files(const Outcome& outcome) {
 std::string effort(const Outcome& outcome) {
   const Report& report = outcome.report;
   return fmt::format("  {}, target {}, on {}: {} {}\n", name(report.method), name(report.target), name(report.backend),
-                     report.stop == Stop::converged ? "converged after" : "stopped at the cap of",
+                     report.stop == Stop::converged ? "converged after" : "cut short by --sweeps after",
                      counted(report.sweeps, "sweep"));
 }
 

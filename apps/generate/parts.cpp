@@ -73,7 +73,9 @@ std::string c_members() {
 }
 
 std::string c_constants() {
-  std::string text;
+  std::string text =
+      fmt::format("static_assert(std::size(detail::option_table) == {}, \"build the target generate\");\n",
+                  std::size(option_table));
   const auto add = [&](std::string_view option, std::span<const detail::Word> words) {
     for (std::size_t i = 0; i < words.size(); ++i) {
       const std::string constant = boost::to_upper_copy(fmt::format("planish_{}_{}", option, words[i].text));

@@ -24,7 +24,7 @@ std::string advice(Code code) {
     case Code::move_limited:
       return "; try a larger max_move";
     case Code::needs_vtk:
-      return "; use meshio or PyVista for VTK files, and give their mesh to planish.smooth";
+      return "; use meshio or PyVista to read or convert the file, and give their mesh to planish.smooth";
     default:
       return "";
   }

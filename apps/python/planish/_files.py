@@ -142,5 +142,6 @@ def write(mesh: Mesh, path: Path) -> None:
         ArgumentError: A coordinate is not finite.
     """
     if not isinstance(mesh, Mesh):
-        raise TypeError(f"write takes a mesh from planish.read, and then a path; not a {type(mesh).__name__}")
+        given = f"{type(mesh).__module__.partition('.')[0]}.{type(mesh).__name__}"
+        raise TypeError(f"write takes a mesh from planish.read, and then a path; not a {given}")
     mesh._whole.write(_encode_path(path))
