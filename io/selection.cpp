@@ -100,7 +100,8 @@ void use_metric(Mesh& mesh, const Candidate& metric) {
   mesh.metric_components = n;
 }
 
-void use_point_arrays(Mesh& mesh, const std::vector<Candidate>& arrays, bool names_only, const ReadOptions& options) {
+void use_point_arrays(Mesh& mesh, const Arrays& all, const ReadOptions& options) {
+  const std::vector<Candidate>& arrays = all.of_points;
   const Candidate* usual_pins = find_scalar(arrays, usual_pin_name);
   const Candidate* pins = choose(arrays, options.pin, usual_pins, "point");
   if (pins != nullptr) {
@@ -121,7 +122,7 @@ void use_point_arrays(Mesh& mesh, const std::vector<Candidate>& arrays, bool nam
     const bool mask = &array == pins || &array == usual_pins;
     const bool ours = array.name == "planish_displacement";
     if (array.floating && !mask && !ours && !is_carried(array.name, options)) {
-      mesh.fields.push_back({array.name, array.components, names_only ? std::vector<double>() : array.reals()});
+      mesh.fields.push_back({array.name, array.components, all.names_only ? std::vector<double>() : array.reals()});
     }
   }
 }
@@ -131,7 +132,7 @@ void use_point_arrays(Mesh& mesh, const std::vector<Candidate>& arrays, bool nam
 std::string select(Mesh& mesh, const Elements& elements, const Arrays& arrays, const ReadOptions& options) {
   for (const std::int32_t node : elements.vertices) pin(mesh, node);
   const Candidate* tagged = use_cell_arrays(mesh, elements, arrays, options.regions);
-  use_point_arrays(mesh, arrays.of_points, arrays.names_only, options);
+  use_point_arrays(mesh, arrays, options);
   return tagged != nullptr ? tagged->name : "";
 }
 

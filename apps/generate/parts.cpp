@@ -27,12 +27,13 @@ std::string literals(const std::vector<std::string_view>& words) {
 }
 
 /// A line for each choice in a report, from a format that takes its type's name and the words they may have.
-std::string reported_choices(fmt::format_string<const char*&, std::string> line) {
+/// No report says "auto", and this front end's never say `absent`.
+std::string reported_choices(fmt::format_string<const char*&, std::string> line, std::string_view absent = {}) {
   std::string text;
   const auto add = [&](const char* type, std::span<const detail::Word> all) {
     std::vector<std::string_view> words;
     for (const detail::Word& word : all) {
-      if (word.text != "auto") words.push_back(word.text);
+      if (word.text != "auto" && word.text != absent) words.push_back(word.text);
     }
     text += fmt::format(line, type, literals(words));
   };
@@ -159,7 +160,9 @@ std::vector<GeneratedPart> generated_parts() {
           {openapi, "parameters", openapi_parameters()},
           {openapi, "references for smooth", openapi_references(Task::smooth)},
           {openapi, "references for quality", openapi_references(Task::quality)},
-          {openapi, "reported choices", reported_choices("    Reported{}: {{type: string, enum: [{}]}}\n")},
+          // The service answers a cancelled job with an error, and no report.
+          {openapi, "reported choices",
+           reported_choices("    Reported{}: {{type: string, enum: [{}]}}\n", name(Stop::cancelled))},
           {"docs/command-line.md", "options", manual_table()}};
 }
 

@@ -250,7 +250,7 @@ components:
     ReportedBackend: {type: string, enum: ["cpu", "cuda"]}
     ReportedMethod: {type: string, enum: ["optimize", "laplacian", "midpoint"]}
     ReportedTarget: {type: string, enum: ["shape", "input", "metric"]}
-    ReportedStop: {type: string, enum: ["converged", "sweep_limit", "cancelled"]}
+    ReportedStop: {type: string, enum: ["converged", "sweep_limit"]}
     # end generated
     Code: {type: string, description: "What programs go by, such as `metric_mismatch`. Later versions add codes"}
     Diagnostic:

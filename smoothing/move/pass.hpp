@@ -52,7 +52,7 @@ struct NodeRange {
 struct Lift {
   static constexpr int most_squarings = 8;
 
-  bool on = false;
+  bool on = false;    ///< apart from `squarings`, so that a GPU kernel can make it a constant
   int squarings = 0;  ///< even, from 2
   float level = 0;
   float headroom = 0;  ///< if not 0, a node lowers `level` to this multiple of its worst q, lest a power overflow
