@@ -1,5 +1,8 @@
 find_package(TBB REQUIRED CONFIG)
 
+# For the sanitizers' preset: the core is the one part whose tests gain more by optimisation than its build loses.
+add_compile_options(${PLANISH_CORE_FLAGS})
+
 add_library(planish_core STATIC
   job.cpp options.cpp smooth.cpp
   schedule/lift.cpp schedule/relax.cpp schedule/run.cpp schedule/schedule.cpp schedule/untangle.cpp

@@ -84,7 +84,7 @@ TEST_CASE("every back end, instruction set and block size gives the bits of one 
     for (const detail::InstructionSet& set : detail::instruction_sets())
       tunings.push_back({.instruction_set = set.name});
   }
-#ifdef __SANITIZE_ADDRESS__  // which is some 70 times slower
+#ifdef __SANITIZE_ADDRESS__  // which is many times slower
   constexpr int share = 5;
 #else
   constexpr int share = 1;
