@@ -23,6 +23,15 @@ std::string_view name(Code code) {
     case Code::move_limited: return "move_limited";
     case Code::left_unchanged: return "left_unchanged";
     case Code::needs_vtk: return "needs_vtk";
+    case Code::layer_lost: return "layer_lost";
+    case Code::metric_fitted: return "metric_fitted";
+    case Code::unmerged_points: return "unmerged_points";
+    case Code::companion_file: return "companion_file";
+    case Code::still_tangled: return "still_tangled";
+    case Code::regions_ignored: return "regions_ignored";
+    case Code::periodic_pinned: return "periodic_pinned";
+    case Code::data_dropped: return "data_dropped";
+    case Code::foreign_format: return "foreign_format";
   }
   // clang-format on
   return "unknown";

@@ -34,7 +34,8 @@ inline constexpr auto words_of<Target> = std::to_array<Word>({{"auto"}, {"shape"
 template <>
 inline constexpr auto words_of<Boundary> = std::to_array<Word>({{"fixed"}, {"slide"}});
 template <>
-inline constexpr auto words_of<Stop> = std::to_array<Word>({{"converged"}, {"sweep_limit"}, {"cancelled"}});
+inline constexpr auto words_of<Stop> =
+    std::to_array<Word>({{"converged"}, {"sweep_limit"}, {"cancelled"}, {"work_limit"}});
 
 enum class OptionType { boolean, integer, real, choice };
 

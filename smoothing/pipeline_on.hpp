@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mesh/warn.hpp"
+#include "smoothing/assessment.hpp"
 #include "smoothing/engine_on.hpp"
 #include "smoothing/pipeline.hpp"
 #include "smoothing/results.hpp"
@@ -50,8 +51,9 @@ class PipelineOn final : public Pipeline {
     run(schedule, before.survey);
     const Summary<Exec> after = verified_result();
     report.after = after.quality;
+    const Assessment<Exec> assessment = assess_result(workspace_);
     if (tangled && report.sweeps > 0 && !caller_.fields.empty()) warn_of_layers("fields come");
-    store_results(workspace_, before.cell_qualities, after.cell_qualities);
+    store_results(workspace_, before.cell_qualities, after.cell_qualities, assessment);
 
     const double transfer_out = exec_.take_transfer_seconds();
     report.seconds = {.transfer = transfer_in + transfer_out,
@@ -63,7 +65,8 @@ class PipelineOn final : public Pipeline {
   Quality measure() override {
     [[maybe_unused]] const typename Exec::Call call(exec_);
     load();
-    const Summary<Exec> summary = summarize(workspace_, caller_.quality != nullptr);
+    Summary<Exec> summary = summarize(workspace_, caller_.quality != nullptr);
+    deliver(exec_, assess_input(workspace_, summary.quality), caller_.target_quality);
     deliver(exec_, summary.cell_qualities, caller_.quality);
     exec_.finish();
     return summary.quality;

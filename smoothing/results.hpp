@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "smoothing/assessment.hpp"
 #include "smoothing/plane_points.hpp"
 #include "smoothing/resample.hpp"
 
@@ -11,7 +12,7 @@ namespace planish::detail {
 /// To an array that the caller may not have asked for.
 template <class Exec, class Values>
 void deliver(Exec& exec, const Values& values, ElementOf<Values>* to) {
-  if (to != nullptr) exec.deliver(values.data(), values.size(), to);
+  if (to != nullptr && values.size() > 0) exec.deliver(values.data(), values.size(), to);
 }
 
 /// Leaves alone the coordinates that are already right, so a node that did not move keeps its bits.
@@ -47,7 +48,8 @@ Buffer<Exec, Index> node_colors(Exec& exec, const Topology<Exec>& topology) {
 
 /// All that can fail comes first, so that a failure leaves the caller's arrays as they were.
 template <class Exec>
-void store_results(Workspace<Exec>& workspace, const Buffer<Exec, double>& before, const Buffer<Exec, double>& after) {
+void store_results(Workspace<Exec>& workspace, const Buffer<Exec, double>& before, const Buffer<Exec, double>& after,
+                   const Assessment<Exec>& assessment) {
   Exec& exec = workspace.exec;
   const MeshView& caller = workspace.caller;
   const auto nodes = static_cast<Index>(caller.node_count);
@@ -74,6 +76,8 @@ void store_results(Workspace<Exec>& workspace, const Buffer<Exec, double>& befor
   deliver(exec, colors, caller.colors);
   deliver(exec, before, caller.quality_before);
   deliver(exec, after, caller.quality);
+  deliver(exec, assessment.before, caller.target_quality_before);
+  deliver(exec, assessment.after, caller.target_quality);
   exec.finish();
 }
 

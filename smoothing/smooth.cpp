@@ -14,7 +14,11 @@ Report smooth(Mesh& mesh, const Options& options) {
   std::vector<double> before(mesh.cell_count());
   std::vector<double> after(mesh.cell_count());
   std::vector<std::int32_t> colors(mesh.node_count());
+  std::vector<double> target_before(options.assess ? mesh.cell_count() : 0);
+  std::vector<double> target_after(target_before.size());
   MeshView view = mesh.view();
+  view.target_quality_before = target_before.data();
+  view.target_quality = target_after.data();
   view.quality_before = before.data();
   view.quality = after.data();
   view.colors = colors.data();
@@ -22,6 +26,8 @@ Report smooth(Mesh& mesh, const Options& options) {
   mesh.quality_before = std::move(before);
   mesh.quality = std::move(after);
   mesh.colors = std::move(colors);
+  mesh.target_quality_before = std::move(target_before);
+  mesh.target_quality = std::move(target_after);
   return report;
 }
 
@@ -33,10 +39,13 @@ Quality quality(const MeshView& mesh, const Options& options) {
 
 Quality quality(Mesh& mesh, const Options& options) {
   std::vector<double> values(mesh.cell_count());
+  std::vector<double> in_target(options.assess ? mesh.cell_count() : 0);
   MeshView view = mesh.view();
+  view.target_quality = in_target.data();
   view.quality = values.data();
   Quality result = quality(view, options);
   mesh.quality = std::move(values);
+  mesh.target_quality = std::move(in_target);
   return result;
 }
 

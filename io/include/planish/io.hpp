@@ -20,6 +20,9 @@ struct ReadOptions {
 
   bool follow_references = true;  ///< false refuses a file that needs another one (.pvtu, .node and .ele)
   std::size_t max_bytes = 0;      ///< refuse a file that decodes to more than this; 0 sets no limit
+
+  /// More to pin, besides `pin`: each a point array, or a marker, physical group, node string or set.
+  std::vector<std::string> pins{};
 };
 
 /// The file decodes to more than `ReadOptions::max_bytes`.

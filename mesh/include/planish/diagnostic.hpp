@@ -32,6 +32,16 @@ enum class Code {
   left_unchanged,   ///< rounding would have broken a guarantee
 
   needs_vtk,  ///< an error: this build does not read or write VTK files
+
+  layer_lost,       ///< untangling or smoothing changed the height of a wall layer
+  metric_fitted,    ///< the metric was scaled to the cell count
+  unmerged_points,  ///< cells that touch do not share their nodes
+  companion_file,   ///< a file beside the mesh holds values at its nodes, and goes stale
+  still_tangled,    ///< cells stay inverted
+  regions_ignored,  ///< a cell array that looks like regions was not taken for them
+  periodic_pinned,  ///< two boundaries look periodic, so their nodes stay
+  data_dropped,     ///< the file has data that the output will lack
+  foreign_format,   ///< an error: the format is known, but is not read
 };
 
 /// The enumerator's own name, as reports give it.

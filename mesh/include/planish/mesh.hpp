@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -41,6 +42,7 @@ class Integers {
 struct FieldView {
   double* values = nullptr;  ///< `components` values a node, with no gaps
   int components = 1;
+  double fill_value = std::numeric_limits<double>::quiet_NaN();  ///< stands for missing data, as NaN does
 };
 
 enum class Memory { host, device };
@@ -78,12 +80,17 @@ struct MeshView {
   /// What messages call each node and cell, when not its index. Always in host memory.
   const std::int64_t* node_ids = nullptr;
   const std::int64_t* cell_ids = nullptr;
+
+  /// Outputs under Options::assess, a value a cell: its quality against its own target.
+  double* target_quality_before = nullptr;
+  double* target_quality = nullptr;
 };
 
 struct Field {
   std::string name;
   int components = 1;
   std::vector<double> values;
+  double fill_value = std::numeric_limits<double>::quiet_NaN();
 };
 
 /// What `read` keeps of a file so that `write` can hand it back whole.
@@ -117,6 +124,9 @@ struct Mesh {
   std::vector<std::string> warnings;  ///< the messages of `diagnostics`
   std::shared_ptr<const Source> source;
   std::vector<Diagnostic> diagnostics{};  ///< what reading noticed
+
+  std::vector<double> target_quality_before;  ///< filled as `quality_before` and `quality` are, under Options::assess
+  std::vector<double> target_quality;
 
   [[nodiscard]] std::size_t node_count() const { return points.size() / 3; }
   [[nodiscard]] std::size_t cell_count() const {

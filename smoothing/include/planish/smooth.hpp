@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -20,7 +21,8 @@ enum class Method { optimize, laplacian, midpoint };
 /// `metric` appears in reports, for a mesh that has a metric; it cannot be asked for.
 enum class Target { automatic, shape, input, metric };
 enum class Boundary { fixed, slide };
-enum class Stop { converged, sweep_limit, cancelled };
+/// `work_limit`: the worst cell was still gaining when its share of the work, which `tolerance` sets, was spent.
+enum class Stop { converged, sweep_limit, cancelled, work_limit };
 
 /// The word for a value on the command line and in reports: "auto", "cuda", "sweep_limit" and so on.
 std::string_view name(Backend value);
@@ -64,6 +66,12 @@ struct Options {
   /// An exception passes through to the caller, whose arrays then stay untouched.
   std::function<bool(const Progress&)> on_progress{};
   int every = 10;
+
+  double only_below = 0;  ///< move only the nodes round cells under this quality; 0 sets no limit
+  /// A field value that stands for missing data. NaN takes the usual ones: -99999, -9999, and 1e30 or more in size.
+  double no_data = std::numeric_limits<double>::quiet_NaN();
+  bool fit_far_metric = false;  ///< as `fit_metric`, but only if the metric asks for under half or over twice the cells
+  bool assess = false;          ///< also measure what a solver feels, and what changed
 };
 
 /// Throws ArgumentError if an option is out of range.
@@ -83,6 +91,25 @@ struct Quality {
   std::int64_t min_cell = 0;                 ///< the cell that has `min`, by its id if the mesh has ids
   std::array<double, 3> min_location{};      ///< that cell's centre
   std::vector<std::int64_t> inverted_cells;  ///< the first ten, likewise
+
+  // With Options::assess; otherwise 0.
+  double min_edge = 0;
+  double max_area_ratio = 0;         ///< of two cells that share an edge
+  double max_non_orthogonality = 0;  ///< in degrees, between an edge's normal and the line that joins the centroids
+  int max_valence = 0;               ///< the most cells at a node
+  double target_worst = 0;           ///< as `worst` and `mean`, but of each cell against its own target
+  double target_mean = 0;
+  std::int64_t target_min_cell = 0;  ///< the cell that is farthest from its target
+  std::array<double, 3> target_min_location{};
+};
+
+/// What smoothing did to the mesh. Measured with Options::assess.
+struct Change {
+  double move = 0;          ///< the largest, in units of the node's mean input edge length
+  double size = 1;          ///< the factor by which the local cell size changed, at the 99th percentile of the nodes
+  double layer_height = 0;  ///< the largest factor by which a kept layer's height at a wall changed; 0 if there is none
+  std::size_t flips = 0;
+  std::vector<double> fields;  ///< for each field in turn, the relative change of its integral
 };
 
 struct Seconds {
@@ -106,6 +133,7 @@ struct Report {
   Seconds seconds;
   std::vector<std::string> warnings;  ///< the messages of `diagnostics`
   std::vector<Diagnostic> diagnostics{};
+  Change change{};
 };
 
 /// Smooths the mesh in place. Cells that stay inverted are a result, not an error: see `after.inverted`.
