@@ -64,6 +64,7 @@ struct OptionRange {
   double most = unbounded;
   bool below_most = false;   ///< `most` itself is out
   bool zero_is_off = false;  ///< 0 sets no limit; the command says that by leaving the option out, and refuses 0
+  bool optional = false;     ///< NaN, the default, stands for no value; the front ends leave the option out instead
 };
 
 /// A boolean of Options that the front ends set by a word in place of the row's number.
@@ -73,10 +74,17 @@ struct OptionAlternative {
   bool Options::*member = nullptr;
 };
 
+/// A boolean of Options that the front ends set unless the row is given a value. C++ and C leave it to the caller.
+struct OptionFallback {
+  std::string_view name{};
+  bool Options::*member = nullptr;
+};
+
 enum class OptionUse {
   always,
   smoothing,  ///< measuring has no use for it
   progress,   ///< it goes with a callback, which the service and the ParaView panel do not offer
+  library,    ///< the command and the service decide it themselves, and the ParaView panel has no use for it
 };
 
 struct OptionRow {
@@ -87,9 +95,12 @@ struct OptionRow {
   OptionRange range{};
   OptionUse use = OptionUse::always;
   OptionAlternative alternative{};
+  OptionFallback fallback{};
   std::string_view help;
 
   [[nodiscard]] double default_value() const { return member.get({}); }
+  /// Whether giving `default_value` is the same as leaving the option out of a front end.
+  [[nodiscard]] bool shows_default() const { return !range.optional && fallback.member == nullptr; }
   [[nodiscard]] bool admits(double value) const;
   /// Completes "must be": "from 0 to under 180", "one of fixed, slide".
   [[nodiscard]] std::string allowed() const;
@@ -117,7 +128,9 @@ inline constexpr OptionRow option_table[] = {
              "stretching, auto keeps stretching that is clearly deliberate"},
     {.name = "metric_scale", .member = option_member<&Options::metric_scale>, .group = "Aim", .symbol = "X",
      .range = {.least = 1e-30, .most = 1e30}, .alternative = {"fit", "fit_metric", &Options::fit_metric},
-     .help = "Multiply the edge lengths that the metric asks for by this, or fit them to the mesh's cell count"},
+     .fallback = {"fit_far_metric", &Options::fit_far_metric},
+     .help = "Multiply the edge lengths that the metric asks for by this, or fit them to the mesh's cell count. "
+             "Left out, they are fitted if they ask for under half or over twice the cells"},
     {.name = "lonlat", .member = option_member<&Options::lonlat>, .group = "Aim",
      .help = "Coordinates are degrees: measure shape on the sphere"},
     {.name = "z_as_field", .member = option_member<&Options::z_as_field>, .group = "Aim",
@@ -131,6 +144,9 @@ inline constexpr OptionRow option_table[] = {
     {.name = "max_move", .member = option_member<&Options::max_move>, .group = "Constraints", .symbol = "F",
      .range = {.zero_is_off = true}, .use = OptionUse::smoothing,
      .help = "Move no node farther than this many times its mean input edge length"},
+    {.name = "only_below", .member = option_member<&Options::only_below>, .group = "Constraints", .symbol = "Q",
+     .range = {.most = 1, .zero_is_off = true}, .use = OptionUse::smoothing,
+     .help = "Move only the nodes round cells whose quality is under this, as few as will do"},
 
     {.name = "sweeps", .member = option_member<&Options::sweeps>, .group = "Stopping", .symbol = "N",
      .use = OptionUse::smoothing, .help = "The most sweeps to make; 0 moves nothing"},
@@ -147,6 +163,13 @@ inline constexpr OptionRow option_table[] = {
 
     {.name = "every", .member = option_member<&Options::every>, .group = "Pictures", .symbol = "N",
      .range = {.least = 1}, .use = OptionUse::progress, .help = "Sweeps between frames, or reports of progress"},
+
+    {.name = "no_data", .member = option_member<&Options::no_data>, .group = "Output", .symbol = "X",
+     .range = {.least = -OptionRange::unbounded, .optional = true}, .use = OptionUse::smoothing,
+     .help = "A field value that marks missing data, and is not interpolated. It replaces the usual ones: -99999, "
+             "-9999, and 1e30 or more in size"},
+    {.name = "assess", .member = option_member<&Options::assess>, .group = "Output", .use = OptionUse::library,
+     .help = "Also measure what a solver feels, and what changed"},
 };
 // clang-format on
 

@@ -1,6 +1,7 @@
 // The options' words and ranges, as their table gives them.
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "smoothing/option_table.hpp"
 #include "smoothing/targets/table.hpp"
@@ -56,12 +57,14 @@ bool OptionRow::admits(double value) const {
            member.words[static_cast<std::size_t>(value)].askable;
   }
   if (member.type == OptionType::integer && value > std::numeric_limits<int>::max()) return false;
+  if (std::isnan(value)) return range.optional;
   return value >= range.least && (range.below_most ? value < range.most : value <= range.most);
 }
 
 std::string OptionRow::allowed() const {
   if (member.type == OptionType::choice) return one_of(member.words);
   const bool integer = member.type == OptionType::integer;
+  if (range.least == -OptionRange::unbounded) return "a finite number";
   if (range.most == OptionRange::unbounded && !integer) return "a finite number, " + text(range.least) + " or more";
   const double most = integer ? std::min<double>(range.most, std::numeric_limits<int>::max()) : range.most;
   return "from " + text(range.least) + (range.below_most ? " to under " : " to ") + text(most);

@@ -69,6 +69,7 @@ class PipelineOn final : public Pipeline {
     deliver(exec_, assess_input(workspace_, summary.quality), caller_.target_quality);
     deliver(exec_, summary.cell_qualities, caller_.quality);
     exec_.finish();
+    summary.quality.diagnostics = std::move(workspace_.report.diagnostics);
     return summary.quality;
   }
 

@@ -96,6 +96,16 @@ planish_statistics convert(const Quality& quality) {
           .min_cell = quality.min_cell};
 }
 
+planish_assessment assessment_of(const Quality& quality) {
+  return {.min_edge = quality.min_edge,
+          .max_area_ratio = quality.max_area_ratio,
+          .max_non_orthogonality = quality.max_non_orthogonality,
+          .target_worst = quality.target_worst,
+          .target_mean = quality.target_mean,
+          .target_min_cell = quality.target_min_cell,
+          .max_valence = quality.max_valence};
+}
+
 planish_report convert(const Report& report) {
   return {.struct_size = sizeof(planish_report),
           .free_nodes = static_cast<std::int64_t>(report.free_nodes),
@@ -109,10 +119,15 @@ planish_report convert(const Report& report) {
           .after = convert(report.after),
           .transfer_seconds = report.seconds.transfer,
           .setup_seconds = report.seconds.setup,
-          .smooth_seconds = report.seconds.smooth};
+          .smooth_seconds = report.seconds.smooth,
+          .assessed_before = assessment_of(report.before),
+          .assessed_after = assessment_of(report.after),
+          .move = report.change.move,
+          .size_change = report.change.size,
+          .layer_change = report.change.layer_height};
 }
 
-BoundMesh::BoundMesh(const planish_mesh& mesh) {
+BoundMesh::BoundMesh(const planish_mesh& mesh) : field_changes_(mesh.field_changes) {
   if (mesh.integer_size != 4 && mesh.integer_size != 8) {
     throw ArgumentError("integer_size is " + std::to_string(mesh.integer_size) + ", not 4 or 8");
   }
@@ -142,8 +157,14 @@ BoundMesh::BoundMesh(const planish_mesh& mesh) {
            .quality = mesh.quality,
            .colors = mesh.colors,
            .memory = within<Memory>(mesh.memory, 0, PLANISH_MEMORY_DEVICE, "memory"),
-           .stream = mesh.stream};
+           .stream = mesh.stream,
+           .target_quality_before = mesh.target_quality_before,
+           .target_quality = mesh.target_quality};
   if (within(mesh.index_base, 0, 1, "index_base") == 1) count_from_one(cells);
+}
+
+void BoundMesh::take_outputs(const Report& report) const {
+  if (field_changes_ != nullptr) std::ranges::copy(report.change.fields, field_changes_);
 }
 
 void BoundMesh::count_from_one(std::size_t cells) {

@@ -15,6 +15,7 @@ planish_options default_options();
 
 Options convert(const planish_options& options);
 planish_statistics convert(const Quality& quality);
+planish_assessment assessment_of(const Quality& quality);
 planish_report convert(const Report& report);
 
 /// A view of a C mesh, with the copies that counting from 1 needs.
@@ -25,12 +26,15 @@ class BoundMesh {
   BoundMesh& operator=(const BoundMesh&) = delete;
 
   [[nodiscard]] const MeshView& view() const { return view_; }
+  /// Writes those of the mesh's outputs that the library gives in its report.
+  void take_outputs(const Report& report) const;
 
  private:
   void count_from_one(std::size_t cells);
   Integers lowered(const Integers& values, std::size_t largest, const char* name);
 
   MeshView view_;
+  double* field_changes_;
   std::list<std::vector<std::int64_t>> copies_;
 };
 

@@ -15,22 +15,26 @@ void for_each_option(C& c, Cpp& cpp, const Visit& visit) {
   visit("target", c.target, cpp.target);
   visit("metric_scale", c.metric_scale, cpp.metric_scale);
   visit("fit_metric", c.fit_metric, cpp.fit_metric);
+  visit("fit_far_metric", c.fit_far_metric, cpp.fit_far_metric);
   visit("lonlat", c.lonlat, cpp.lonlat);
   visit("z_as_field", c.z_as_field, cpp.z_as_field);
   visit("boundary", c.boundary, cpp.boundary);
   visit("corner_angle", c.corner_angle, cpp.corner_angle);
   visit("max_move", c.max_move, cpp.max_move);
+  visit("only_below", c.only_below, cpp.only_below);
   visit("sweeps", c.sweeps, cpp.sweeps);
   visit("tolerance", c.tolerance, cpp.tolerance);
   visit("backend", c.backend, cpp.backend);
   visit("threads", c.threads, cpp.threads);
   visit("device", c.device, cpp.device);
   visit("every", c.every, cpp.every);
+  visit("no_data", c.no_data, cpp.no_data);
+  visit("assess", c.assess, cpp.assess);
   // end generated
 }
 
 // begin generated constants
-static_assert(std::size(detail::option_table) == 14, "build the target generate");
+static_assert(std::size(detail::option_table) == 17, "build the target generate");
 static_assert(PLANISH_METHOD_OPTIMIZE == 0);
 static_assert(PLANISH_METHOD_LAPLACIAN == 1);
 static_assert(PLANISH_METHOD_MIDPOINT == 2);
@@ -46,6 +50,7 @@ static_assert(PLANISH_BACKEND_CUDA == 2);
 static_assert(PLANISH_STOP_CONVERGED == 0);
 static_assert(PLANISH_STOP_SWEEP_LIMIT == 1);
 static_assert(PLANISH_STOP_CANCELLED == 2);
+static_assert(PLANISH_STOP_WORK_LIMIT == 3);
 // end generated
 
 }  // namespace planish::c

@@ -145,14 +145,34 @@ int planish_report_init(planish_report* report, size_t size) {
 }
 
 int planish_smooth(const planish_mesh* mesh, const planish_options* options, planish_report* report) {
-  return reporting(report, [&] { return planish::smooth(c::BoundMesh(load(mesh)).view(), load(options)); });
+  return reporting(report, [&] {
+    const c::BoundMesh bound(load(mesh));
+    planish::Report result = planish::smooth(bound.view(), load(options));
+    bound.take_outputs(result);
+    return result;
+  });
 }
 
 int planish_quality(const planish_mesh* mesh, const planish_options* options, planish_statistics* statistics) {
   return guarded([&] {
     planish_statistics& result = require(statistics, "statistics");
-    result = c::convert(planish::quality(c::BoundMesh(load(mesh)).view(), load(options)));
-    return Diagnostics();
+    planish::Quality found = planish::quality(c::BoundMesh(load(mesh)).view(), load(options));
+    result = c::convert(found);
+    return std::move(found.diagnostics);
+  });
+}
+
+int planish_assess(const planish_mesh* mesh, const planish_options* options, planish_statistics* statistics,
+                   planish_assessment* assessment) {
+  return guarded([&] {
+    require(statistics, "statistics");
+    require(assessment, "assessment");
+    planish::Options assessing = load(options);
+    assessing.assess = true;
+    planish::Quality found = planish::quality(c::BoundMesh(load(mesh)).view(), assessing);
+    *statistics = c::convert(found);
+    *assessment = c::assessment_of(found);
+    return std::move(found.diagnostics);
   });
 }
 
@@ -165,7 +185,11 @@ int planish_smoother_create(const planish_mesh* mesh, const planish_options* opt
 }
 
 int planish_smoother_smooth(planish_smoother* smoother, planish_report* report) {
-  return reporting(report, [&] { return require(smoother, "smoother").smoother.smooth(); });
+  return reporting(report, [&] {
+    planish::Report result = require(smoother, "smoother").smoother.smooth();
+    smoother->mesh.take_outputs(result);
+    return result;
+  });
 }
 
 void planish_smoother_destroy(planish_smoother* smoother) { delete smoother; }

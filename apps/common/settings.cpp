@@ -69,7 +69,7 @@ Setting from_row(const OptionRow& row) {
   std::ranges::replace(setting.name, '_', '-');
   if (row.alternative.member != nullptr) setting.choices.push_back(row.alternative.word);
   const bool off = row.default_value() == 0 && (setting.is_switch() || row.range.zero_is_off);
-  if (!off) setting.default_word = row.text(row.default_value());
+  if (!off && row.shows_default()) setting.default_word = row.text(row.default_value());
   setting.set = [&row](Settings& settings, Word word) {
     if (row.alternative.member != nullptr && word == row.alternative.word) {
       settings.options.*row.alternative.member = true;
@@ -133,7 +133,9 @@ std::vector<Setting> file_settings() {
 
 std::vector<Setting> gather_settings() {
   std::vector<Setting> settings;
-  for (const OptionRow& row : detail::option_table) settings.push_back(from_row(row));
+  for (const OptionRow& row : detail::option_table) {
+    if (row.use != OptionUse::library) settings.push_back(from_row(row));
+  }
   for (Setting& setting : file_settings()) {
     const auto last_of_group = std::ranges::find(settings.rbegin(), settings.rend(), setting.group, &Setting::group);
     settings.insert(last_of_group == settings.rend() ? settings.end() : last_of_group.base(), std::move(setting));

@@ -47,8 +47,9 @@ std::string reported_choices(fmt::format_string<const char*&, std::string> line,
 std::string python_type(const OptionRow& row) {
   if (row.member.type == OptionType::choice) return fmt::format("Literal[{}]", literals(row.choices()));
   if (row.member.type == OptionType::boolean) return "bool";
-  const std::string number = row.member.type == OptionType::integer ? "int" : "float";
-  return row.alternative.word.empty() ? number : fmt::format("{} | Literal[{}]", number, literal(row.alternative.word));
+  std::string type = row.member.type == OptionType::integer ? "int" : "float";
+  if (!row.alternative.word.empty()) type += fmt::format(" | Literal[{}]", literal(row.alternative.word));
+  return row.shows_default() ? type : type + " | None";
 }
 
 std::string python_options() {
@@ -57,8 +58,8 @@ std::string python_options() {
   for (const OptionRow& row : option_table) {
     const bool boolean = row.member.type == OptionType::boolean;
     const std::string value = !boolean ? row.text(row.default_value()) : row.default_value() != 0 ? "True" : "False";
-    text += fmt::format("    {}: {}\n    \"\"\"{}. Default: {}.\"\"\"\n", row.name, python_type(row), row.full_help(),
-                        value);
+    text += fmt::format("    {}: {}\n    \"\"\"{}.{}\"\"\"\n", row.name, python_type(row), row.full_help(),
+                        row.shows_default() ? " Default: " + value + "." : "");
   }
   return text;
 }
@@ -66,7 +67,7 @@ std::string python_options() {
 std::string c_members() {
   std::string text;
   for (const OptionRow& row : option_table) {
-    for (const std::string_view member : {row.name, row.alternative.name}) {
+    for (const std::string_view member : {row.name, row.alternative.name, row.fallback.name}) {
       if (!member.empty()) text += fmt::format("  visit(\"{0}\", c.{0}, cpp.{0});\n", member);
     }
   }
@@ -96,7 +97,8 @@ std::string number_schema(const OptionRow& row, bool has_default) {
     return digits.find('.') == std::string::npos ? boost::replace_first_copy(digits, "e", ".0e") : digits;
   };
   const char* type = row.member.type == OptionType::integer ? "integer" : "number";
-  std::string schema = fmt::format("type: {}, minimum: {}", type, number(range.least));
+  std::string schema = fmt::format("type: {}", type);
+  if (range.least != -range.unbounded) schema += ", minimum: " + number(range.least);
   if (range.zero_is_off) schema += ", exclusiveMinimum: true";
   if (range.most != range.unbounded) schema += ", maximum: " + number(range.most);
   if (range.below_most) schema += ", exclusiveMaximum: true";
@@ -141,6 +143,7 @@ std::string manual_table() {
     std::string help = boost::replace_all_copy(std::string(setting.help), "*", "\\*");
     if (const OptionRow* row = setting.row; row != nullptr && row->range.zero_is_off) {
       help += fmt::format(". {} is above 0", setting.symbol);
+      if (row->range.most != row->range.unbounded) help += " and at most " + row->text(row->range.most);
     } else if (row != nullptr && row->range.most != row->range.unbounded) {
       help += fmt::format(". {} is {}", setting.symbol, row->allowed());
     }

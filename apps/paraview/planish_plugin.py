@@ -51,8 +51,8 @@ def _table_property(name: str, option: dict[str, Any]) -> Setter:
     if option["choices"]:
         strings = "".join(f'<String value="{word}"/>' for word in option["choices"])
         kind, domain = "String", f'<StringListDomain name="list">{strings}</StringListDomain>'
-    elif option["alternative"]:
-        help_text += f" A number, or {option['alternative']}. Empty takes the default."
+    elif default is None:
+        help_text += f" {', or '.join(filter(None, ['A number', option['alternative']]))}. Empty leaves it out."
         kind, default = "String", ""
     elif isinstance(default, bool):
         kind, default, domain = "Int", int(default), '<BooleanDomain name="bool"/>'
@@ -72,7 +72,7 @@ def _keywords(panel: dict[str, Any]) -> dict[str, Any]:
     """The panel's values as `planish.smooth` takes them."""
     keywords = {keyword: value for keyword, value in panel.items() if value not in ("", None)}
     for keyword, option in TABLE.items():
-        if option["alternative"] and keyword in keywords:
+        if option["default"] is None and keyword in keywords:
             with suppress(ValueError):
                 keywords[keyword] = float(keywords[keyword])
     return keywords

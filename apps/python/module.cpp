@@ -50,7 +50,9 @@ class BoundArrays {
              .memory = memory_of(points),
              .stream = reinterpret_cast<void*>(stream),  // NOLINT(performance-no-int-to-ptr): as Python has it
              .node_ids = data<std::int64_t>(find(arrays, "node_ids")),
-             .cell_ids = data<std::int64_t>(find(arrays, "cell_ids"))};
+             .cell_ids = data<std::int64_t>(find(arrays, "cell_ids")),
+             .target_quality_before = data<double>(find(arrays, "target_quality_before")),
+             .target_quality = data<double>(find(arrays, "target_quality"))};
     for (const nb::handle field : fields) {
       const Array values = hold(field);
       view_.fields.push_back({data<double>(values), components(values)});
@@ -69,11 +71,15 @@ class BoundArrays {
 
   nb::dict smooth(nb::handle on_progress) {
     on_progress_ = on_progress;
-    return to_dict(unlocked([&] { return smoother_ ? smoother_->smooth() : planish::smooth(view_, options_); }));
+    return to_dict(unlocked([&] { return smoother_ ? smoother_->smooth() : planish::smooth(view_, options_); }),
+                   options_);
   }
 
   nb::dict quality() {
-    return to_dict(unlocked([&] { return planish::quality(view_, options_); }));
+    const Quality found = unlocked([&] { return planish::quality(view_, options_); });
+    nb::dict figures = to_dict(found, options_);
+    figures["diagnostics"] = to_diagnostics(found.diagnostics);
+    return figures;
   }
 
  private:

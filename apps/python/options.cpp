@@ -46,6 +46,7 @@ bool is_alternative(const OptionRow& row, nb::handle value) {
 }
 
 nb::object default_of(const OptionRow& row) {
+  if (!row.shows_default()) return nb::none();
   const double value = row.default_value();
   if (row.member.type == OptionType::choice) return nb::cast(row.text(value));
   if (row.member.type == OptionType::boolean) return nb::cast(value != 0);
@@ -56,10 +57,15 @@ nb::object default_of(const OptionRow& row) {
 
 Options read_options(const nb::dict& keywords) {
   Options options;
+  for (const OptionRow& row : detail::option_table) {
+    if (row.fallback.member != nullptr) options.*row.fallback.member = true;
+  }
   for (const auto& [keyword, value] : keywords) {
     const auto name = nb::cast<std::string>(keyword);
     const OptionRow* row = detail::find_option(name);
     if (row == nullptr) throw nb::type_error(("unexpected keyword argument '" + name + "'").c_str());
+    if (value.is_none() && !row->shows_default()) continue;
+    if (row->fallback.member != nullptr) options.*row->fallback.member = false;
     if (is_alternative(*row, value)) {
       options.*row->alternative.member = true;
     } else {
@@ -72,7 +78,7 @@ Options read_options(const nb::dict& keywords) {
 nb::list describe_options() {
   nb::list rows;
   for (const OptionRow& row : detail::option_table) {
-    if (row.use == detail::OptionUse::progress) continue;
+    if (row.use == detail::OptionUse::progress || row.use == detail::OptionUse::library) continue;
     nb::dict described;
     described["keyword"] = row.name;
     described["default"] = default_of(row);

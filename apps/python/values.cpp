@@ -24,23 +24,41 @@ nb::dict dict(Keywords&&... keywords) {
   return nb::borrow<nb::dict>(nb::dict().type()(std::forward<Keywords>(keywords)...));
 }
 
-}  // namespace
-
-nb::dict to_dict(const Quality& quality) {
-  return dict("min"_a = quality.min, "worst"_a = quality.worst, "p1"_a = quality.p1, "mean"_a = quality.mean,
-              "inverted"_a = quality.inverted, "min_angle"_a = quality.min_angle, "max_angle"_a = quality.max_angle,
-              "histogram"_a = to_tuple(quality.histogram), "min_cell"_a = quality.min_cell,
-              "min_location"_a = to_tuple(quality.min_location), "inverted_cells"_a = to_tuple(quality.inverted_cells));
+nb::dict assessed(const Quality& quality) {
+  return dict("min_edge"_a = quality.min_edge, "max_area_ratio"_a = quality.max_area_ratio,
+              "max_non_orthogonality"_a = quality.max_non_orthogonality, "max_valence"_a = quality.max_valence,
+              "target_worst"_a = quality.target_worst, "target_mean"_a = quality.target_mean,
+              "target_min_cell"_a = quality.target_min_cell,
+              "target_min_location"_a = to_tuple(quality.target_min_location));
 }
 
-nb::dict to_dict(const Report& report) {
+nb::dict to_dict(const Change& change) {
+  return dict("move"_a = change.move, "size"_a = change.size,
+              "layer_height"_a = change.layer_height != 0 ? nb::cast(change.layer_height) : nb::none(),
+              "flips"_a = change.flips, "fields"_a = to_tuple(change.fields));
+}
+
+}  // namespace
+
+nb::dict to_dict(const Quality& quality, const Options& options) {
+  nb::dict figures =
+      dict("min"_a = quality.min, "worst"_a = quality.worst, "p1"_a = quality.p1, "mean"_a = quality.mean,
+           "inverted"_a = quality.inverted, "min_angle"_a = quality.min_angle, "max_angle"_a = quality.max_angle,
+           "histogram"_a = to_tuple(quality.histogram), "min_cell"_a = quality.min_cell,
+           "min_location"_a = to_tuple(quality.min_location), "inverted_cells"_a = to_tuple(quality.inverted_cells));
+  if (options.assess) figures.update(assessed(quality));
+  return figures;
+}
+
+nb::dict to_dict(const Report& report, const Options& options) {
   const Seconds& seconds = report.seconds;
   return dict("nodes"_a = report.nodes, "cells"_a = report.cells, "free_nodes"_a = report.free_nodes,
               "colors"_a = report.colors, "backend"_a = name(report.backend), "method"_a = name(report.method),
               "target"_a = name(report.target), "sweeps"_a = report.sweeps, "stop"_a = name(report.stop),
-              "before"_a = to_dict(report.before), "after"_a = to_dict(report.after),
+              "before"_a = to_dict(report.before, options), "after"_a = to_dict(report.after, options),
               "seconds"_a = nb::make_tuple(seconds.transfer, seconds.setup, seconds.smooth),
-              "diagnostics"_a = to_diagnostics(report.diagnostics));
+              "diagnostics"_a = to_diagnostics(report.diagnostics),
+              "change"_a = options.assess ? nb::object(to_dict(report.change)) : nb::none());
 }
 
 nb::dict to_dict(const Hardware& hardware) {

@@ -9,8 +9,9 @@ namespace planish::python {
 
 namespace nb = nanobind;
 
-nb::dict to_dict(const Quality& quality);
-nb::dict to_dict(const Report& report);
+/// Figures that the options did not ask for are left out.
+nb::dict to_dict(const Quality& quality, const Options& options);
+nb::dict to_dict(const Report& report, const Options& options);
 nb::dict to_dict(const Hardware& hardware);
 
 }  // namespace planish::python

@@ -27,6 +27,7 @@ paths:
         - $ref: "#/components/parameters/boundary"
         - $ref: "#/components/parameters/corner-angle"
         - $ref: "#/components/parameters/max-move"
+        - $ref: "#/components/parameters/only-below"
         - $ref: "#/components/parameters/pin"
         - $ref: "#/components/parameters/regions"
         - $ref: "#/components/parameters/sweeps"
@@ -34,6 +35,7 @@ paths:
         - $ref: "#/components/parameters/backend"
         - $ref: "#/components/parameters/threads"
         - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/no-data"
         - $ref: "#/components/parameters/carry"
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/encoding"
@@ -109,8 +111,8 @@ components:
     metric-scale:
       name: metric-scale
       in: query
-      schema: {type: string, default: "1"}
-      description: "X|fit: Multiply the edge lengths that the metric asks for by this, or fit them to the mesh's cell count"
+      schema: {type: string}
+      description: "X|fit: Multiply the edge lengths that the metric asks for by this, or fit them to the mesh's cell count. Left out, they are fitted if they ask for under half or over twice the cells"
     lonlat:
       name: lonlat
       in: query
@@ -141,6 +143,11 @@ components:
       in: query
       schema: {type: number, minimum: 0, exclusiveMinimum: true}
       description: "Move no node farther than this many times its mean input edge length"
+    only-below:
+      name: only-below
+      in: query
+      schema: {type: number, minimum: 0, exclusiveMinimum: true, maximum: 1}
+      description: "Move only the nodes round cells whose quality is under this, as few as will do"
     pin:
       name: pin
       in: query
@@ -176,6 +183,11 @@ components:
       in: query
       schema: {type: integer, minimum: 0}
       description: "Which GPU"
+    no-data:
+      name: no-data
+      in: query
+      schema: {type: number}
+      description: "A field value that marks missing data, and is not interpolated. It replaces the usual ones: -99999, -9999, and 1e30 or more in size"
     carry:
       name: carry
       in: query
@@ -250,7 +262,7 @@ components:
     ReportedBackend: {type: string, enum: ["cpu", "cuda"]}
     ReportedMethod: {type: string, enum: ["optimize", "laplacian", "midpoint"]}
     ReportedTarget: {type: string, enum: ["shape", "input", "metric"]}
-    ReportedStop: {type: string, enum: ["converged", "sweep_limit"]}
+    ReportedStop: {type: string, enum: ["converged", "sweep_limit", "work_limit"]}
     # end generated
     Code: {type: string, description: "What programs go by, such as `metric_mismatch`. Later versions add codes"}
     Diagnostic:

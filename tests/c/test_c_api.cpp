@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -108,16 +109,16 @@ TEST_CASE_FIXTURE(Fan, "warnings and errors have codes") {
 
 TEST_CASE_FIXTURE(Fan, "each option has the library's default, and the table's range") {
   const planish::Options defaults;
-  planish::c::for_each_option(options, defaults,
-                              [&]<class C, class Cpp>(const std::string& name, C& member, Cpp value) {
-                                CAPTURE(name);
-                                CHECK(member == static_cast<C>(value));
-                                if constexpr (!std::is_same_v<Cpp, bool>) {
-                                  member = std::numeric_limits<C>::lowest();
-                                  refused(PLANISH_ERROR_ARGUMENT, name + " is -");
-                                  member = static_cast<C>(value);
-                                }
-                              });
+  planish::c::for_each_option(
+      options, defaults, [&]<class C, class Cpp>(const std::string& name, C& member, Cpp value) {
+        CAPTURE(name);
+        CHECK((member == static_cast<C>(value) || (std::isnan(member) && name == "no_data")));
+        if constexpr (!std::is_same_v<Cpp, bool>) {
+          member = std::is_integral_v<C> ? std::numeric_limits<C>::lowest() : -std::numeric_limits<C>::infinity();
+          refused(PLANISH_ERROR_ARGUMENT, name + " is -");
+          member = static_cast<C>(value);
+        }
+      });
   options.every = std::int64_t{1} << 32;
   refused(PLANISH_ERROR_ARGUMENT, "every is 4294967296");
 }

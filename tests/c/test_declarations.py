@@ -15,6 +15,7 @@ TYPES = {
     "pointer": ("type(c_ptr)", ctypes.c_void_p),
     "function": ("type(c_funptr)", ctypes.c_void_p),
     "planish_statistics": ("type(planish_statistics)", ctypes.c_int64 * 8),
+    "planish_assessment": ("type(planish_assessment)", ctypes.c_int64 * 7),
 }
 
 

@@ -156,7 +156,7 @@ def test_cuda_runs_or_says_why_not(grid):
 
 def test_a_warning_has_a_code_and_advice_in_keywords(grid):
     points, cells = grid()
-    report = planish.smooth(points, cells, metric=np.full(144, 1e-3), sweeps=1).report
+    report = planish.smooth(points, cells, metric=np.full(144, 1e-3), metric_scale=1, sweeps=1).report
     (note,) = report.diagnostics
     assert (note.code, report.warnings) == ("metric_mismatch", (note.message,))
     assert note.message == f"{note.finding}; try metric_scale='fit'"

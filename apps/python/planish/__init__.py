@@ -15,7 +15,7 @@ from ._errors import ArgumentError, DeviceError, Diagnostic, Error, FileError, M
 from ._files import FileAdapter, Mesh, read, write
 from ._meshes import MeshAdapter
 from ._meshio import MeshioAdapter
-from ._types import Array, CellQuality, Device, Hardware, Options, Quality, Report, Result, Seconds
+from ._types import Array, CellQuality, Change, Device, Hardware, Options, Quality, Report, Result, Seconds
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 __all__ = [
     "ArgumentError",
     "CellQuality",
+    "Change",
     "Device",
     "DeviceError",
     "Diagnostic",

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._errors import ArgumentError
+from ._errors import ArgumentError, Diagnostic
 from ._spaces import Space, dtype_of, space_of
-from ._types import Array, CellQuality, Quality, Report, Result, Seconds
+from ._types import Array, CellQuality, Change, Quality, Report, Result, Seconds
 
 _INTEGERS = ("int", "uint")
 _REALS = ("float", "bfloat", *_INTEGERS)
@@ -132,7 +132,7 @@ class ArrayMesh:
         return arrays
 
     def _bind(self, moving: bool, outputs: tuple[str, ...] = ()) -> dict[str, Array]:
-        """Hands the arrays to the library, and returns the output arrays of these names."""
+        """Hands the arrays to the library, and returns the output arrays of these names and their target twins."""
         arrays = self._bind_nodes(moving) | self._bind_cells()
         if self._keywords.pop("carry", None):
             raise ArgumentError("carry is for a meshio or VTK mesh; with arrays, only `fields` are resampled")
@@ -141,21 +141,28 @@ class ArrayMesh:
         if self._whole is not None:
             arrays |= {name: ids for name, ids in self._whole.constants().items() if name in ("node_ids", "cell_ids")}
             single |= self._whole.single_precision
+        if self._keywords.get("assess"):
+            outputs += tuple(f"target_{name}" for name in outputs if name.startswith("quality"))
         shapes = {"colors": (len(points), "int32")}
         made = {name: self._space.empty(*shapes.get(name, (self._cells, "float64"))) for name in outputs}
         fields = [field for field, _ in self._fields.values()]
         self._native = _core.BoundArrays(arrays | made, fields, self._keywords, single, self._space)
         return made
 
+    def _after_reading(self, diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:
+        """These, after what reading the mesh noticed."""
+        earlier = () if self._whole is None else self._whole.diagnostics()
+        answered = "looks_like_degrees" if self._keywords.get("lonlat") else None
+        return (*(diagnostic for diagnostic in earlier if diagnostic.code != answered), *diagnostics)
+
     def _run(self) -> Report:
         report = self._native.smooth(self._on_progress)
         for original, work in self._outputs:
             original[...] = work
         before, after, seconds = report.pop("before"), report.pop("after"), report.pop("seconds")
-        if self._whole is not None:
-            answered = "looks_like_degrees" if self._keywords.get("lonlat") else None
-            earlier = (diagnostic for diagnostic in self._whole.diagnostics() if diagnostic.code != answered)
-            report["diagnostics"] = (*earlier, *report["diagnostics"])
+        if (change := report["change"]) is not None:
+            report["change"] = Change(**change | {"fields": dict(zip(self._fields, change["fields"], strict=False))})
+        report["diagnostics"] = self._after_reading(report["diagnostics"])
         report["warnings"] = tuple(diagnostic.message for diagnostic in report["diagnostics"])
         return Report(before=Quality(**before), after=Quality(**after), seconds=Seconds(*seconds), **report)
 
@@ -170,8 +177,10 @@ class ArrayMesh:
 
     def quality(self) -> CellQuality:
         with self._space.active():
-            values = self._bind(moving=False, outputs=("quality",))["quality"]
-            return CellQuality(**self._native.quality(), values=values)
+            outputs = self._bind(moving=False, outputs=("quality",))
+            figures = self._native.quality()
+            figures["diagnostics"] = self._after_reading(figures["diagnostics"])
+            return CellQuality(**figures, values=outputs["quality"], target_values=outputs.get("target_quality"))
 
     def prepare(self) -> None:
         with self._space.active():

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias, TypedDict
 ReportedBackend: TypeAlias = Literal["cpu", "cuda"]
 ReportedMethod: TypeAlias = Literal["optimize", "laplacian", "midpoint"]
 ReportedTarget: TypeAlias = Literal["shape", "input", "metric"]
-ReportedStop: TypeAlias = Literal["converged", "sweep_limit", "cancelled"]
+ReportedStop: TypeAlias = Literal["converged", "sweep_limit", "cancelled", "work_limit"]
 
 
 class TableOptions(TypedDict, total=False):
@@ -15,8 +15,8 @@ class TableOptions(TypedDict, total=False):
     """How a node is moved. Default: optimize."""
     target: Literal["auto", "shape", "input"]
     """Without a metric: shape aims at equilateral and square cells, input keeps the mesh's sizes and stretching, auto keeps stretching that is clearly deliberate. Default: auto."""
-    metric_scale: float | Literal["fit"]
-    """Multiply the edge lengths that the metric asks for by this, or fit them to the mesh's cell count. Default: 1."""
+    metric_scale: float | Literal["fit"] | None
+    """Multiply the edge lengths that the metric asks for by this, or fit them to the mesh's cell count. Left out, they are fitted if they ask for under half or over twice the cells."""
     lonlat: bool
     """Coordinates are degrees: measure shape on the sphere. Default: False."""
     z_as_field: bool
@@ -27,6 +27,8 @@ class TableOptions(TypedDict, total=False):
     """A sliding boundary that turns by more degrees than this has a corner. Default: 30."""
     max_move: float
     """Move no node farther than this many times its mean input edge length; 0 sets no limit. Default: 0."""
+    only_below: float
+    """Move only the nodes round cells whose quality is under this, as few as will do; 0 sets no limit. Default: 0."""
     sweeps: int
     """The most sweeps to make; 0 moves nothing. Default: 10000."""
     tolerance: float
@@ -39,4 +41,8 @@ class TableOptions(TypedDict, total=False):
     """Which GPU. Default: 0."""
     every: int
     """Sweeps between frames, or reports of progress. Default: 10."""
+    no_data: float | None
+    """A field value that marks missing data, and is not interpolated. It replaces the usual ones: -99999, -9999, and 1e30 or more in size."""
+    assess: bool
+    """Also measure what a solver feels, and what changed. Default: False."""
     # end generated

@@ -1,7 +1,7 @@
 """What the functions take and return."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, TypeAlias
 
 from ._errors import Diagnostic
@@ -60,6 +60,22 @@ class Quality:
     inverted_cells: tuple[int, ...] = field(repr=False)
     """The first ten."""
 
+    _: KW_ONLY
+    min_edge: float | None = None
+    """This and the figures after it are None without `assess`."""
+    max_area_ratio: float | None = None
+    """Of two cells that share an edge."""
+    max_non_orthogonality: float | None = None
+    """In degrees, between an edge's normal and the line that joins the centroids."""
+    max_valence: int | None = None
+    """The most cells at a node."""
+    target_worst: float | None = None
+    """As `worst`, but of each cell against its own target."""
+    target_mean: float | None = None
+    target_min_cell: int | None = field(repr=False, default=None)
+    """The cell that is farthest from its target."""
+    target_min_location: tuple[float, float, float] | None = field(repr=False, default=None)
+
 
 @dataclass(frozen=True)
 class CellQuality(Quality):
@@ -67,6 +83,24 @@ class CellQuality(Quality):
 
     values: Array = field(repr=False, compare=False)
     """The quality of each triangle and quad."""
+    target_values: Array | None = field(repr=False, compare=False, default=None)
+    """With `assess`, the same against each cell's own target."""
+    diagnostics: tuple[Diagnostic, ...] = field(compare=False, default=())
+
+
+@dataclass(frozen=True)
+class Change:
+    """What smoothing did to the mesh."""
+
+    move: float
+    """The largest, in units of the node's mean input edge length."""
+    size: float
+    """The factor by which the local cell size changed, at the 99th percentile of the nodes."""
+    layer_height: float | None
+    """The largest factor by which a kept layer's height at a wall changed, if there is such a layer."""
+    flips: int
+    fields: dict[str, float] = field(hash=False)
+    """The relative change of each resampled field's integral."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +131,8 @@ class Report:
     warnings: tuple[str, ...]
     """The messages of `diagnostics`."""
     diagnostics: tuple[Diagnostic, ...] = ()
+    change: Change | None = None
+    """None without `assess`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +150,9 @@ class Result:
     """The resampled point fields."""
     mesh: Any = field(repr=False, default=None)
     """The smoothed mesh, when a whole mesh was given."""
+    target_quality: Array | None = field(repr=False, default=None)
+    """With `assess`, the quality of each triangle and quad against its own target."""
+    target_quality_before: Array | None = field(repr=False, default=None)
 
 
 @dataclass(frozen=True)

@@ -101,6 +101,8 @@ struct Quality {
   double target_mean = 0;
   std::int64_t target_min_cell = 0;  ///< the cell that is farthest from its target
   std::array<double, 3> target_min_location{};
+
+  std::vector<Diagnostic> diagnostics{};  ///< what `quality` noticed; smoothing puts them in the Report instead
 };
 
 /// What smoothing did to the mesh. Measured with Options::assess.
@@ -140,7 +142,7 @@ struct Report {
 Report smooth(const MeshView& mesh, const Options& options = {});
 Report smooth(Mesh& mesh, const Options& options = {});
 
-/// Measures the mesh and moves nothing. Of the view's outputs, only `quality` is written.
+/// Measures the mesh and moves nothing. Of the view's outputs, only `quality` and `target_quality` are written.
 Quality quality(const MeshView& mesh, const Options& options = {});
 Quality quality(Mesh& mesh, const Options& options = {});
 

@@ -11,7 +11,7 @@ module planish
     enumerator :: planish_method_optimize = 0, planish_method_laplacian, planish_method_midpoint
     enumerator :: planish_target_auto = 0, planish_target_shape, planish_target_input, planish_target_metric
     enumerator :: planish_boundary_fixed = 0, planish_boundary_slide
-    enumerator :: planish_stop_converged = 0, planish_stop_sweep_limit, planish_stop_cancelled
+    enumerator :: planish_stop_converged = 0, planish_stop_sweep_limit, planish_stop_cancelled, planish_stop_work_limit
   end enum
 
   type, bind(c) :: planish_field
@@ -35,6 +35,7 @@ module planish
     type(c_ptr) :: metric
     integer(c_int32_t) :: metric_components, single_precision
     type(c_ptr) :: quality_before, quality, colors
+    type(c_ptr) :: target_quality_before, target_quality, field_changes
   end type
 
   type, bind(c) :: planish_options
@@ -44,11 +45,18 @@ module planish
     type(c_funptr) :: on_progress
     type(c_ptr) :: user_data
     integer(c_int64_t) :: every
+    real(c_double) :: only_below, no_data
+    integer(c_int32_t) :: fit_far_metric, assess
   end type
 
   type, bind(c) :: planish_statistics
     real(c_double) :: min, worst, p1, mean, min_angle, max_angle
     integer(c_int64_t) :: inverted, min_cell
+  end type
+
+  type, bind(c) :: planish_assessment
+    real(c_double) :: min_edge, max_area_ratio, max_non_orthogonality, target_worst, target_mean
+    integer(c_int64_t) :: target_min_cell, max_valence
   end type
 
   type, bind(c) :: planish_report
@@ -57,6 +65,8 @@ module planish
     integer(c_int32_t) :: colors, backend, method, target, sweeps, stop
     type(planish_statistics) :: before, after
     real(c_double) :: transfer_seconds, setup_seconds, smooth_seconds
+    type(planish_assessment) :: assessed_before, assessed_after
+    real(c_double) :: move, size_change, layer_change
   end type
 
   interface
@@ -91,6 +101,14 @@ module planish
       type(planish_mesh) :: mesh
       type(planish_options), optional :: options
       type(planish_statistics), intent(out) :: statistics
+    end function
+
+    integer(c_int) function planish_assess(mesh, options, statistics, assessment) bind(c)
+      import
+      type(planish_mesh) :: mesh
+      type(planish_options), optional :: options
+      type(planish_statistics), intent(out) :: statistics
+      type(planish_assessment), intent(out) :: assessment
     end function
 
     integer(c_int) function planish_smoother_create(mesh, options, smoother) bind(c)

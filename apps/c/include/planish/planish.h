@@ -28,7 +28,12 @@ enum { PLANISH_BACKEND_AUTO = 0, PLANISH_BACKEND_CPU = 1, PLANISH_BACKEND_CUDA =
 enum { PLANISH_METHOD_OPTIMIZE = 0, PLANISH_METHOD_LAPLACIAN = 1, PLANISH_METHOD_MIDPOINT = 2 };
 enum { PLANISH_TARGET_AUTO = 0, PLANISH_TARGET_SHAPE = 1, PLANISH_TARGET_INPUT = 2, PLANISH_TARGET_METRIC = 3 };
 enum { PLANISH_BOUNDARY_FIXED = 0, PLANISH_BOUNDARY_SLIDE = 1 };
-enum { PLANISH_STOP_CONVERGED = 0, PLANISH_STOP_SWEEP_LIMIT = 1, PLANISH_STOP_CANCELLED = 2 };
+enum {
+  PLANISH_STOP_CONVERGED = 0,
+  PLANISH_STOP_SWEEP_LIMIT = 1,
+  PLANISH_STOP_CANCELLED = 2,
+  PLANISH_STOP_WORK_LIMIT = 3
+};
 
 /* A point field that is resampled in place at the nodes' new positions. */
 typedef struct planish_field {
@@ -70,6 +75,11 @@ typedef struct planish_mesh {
   double* quality_before; /* output, a value a cell */
   double* quality;        /* output, a value a cell */
   int32_t* colors;        /* output, a value a node; -1 on fixed nodes */
+
+  /* Outputs with the option `assess`. */
+  double* target_quality_before; /* a value a cell: its quality against its own target */
+  double* target_quality;
+  double* field_changes; /* a value a field: the relative change of its integral; always on the host */
 } planish_mesh;
 
 /* Each member means what its namesake in planish/smooth.hpp does, and has the same default. */
@@ -94,6 +104,11 @@ typedef struct planish_options {
   int (*on_progress)(void* user_data, int32_t sweep, double fraction);
   void* user_data;
   int64_t every;
+
+  double only_below;
+  double no_data;
+  int32_t fit_far_metric;
+  int32_t assess;
 } planish_options;
 
 /* Cell quality is 1 for an ideal cell, 0 for a flat one and negative when inverted. This struct will not grow. */
@@ -107,6 +122,17 @@ typedef struct planish_statistics {
   int64_t inverted;
   int64_t min_cell; /* the cell that has `min` */
 } planish_statistics;
+
+/* What a solver feels, and the cells against their own targets. This struct will not grow. */
+typedef struct planish_assessment {
+  double min_edge;
+  double max_area_ratio;        /* of two cells that share an edge */
+  double max_non_orthogonality; /* in degrees, between an edge's normal and the line that joins the centroids */
+  double target_worst;          /* as `worst` and `mean`, but of each cell against its own target */
+  double target_mean;
+  int64_t target_min_cell; /* the cell that is farthest from its target */
+  int64_t max_valence;     /* the most cells at a node */
+} planish_assessment;
 
 typedef struct planish_report {
   size_t struct_size;
@@ -122,6 +148,13 @@ typedef struct planish_report {
   double transfer_seconds;
   double setup_seconds;
   double smooth_seconds;
+
+  /* Measured with the option `assess`. */
+  planish_assessment assessed_before;
+  planish_assessment assessed_after;
+  double move;         /* the largest, in units of the node's mean input edge length */
+  double size_change;  /* the factor by which the local cell size changed, at the 99th percentile of the nodes */
+  double layer_change; /* the largest factor by which a kept layer's height at a wall changed; 0 if there is none */
 } planish_report;
 
 /* Set the defaults. `size` is the size of the caller's struct. */
@@ -134,6 +167,10 @@ int planish_smooth(const planish_mesh* mesh, const planish_options* options, pla
 
 /* Measures the mesh and moves nothing. Of the mesh's outputs, only `quality` is written. */
 int planish_quality(const planish_mesh* mesh, const planish_options* options, planish_statistics* statistics);
+
+/* The same with the option `assess` set, which also writes `target_quality`. */
+int planish_assess(const planish_mesh* mesh, const planish_options* options, planish_statistics* statistics,
+                   planish_assessment* assessment);
 
 /* Keeps the set-up of a mesh whose points change between calls. Creating it reads the cells, regions, pins and lines;
  * the mesh's other arrays must outlive their use. */
