@@ -4,10 +4,13 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <boost/algorithm/string/split.hpp>
 #include <memory>
+#include <set>
 #include <sstream>
 
 #include "apps/common/files.hpp"
+#include "apps/common/number.hpp"
 #include "io/formats.hpp"
 #include "io/text.hpp"
 
@@ -19,7 +22,8 @@ namespace fs = std::filesystem;
 constexpr std::size_t help_column = 30;
 constexpr const char* commands = "name a command: smooth, quality, devices or serve";
 constexpr const char* exit_statuses =
-    "Exit status: 0 done; 1 failed, nothing written; 2 bad usage; 3 done, but the mesh has inverted cells.";
+    "Exit status: 0 done; 1 failed, nothing written; 2 bad usage; 3 done, but the mesh has inverted cells;\n"
+    "4 done, but a figure misses --require.";
 
 /// Breaks the text into lines that fit beside the options' names on a screen of 100 columns.
 std::string wrapped(std::string_view text) {
@@ -46,22 +50,49 @@ CLI::Option* add_path(CLI::App& command, const std::string& names, const std::st
                       std::string_view help) {
   const auto set = [&path, names](const std::string& word) {
     if (word.empty()) throw ArgumentError(names + ": the name is empty");
+    if (word == "-") throw ArgumentError(names + ": give a file's name; '-' does not stand for a standard stream here");
     path = word;
   };
   return command.add_option_function<std::string>(names, set, wrapped(help))->type_name(kind);
 }
 
+/// Triangle's two files are one mesh, and a pattern such as "mesh.*" names both.
+std::vector<fs::path> inputs_named(const std::vector<std::string>& names) {
+  std::vector<fs::path> inputs;
+  std::set<fs::path> partners;
+  for (const std::string& name : names) {
+    if (name == "-") throw ArgumentError("INPUT: give a file's name, or /dev/stdin, in place of '-'");
+    if (partners.contains(name)) continue;
+    const std::string extension = io::extension_of(inputs.emplace_back(name));
+    if (extension == ".node") partners.insert(io::sibling(name, ".ele"));
+    if (extension == ".ele") partners.insert(io::sibling(name, ".node"));
+  }
+  return inputs;
+}
+
+Box parse_zoom(const std::string& text) try {
+  std::vector<std::string> words;
+  boost::split(words, text, [](char letter) { return letter == ','; });
+  if (words.size() != 4) throw ArgumentError("give four numbers, as XMIN,YMIN,XMAX,YMAX");
+  const auto number = [&words](std::size_t place) { return parse_number<double>(io::trim(words[place])); };
+  const Box box{{number(0), number(1)}, {number(2), number(3)}};
+  if (box.size().x <= 0 || box.size().y <= 0) throw ArgumentError("XMIN must be below XMAX, and YMIN below YMAX");
+  if (!std::isfinite(box.size().x + box.size().y)) throw ArgumentError("the box is too large");
+  return box;
+} catch (const ArgumentError& error) {
+  throw ArgumentError(std::string("--zoom: ") + error.what());
+}
+
 CLI::App& add_file_command(CLI::App& app, Task task, Arguments& arguments, Words& words) {
   CLI::App& command = task == Task::smooth ? *app.add_subcommand("smooth", "Move nodes so that cells get better")
-                                           : *app.add_subcommand("quality", "Measure a mesh and move nothing");
+                                           : *app.add_subcommand("quality", "Measure meshes and move nothing");
   const auto set_inputs = [&arguments](const std::vector<std::string>& names) {
-    arguments.inputs.assign(names.begin(), names.end());
+    arguments.inputs = inputs_named(names);
   };
   command.add_option_function<std::vector<std::string>>("INPUT", set_inputs)
       ->description("VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, SMS or Triangle")
       ->type_name("")
-      ->expected(1, task == Task::smooth ? -1 : 1)
-      ->allow_extra_args(task == Task::smooth)
+      ->expected(1, -1)
       ->required();
   add_path(command, "-o,--output", "FILE", arguments.output,
            task == Task::smooth ? "The result: .vtu, .vtp, .vtk or the input's own format. May be the input"
@@ -85,9 +116,14 @@ void add_smooth(CLI::App& app, Arguments& arguments, Words& words) {
   CLI::Option* history = add_path(command, "--history", "FILE.pvd", arguments.history, "Frames that play in ParaView");
   command.get_option("--every")->needs(history);
   history->group("Pictures")->excludes(batch);
-  add_path(command, "--plot", "FILE.svg", arguments.plot, "Before and after, with histograms and the worst cells")
+  CLI::Option* plot =
+      add_path(command, "--plot", "FILE.svg", arguments.plot, "Before and after, with histograms and the worst cells");
+  plot->group("Pictures")->excludes(batch);
+  const auto set_zoom = [&arguments](const std::string& text) { arguments.zoom = parse_zoom(text); };
+  command.add_option_function<std::string>("--zoom", set_zoom, "Plot only this box. A thin one is stretched")
+      ->type_name("XMIN,YMIN,XMAX,YMAX")
       ->group("Pictures")
-      ->excludes(batch);
+      ->needs(plot);
   batch->excludes("--output");
   for (const Setting& setting : all_settings()) {
     if (setting.batch_only) command.get_option("--" + setting.name)->needs(batch);
@@ -125,8 +161,11 @@ void check_extension(const std::string& option, const fs::path& path, const std:
 
 void check_files(const Arguments& arguments) {
   const bool smoothing = arguments.settings.task == Task::smooth;
-  if (arguments.inputs.size() > 1 && arguments.out_dir.empty()) {
+  if (smoothing && arguments.inputs.size() > 1 && arguments.out_dir.empty()) {
     throw ArgumentError("give one input and -o OUTPUT, or many inputs and --out-dir DIR");
+  }
+  if (arguments.inputs.size() > 1 && !arguments.output.empty()) {
+    throw ArgumentError("--output: an annotated copy is made of one input at a time");
   }
   if (smoothing && arguments.output.empty() && arguments.out_dir.empty()) {
     throw ArgumentError("say where the result goes, with -o OUTPUT or --out-dir DIR");
@@ -136,6 +175,14 @@ void check_files(const Arguments& arguments) {
   check_extension("--history", arguments.history, {".pvd"});
   if (const std::string name = arguments.history.filename(); name != io::printable(name)) {
     throw ArgumentError("--history: a .pvd file cannot hold a name that is not UTF-8 text");
+  }
+}
+
+/// Throws for a word that is spelt as in Python, such as --max_move.
+void check_spelling(const std::vector<std::string>& unknown, Task task) {
+  for (const std::string& word : unknown) {
+    const std::string flag = word.substr(0, word.find('='));
+    if (flag.starts_with("--") && flag.find('_') != std::string::npos) find_setting(flag.substr(2), task);
   }
 }
 
@@ -164,6 +211,8 @@ Arguments parse_arguments(int count, const char* const* words) {
     arguments.text = text.str();
     return arguments;
   } catch (const CLI::ParseError& error) {
+    if (app.got_subcommand("smooth")) check_spelling(app.remaining(true), Task::smooth);
+    if (app.got_subcommand("quality")) check_spelling(app.remaining(true), Task::quality);
     if (!app.get_subcommands().empty() || app.remaining().empty()) throw ArgumentError(error.what());
     throw ArgumentError(app.remaining().front() + " is not a command; " + commands);
   }

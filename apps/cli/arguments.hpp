@@ -2,16 +2,18 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "apps/cli/scene.hpp"
 #include "apps/common/settings.hpp"
 #include "apps/service/config.hpp"
 
 namespace planish::app {
 
 /// Exit statuses.
-enum class Status { done = 0, failed = 1, usage = 2, tangled = 3 };
+enum class Status { done = 0, failed = 1, usage = 2, tangled = 3, missed = 4 };
 
 enum class Command { print, files, devices, serve };
 
@@ -25,10 +27,14 @@ struct Arguments {
   std::filesystem::path out_dir;
   std::filesystem::path history;
   std::filesystem::path plot;
+  std::optional<Box> zoom;
   bool json = false;
   bool quiet = false;
 
   ServiceConfig service;
+
+  /// Then each input gets a line, not a summary.
+  [[nodiscard]] bool is_batch() const { return inputs.size() > 1 || !out_dir.empty(); }
 };
 
 /// Throws ArgumentError for bad usage.

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <map>
 
+#include "apps/cli/scores.hpp"
+
 namespace planish::app {
 namespace {
 
@@ -16,30 +18,18 @@ constexpr std::size_t max_outlines = 12000;
 /// SVG path data for each bin. Later ones are painted over earlier ones, so the worst come last.
 using Paths = std::map<int, std::string, std::greater<>>;
 
-int bin_of(double quality) {
-  return quality > 0 ? std::min(static_cast<int>(quality * quality_bins), quality_bins - 1) : inverted_bin;
-}
-
-/// A cell's corners in pixels. A triangle's fourth is its first again.
+/// What is seen of a cell, in pixels.
 struct Outline {
-  std::array<Point, 4> corners;
+  Polygon corners;
   int bin;
-  bool quad;
+  double area = 0;
 
-  Outline(const Scene& scene, const Viewport& view, std::size_t cell) : bin(bin_of((*scene.quality)[cell])) {
-    const auto nodes = scene.nodes(cell);
-    quad = nodes.size() == 4;
-    for (std::size_t k = 0; k < 4; ++k) corners[k] = view.pixel(scene.points[nodes[k < nodes.size() ? k : 0]]);
+  Outline(const Scene& scene, const Viewport& view, std::size_t cell)
+      : corners(view.show(scene.outline(cell))), bin(bin_of((*scene.quality)[cell])) {
+    for (std::size_t k = 0; k < corners.size(); ++k) area += corners[k].x * next(k).y - corners[k].y * next(k).x;
+    area = std::abs(area) / 2;
   }
-  [[nodiscard]] double area() const {
-    const auto& [a, b, c, d] = corners;
-    return std::abs((c.x - a.x) * (d.y - b.y) - (c.y - a.y) * (d.x - b.x)) / 2;
-  }
-  [[nodiscard]] bool meets(const Viewport& view) const {
-    Box box;
-    for (const Point corner : corners) box.add(corner);
-    return box.high.x >= 0 && box.high.y >= 0 && box.low.x <= view.size.x && box.low.y <= view.size.y;
-  }
+  [[nodiscard]] Point next(std::size_t k) const { return corners[(k + 1) % corners.size()]; }
 };
 
 class Tiles {
@@ -51,11 +41,11 @@ class Tiles {
 
   /// Marks the tiles under the cell's edges, which is all of a cell too small or too thin to draw.
   void add(const Outline& cell) {
-    for (std::size_t k = 0; k < (cell.quad ? 4 : 3); ++k) {
+    for (std::size_t k = 0; k < cell.corners.size(); ++k) {
       const Point from = cell.corners[k];
-      const Point to = cell.corners[(k + 1) % 4];
+      const Point to = cell.next(k);
       const double length = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y)) / tile_pixels;
-      const int steps = 1 + static_cast<int>(std::min(2 * length, 4.0 * columns_));
+      const int steps = 1 + static_cast<int>(2 * length);
       for (int step = 0; step < steps; ++step) {
         const double t = static_cast<double>(step) / steps;
         mark({(from.x + t * (to.x - from.x)) / tile_pixels, (from.y + t * (to.y - from.y)) / tile_pixels}, cell.bin);
@@ -93,10 +83,10 @@ class Tiles {
 
 /// In whole tenths of a pixel, each corner relative to the one before.
 std::string path_data(const Outline& cell) {
-  const auto tenths = [](double pixels) { return std::lround(std::clamp(10 * pixels, -1e7, 1e7)); };
+  const auto tenths = [](double pixels) { return std::lround(10 * pixels); };
   const auto& corners = cell.corners;
   std::string data = fmt::format("M{} {}l", tenths(corners[0].x), tenths(corners[0].y));
-  for (std::size_t k = 1; k < (cell.quad ? 4 : 3); ++k) {
+  for (std::size_t k = 1; k < corners.size(); ++k) {
     data += fmt::format("{}{} {}", k == 1 ? "" : " ", tenths(corners[k].x) - tenths(corners[k - 1].x),
                         tenths(corners[k].y) - tenths(corners[k - 1].y));
   }
@@ -113,23 +103,6 @@ std::string svg(const std::vector<Outline>& cells) {
 
 }  // namespace
 
-std::span<const std::int32_t> Scene::nodes(std::size_t cell) const {
-  const std::span all(mesh->connectivity);
-  if (mesh->offsets.empty()) return all.subspan(3 * cell, 3);
-  return all.subspan(mesh->offsets[cell], mesh->offsets[cell + 1] - mesh->offsets[cell]);
-}
-
-Box Scene::bounds(std::size_t cell) const {
-  Box box;
-  for (const std::int32_t node : nodes(cell)) box.add(points[node]);
-  return box;
-}
-
-Viewport Viewport::around(const Box& box, Point size) {
-  const double scale = std::min(size.x / box.size().x, size.y / box.size().y);
-  return {size, box.centre(), std::isfinite(scale) ? scale : 1};
-}
-
 std::string bin_color(int bin) {
   if (bin == inverted_bin) return "#c000ff";
   // Red through pale yellow to blue, which the common kinds of colour blindness keep apart.
@@ -145,18 +118,12 @@ std::string bin_color(int bin) {
   return color;
 }
 
-std::string draw_cells(const Scene& scene, const Viewport& view) {
-  const std::size_t cells = scene.mesh->cell_count();
-  std::size_t in_view = 0;
-  for (std::size_t cell = 0; cell < cells && in_view <= max_outlines; ++cell) {
-    in_view += Outline(scene, view, cell).meets(view) ? 1 : 0;
-  }
+std::string draw_cells(const Scene& scene, const std::vector<std::size_t>& cells, const Viewport& view) {
   Tiles tiles(view.size);
   std::vector<Outline> drawn;
-  for (std::size_t cell = 0; cell < cells; ++cell) {
+  for (const std::size_t cell : cells) {
     const Outline outline(scene, view, cell);
-    if (!outline.meets(view)) continue;
-    if (in_view <= max_outlines || outline.area() >= visible_area) {
+    if (cells.size() <= max_outlines || outline.area >= visible_area) {
       drawn.push_back(outline);
     } else {
       tiles.add(outline);
@@ -164,7 +131,7 @@ std::string draw_cells(const Scene& scene, const Viewport& view) {
   }
   if (drawn.size() > max_outlines) {
     const auto cut = drawn.begin() + max_outlines;
-    std::nth_element(drawn.begin(), cut, drawn.end(), [](auto& a, auto& b) { return a.area() > b.area(); });
+    std::nth_element(drawn.begin(), cut, drawn.end(), [](auto& a, auto& b) { return a.area > b.area; });
     std::for_each(cut, drawn.end(), [&](const Outline& outline) { tiles.add(outline); });
     drawn.erase(cut, drawn.end());
   }

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <cmath>
-#include <numbers>
+#include <limits>
 #include <utility>
 
 #include "apps/cli/drawing.hpp"
@@ -22,48 +21,26 @@ constexpr double heading_height = 48;
 constexpr double close_up_size = 200;
 constexpr double caption_height = 30;
 constexpr std::size_t marked_cells = 5;
+constexpr double line_height = 19;
 
-/// Drops the coordinate that is constant. Degrees of longitude are shortened to their length at the mean latitude.
-std::vector<Point> laid_flat(const std::vector<double>& xyz, const Mesh& mesh, const Options& options) {
-  std::array<Box, 3> ranges;
-  for (const std::int32_t node : mesh.connectivity) {
-    for (std::size_t axis = 0; axis < 3; ++axis) ranges[axis].add({mesh.points[3 * std::size_t(node) + axis], 0});
-  }
-  std::size_t normal = 2;
-  for (std::size_t axis = 0; axis < 2 && !options.z_as_field; ++axis) {
-    if (ranges[axis].size().x < ranges[normal].size().x) normal = axis;
-  }
-  const std::size_t across = normal == 0 ? 1 : 0;
-  const std::size_t up = normal == 2 ? 1 : 2;
-  const double squeeze = options.lonlat ? std::cos(ranges[up].centre().x * std::numbers::pi / 180) : 1;
-  std::vector<Point> points(xyz.size() / 3);
-  for (std::size_t i = 0; i < points.size(); ++i) points[i] = {squeeze * xyz[3 * i + across], xyz[3 * i + up]};
-  return points;
+/// A zoom's box that is longer than this for its width is stretched, or a wall layer in it would be a line.
+constexpr double longest_true_box = 4;
+constexpr double stretched_height = 400;
+
+/// The few of lowest quality, the lowest first.
+std::vector<std::size_t> lowest_cells(const Scene& scene, const std::vector<std::size_t>& cells) {
+  std::vector<std::size_t> lowest(std::min(cells.size(), marked_cells));
+  const auto rank = [&](std::size_t cell) { return std::pair((*scene.quality)[cell], cell); };
+  std::ranges::partial_sort_copy(cells, lowest, {}, rank, rank);
+  return lowest;
 }
 
-/// The few cells of lowest quality, the lowest first.
-std::vector<std::size_t> lowest_cells(const std::vector<double>& quality) {
-  std::vector<std::size_t> cells;
-  for (std::size_t cell = 0; cell < quality.size(); ++cell) {
-    auto place = cells.end();
-    while (place != cells.begin() && quality[cell] < quality[place[-1]]) --place;
-    cells.insert(place, cell);
-    if (cells.size() > marked_cells) cells.pop_back();
-  }
-  return cells;
-}
-
-/// The lowest cell that has a free node, and so could change. Failing that, the lowest.
-std::size_t worst_cell(const Scene& scene) {
-  const auto rank = [&](std::size_t cell) {
-    const auto fixed = [&](std::int32_t node) { return scene.mesh->colors[node] < 0; };
+/// The lowest that has a free node, and so could change. Failing that, the lowest.
+std::size_t worst_cell(const Scene& scene, const std::vector<std::size_t>& cells) {
+  const auto fixed = [&](std::int32_t node) { return scene.mesh->colors[node] < 0; };
+  return std::ranges::min(cells, {}, [&](std::size_t cell) {
     return std::pair(std::ranges::all_of(scene.nodes(cell), fixed), (*scene.quality)[cell]);
-  };
-  std::size_t worst = 0;
-  for (std::size_t cell = 1; cell < scene.mesh->cell_count(); ++cell) {
-    if (rank(cell) < rank(worst)) worst = cell;
-  }
-  return worst;
+  });
 }
 
 std::string label(Point at, std::string_view words, std::string_view style = "") {
@@ -79,10 +56,10 @@ std::string clipped(const Viewport& view, const std::string& content) {
   return fmt::format("<svg width='{:.0f}' height='{:.0f}'>\n{}</svg>\n", view.size.x, view.size.y, content);
 }
 
-std::string marks(const Scene& scene, const Viewport& view) {
+std::string marks(const Scene& scene, const std::vector<std::size_t>& cells, const Viewport& view) {
   std::string text;
-  for (const std::size_t cell : lowest_cells(*scene.quality)) {
-    const Point at = view.pixel(scene.bounds(cell).centre());
+  for (const std::size_t cell : lowest_cells(scene, cells)) {
+    const Point at = bounds(view.show(scene.outline(cell))).centre();
     text += fmt::format(
         "<circle class='mark' cx='{:.1f}' cy='{:.1f}' r='{}' fill='none' stroke='black' stroke-width='{}'/>\n", at.x,
         at.y, text.empty() ? 13 : 9, text.empty() ? 3 : 1.5);
@@ -90,19 +67,19 @@ std::string marks(const Scene& scene, const Viewport& view) {
   return text;
 }
 
-std::string histogram(const Quality& quality, const Report& report, Point size) {
+std::string histogram(const Quality& quality, const Scores& scores, Point size) {
   const double width = size.x / quality_bins;
   std::string text;
   for (int bin = 0; bin < quality_bins; ++bin) {
     const std::size_t count = quality.histogram.at(bin);
-    const double height = size.y * bar_height(count, report);
+    const double height = size.y * scores.bar_height(count);
     text += fmt::format(
         "<rect class='bar' x='{:.1f}' y='{:.1f}' width='{:.1f}' height='{:.1f}' fill='{}' stroke='#334' "
         "stroke-width='.5'><title>{}</title></rect>\n",
         bin * width, size.y - height, width, height, bin_color(bin), grouped(count));
   }
-  for (std::size_t count = 1; bar_height(count, report) <= 1 && count <= report.cells; count *= 10) {
-    const double y = size.y * (1 - bar_height(count, report));
+  for (std::size_t count = 1; scores.bar_height(count) <= 1; count *= 10) {
+    const double y = size.y * (1 - scores.bar_height(count));
     text += fmt::format("<path d='M0 {:.1f}h{:.0f}' stroke='black' opacity='.12'/>\n", y, size.x);
     text += label({-5, y + 4}, grouped(count), "text-anchor='end' font-size='11'");
   }
@@ -117,67 +94,125 @@ std::string histogram(const Quality& quality, const Report& report, Point size) 
 struct Layout {
   Viewport whole;
   Viewport close_up;
+  bool zoomed = false;
+  std::string_view measure;
 
   [[nodiscard]] double lower_row() const { return heading_height + whole.size.y + caption_height; }
 };
 
-Layout lay_out(const Scene& before, const Scene& after) {
-  Box all;
-  for (const std::int32_t node : before.mesh->connectivity) {
-    all.add(before.points[node]);
-    all.add(after.points[node]);
-  }
-  const double height = all.size().y < all.size().x ? column_width * all.size().y / all.size().x : column_width;
-  Viewport whole = Viewport::around(all, {column_width, std::max(std::ceil(height), 100.0)});
-  whole.scale *= 0.995;  // room for the boundary's stroke
+/// The column's width, and as much height as the box needs of a square.
+Point panel_for(const Box& box) {
+  constexpr double least_height = 100;
+  const double height = box.size().y < box.size().x ? column_width * box.size().y / box.size().x : column_width;
+  return {column_width, std::max(std::ceil(height), least_height)};
+}
 
-  Viewport close_up = Viewport::around(before.bounds(worst_cell(before)), {close_up_size, close_up_size});
-  close_up.scale /= 4;
-  return {whole, close_up};
+Viewport view_of_all(const Scene& before, const Scene& after) {
+  constexpr double share = 0.995;  // leaves room for the boundary's stroke
+  Box all = before.bounds();
+  const Box later = after.bounds();
+  all.add(later.low);
+  all.add(later.high);
+  return Viewport::around(all, panel_for(all), share);
+}
+
+Viewport view_of_zoom(const Box& box) {
+  const auto [width, height] = box.size();
+  if (std::max(width / height, height / width) > longest_true_box) {
+    return Viewport::onto(box, {column_width, stretched_height});
+  }
+  return Viewport::around(box, {column_width * std::min(width / height, 1.0), panel_for(box).y}, 1);
+}
+
+Viewport close_up_of(const Scene& before, const Viewport& whole) {
+  constexpr double share = 0.25;  // leaves room for the cell's neighbours
+  const std::size_t cell = worst_cell(before, before.cells_in(whole));
+  return Viewport::around(bounds(before.outline(cell)), {close_up_size, close_up_size}, share);
+}
+
+std::string frame(const Viewport& view) {
+  return fmt::format("<rect width='{:.0f}' height='{:.0f}' fill='none' stroke='#334'/>\n", view.size.x, view.size.y);
 }
 
 std::string column(std::string_view title, const Scene& scene, const Quality& quality, const Layout& layout,
-                   const Outcome& outcome) {
+                   const Scores& scores) {
   std::string text = label({0, 16}, title, "font-size='18' font-weight='bold'");
   text += label({0, 37}, fmt::format("min {:.3f}, worst {:.3f}, mean {:.3f}, angles {:.1f}° to {:.1f}°, {} inverted",
                                      quality.min, quality.worst, quality.mean, quality.min_angle, quality.max_angle,
                                      grouped(quality.inverted)));
+  const std::vector<std::size_t> cells = scene.cells_in(layout.whole);
   text +=
-      moved({0, heading_height}, clipped(layout.whole, draw_cells(scene, layout.whole)) + marks(scene, layout.whole));
+      moved({0, heading_height}, clipped(layout.whole, draw_cells(scene, cells, layout.whole)) +
+                                     (layout.zoomed ? frame(layout.whole) : "") + marks(scene, cells, layout.whole));
 
   const double top = layout.lower_row();
-  const std::string frame = fmt::format("<rect width='{0}' height='{0}' fill='none' stroke='#334'/>\n", close_up_size);
+  const Viewport& close_up = layout.close_up;
   text += label({0, top - 7}, "Where the worst free cell was");
-  text += moved({0, top}, clipped(layout.close_up, draw_cells(scene, layout.close_up)) + frame);
+  text += moved({0, top}, clipped(close_up, draw_cells(scene, scene.cells_in(close_up), close_up)) + frame(close_up));
   const double left = close_up_size + 76;
-  text += label({left, top - 7}, outcome.metric ? "Cells by quality in the metric" : "Cells by shape quality");
-  return text + moved({left, top}, histogram(quality, outcome.report, {column_width - left, close_up_size - 16}));
+  text += label({left, top - 7}, fmt::format("Cells by {}", layout.measure));
+  return text + moved({left, top}, histogram(quality, scores, {column_width - left, close_up_size - 16}));
+}
+
+std::string zoom_note(const Box& box, const Viewport& view) {
+  const double stretch = view.scale.y / view.scale.x;
+  const std::string distortion = stretch == 1
+                                     ? ""
+                                     : fmt::format(", stretched {:.4g} times {}", std::max(stretch, 1 / stretch),
+                                                   stretch > 1 ? "in height" : "in width");
+  return fmt::format("Zoomed to ({}, {}) - ({}, {}){}. The figures and histograms are of the whole mesh.", box.low.x,
+                     box.low.y, box.high.x, box.high.y, distortion);
+}
+
+std::string legend(const Outcome& outcome) {
+  return fmt::format(
+      "{}: {} cells. Rings mark the lowest. Cells too small to draw take the colour of the worst nearby.{}",
+      std::filesystem::path(outcome.input).filename().string(), grouped(outcome.report.cells),
+      outcome.report.before.inverted > 0 ? " Inverted cells are violet." : "");
 }
 
 }  // namespace
 
-double bar_height(std::size_t count, const Report& report) {
-  const std::size_t most =
-      std::max(std::ranges::max(report.before.histogram), std::ranges::max(report.after.histogram));
-  return count == 0 ? 0 : std::log1p(count) / std::log1p(most);
+Plot::Plot(const Mesh& mesh, const Options& options, const std::optional<Box>& zoom)
+    : projection_(mesh, options), before_{&mesh, projection_.points(mesh)}, zoom_(zoom) {
+  if (!zoom) return;
+  const Box box = projection_.box(*zoom);
+  const Point reach = before_.bounds().size();
+  if (std::min(box.size().x, box.size().y) < std::numeric_limits<double>::epsilon() * std::max(reach.x, reach.y)) {
+    throw ArgumentError("--zoom: the box is thinner than the rounding of this mesh's coordinates");
+  }
+  if (before_.cells_in(view_of_zoom(box)).empty()) throw ArgumentError("--zoom: no cell is in the box");
 }
 
-std::string plot(const Mesh& mesh, const std::vector<double>& points_before, const Outcome& outcome,
-                 const Options& options) {
-  const Scene before{&mesh, laid_flat(points_before, mesh, options), &mesh.quality_before};
-  const Scene after{&mesh, laid_flat(mesh.points, mesh, options), &mesh.quality};
-  const Layout layout = lay_out(before, after);
-  const Point size{2 * column_width + 3.5 * margin, layout.lower_row() + close_up_size + caption_height + 2 * margin};
-  const std::string name = std::filesystem::path(outcome.input).filename();
-  const std::string caption = fmt::format(
-      "{}: {} cells. Rings mark the lowest. Cells too small to draw take the colour of the worst nearby.{}", name,
-      grouped(mesh.cell_count()), outcome.report.before.inverted > 0 ? " Inverted cells are violet." : "");
+std::string Plot::svg(const Outcome& outcome, const Scores& scores) {
+  const Mesh& mesh = *before_.mesh;
+  const bool by_target = scores.against_target;
+  before_.quality = by_target ? &mesh.target_quality_before : &mesh.quality_before;
+  const Scene after{&mesh, projection_.points(mesh), by_target ? &mesh.target_quality : &mesh.quality};
+  const Viewport whole = zoom_ ? view_of_zoom(projection_.box(*zoom_)) : view_of_all(before_, after);
+  const char* measure = by_target        ? "quality against their target"
+                        : outcome.metric ? "quality in the metric"
+                                         : "shape quality";
+  const Layout layout{whole, close_up_of(before_, whole), zoom_.has_value(), measure};
+
+  std::string text = moved({margin, margin}, column("Before", before_, scores.before, layout, scores));
+  text += moved({column_width + 2.5 * margin, margin}, column("After", after, scores.after, layout, scores));
+  double y = margin + layout.lower_row() + close_up_size + caption_height - line_height;
+  const auto caption = [&](std::string_view words, std::string_view style) {
+    y += line_height;
+    text += label({margin, y}, words, style);
+  };
+  constexpr std::string_view grey = "fill='#556'";
+  caption(changes(outcome), "");
+  caption(solver_measures(outcome), "");
+  caption(legend(outcome), grey);
+  if (by_target)
+    caption("Colours and figures judge each cell against its target, so a healthy wall layer is blue.", grey);
+  if (zoom_) caption(zoom_note(*zoom_, whole), grey);
   return fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0:.0f}' height='{1:.0f}' viewBox='0 0 {0:.0f} {1:.0f}' "
-      "font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n{2}{3}{4}</svg>\n",
-      size.x, size.y, moved({margin, margin}, column("Before", before, outcome.report.before, layout, outcome)),
-      moved({column_width + 2.5 * margin, margin}, column("After", after, outcome.report.after, layout, outcome)),
-      label({margin, size.y - margin}, caption, "fill='#556'"));
+      "font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n{2}</svg>\n",
+      2 * column_width + 3.5 * margin, y + margin, text);
 }
 
 }  // namespace planish::app

@@ -1,19 +1,27 @@
 // The before-and-after picture.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "apps/common/file_job.hpp"
+#include "apps/cli/scene.hpp"
+#include "apps/cli/scores.hpp"
 
 namespace planish::app {
 
-/// An SVG file for a mesh that has been smoothed.
-std::string plot(const Mesh& mesh, const std::vector<double>& points_before, const Outcome& outcome,
-                 const Options& options);
+class Plot {
+ public:
+  /// Keeps the points of a mesh that is about to be smoothed. Throws ArgumentError if `zoom` would show no cell.
+  Plot(const Mesh& mesh, const Options& options, const std::optional<Box>& zoom);
 
-/// The height, from 0 to 1, of a bar in either of the report's histograms. The scale is logarithmic, so that a few
-/// bad cells show beside a million good ones.
-double bar_height(std::size_t count, const Report& report);
+  /// The file, once the mesh has been smoothed.
+  [[nodiscard]] std::string svg(const Outcome& outcome, const Scores& scores);
+
+ private:
+  Projection projection_;
+  Scene before_;
+  std::optional<Box> zoom_;
+};
 
 }  // namespace planish::app

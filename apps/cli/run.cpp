@@ -1,6 +1,7 @@
 #include "apps/cli/run.hpp"
 
 #include <algorithm>
+#include <array>
 #include <future>
 #include <map>
 #include <optional>
@@ -79,8 +80,13 @@ void write_all(FileJob& job, const fs::path& output, const fs::path& plot, const
   if (history != nullptr) history->publish();
 }
 
-Outcome run_file(const Arguments& arguments, const fs::path& input, const fs::path& output,
-                 const std::shared_future<void>& gpu) {
+struct Finished {
+  Outcome outcome;
+  Scores scores;
+};
+
+Finished run_file(const Arguments& arguments, const fs::path& input, const fs::path& output,
+                  const std::shared_future<void>& gpu) {
   std::error_code unknown;
   const bool streamed = fs::is_other(output, unknown);  // a mesh may go to a pipe or a device
   for (const fs::path& target : {streamed ? fs::path() : output, arguments.plot, arguments.history}) {
@@ -92,9 +98,10 @@ Outcome run_file(const Arguments& arguments, const fs::path& input, const fs::pa
   bar.show("reading");
   FileJob job(input, arguments.settings);
   if (!output.empty()) job.check_output(output);
+  std::optional<Plot> plot;
+  if (!arguments.plot.empty()) plot.emplace(job.mesh(), arguments.settings.options, arguments.zoom);
   if (gpu.valid()) gpu.wait();  // if the start failed, the job finds that out too, and says why
 
-  const std::vector<double> points_before = arguments.plot.empty() ? std::vector<double>() : job.mesh().points;
   std::optional<History> history;
   if (!arguments.history.empty()) {
     signals.emplace();
@@ -108,57 +115,73 @@ Outcome run_file(const Arguments& arguments, const fs::path& input, const fs::pa
   };
   bar.show("setting up");
   job.run(history || bar.visible() ? on_progress : nullptr);
-  if (output.empty()) return job.outcome();
+  const Scores scores(job.mesh(), job.outcome());
+  if (output.empty()) return {job.outcome(), scores};
 
   bar.show("writing");
-  const std::string svg =
-      arguments.plot.empty() ? "" : plot(job.mesh(), points_before, job.outcome(), arguments.settings.options);
+  const std::string svg = plot ? plot->svg(job.outcome(), scores) : "";
   if (!signals) signals.emplace();
   write_all(job, output, arguments.plot, svg, history ? &*history : nullptr);
-  return job.outcome();
+  return {job.outcome(), scores};
 }
 
-Status report(const Arguments& arguments, const Outcome& outcome) {
-  const bool tangled = outcome.report.after.inverted > 0;
+/// Says on stderr what is amiss.
+void tell_faults(const Outcome& outcome, bool quiet) {
+  const std::string file = outcome.input + ": ";
+  bool still_tangled = false;
+  for (const Diagnostic& warning : outcome.diagnostics) {
+    still_tangled |= warning.code == Code::still_tangled;
+    if (!quiet && warning.code != Code::still_tangled) tell("warning", file + warning.message);
+  }
+  if (outcome.report.after.inverted > 0) tell("tangled", file + inverted_cells(outcome.report.after));
+  if (still_tangled && !quiet) tell("advice", untangling_advice(outcome.report));
+  for (const Miss& miss : outcome.missed) tell("missed", file + shortfall(miss));
+}
+
+Status report(const Arguments& arguments, const Finished& finished) {
+  const auto& [outcome, scores] = finished;
   if (arguments.json) {
     print(to_json(outcome) + "\n");
   } else if (!arguments.quiet) {
-    print(arguments.out_dir.empty() ? summary(outcome) : one_line(outcome));
+    print(arguments.is_batch() ? one_line(outcome, scores) : summary(outcome, scores));
   }
-  if (!arguments.quiet) {
-    for (const Diagnostic& warning : outcome.diagnostics) tell("warning", outcome.input + ": " + warning.message);
-  }
-  if (tangled) tell("tangled", outcome.input + ": " + inverted_cells(outcome.report.after));
-  return tangled ? Status::tangled : Status::done;
+  tell_faults(outcome, arguments.quiet);
+  if (!outcome.missed.empty()) return Status::missed;
+  return outcome.report.after.inverted > 0 ? Status::tangled : Status::done;
 }
 
 Status report(const Arguments& arguments, const fs::path& input, const std::exception& error) {
   const Diagnostic failure = explain(error, input);
   if (arguments.json) {
     print(error_json(failure, input.string()) + "\n");
-  } else if (!arguments.quiet && !arguments.out_dir.empty()) {
+  } else if (!arguments.quiet && arguments.is_batch()) {
     print(failed_line(input));
   }
   tell("error", failure.message);
   return Status::failed;
 }
 
+Status graver(Status a, Status b) {
+  constexpr std::array rising{Status::done, Status::tangled, Status::missed, Status::failed};
+  return std::ranges::find(rising, a) > std::ranges::find(rising, b) ? a : b;
+}
+
 }  // namespace
 
 Status run_files(const Arguments& arguments) {
-  const bool batch = !arguments.out_dir.empty();
-  if (batch) prepare_batch(arguments);
+  const bool to_folder = !arguments.out_dir.empty();
+  if (to_folder) prepare_batch(arguments);
   const std::shared_future<void> gpu = start_gpu_early(arguments);
   Status overall = Status::done;
   for (const fs::path& input : arguments.inputs) {
     Status status = Status::done;
     try {
-      const fs::path output = batch ? batch_output(arguments, input) : arguments.output;
+      const fs::path output = to_folder ? batch_output(arguments, input) : arguments.output;
       status = report(arguments, run_file(arguments, input, output, gpu));
     } catch (const std::exception& error) {
       status = report(arguments, input, error);
     }
-    if (overall != Status::failed && status != Status::done) overall = status;
+    overall = graver(overall, status);
   }
   return overall;
 }

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "apps/cli/plot.hpp"
+#include "apps/common/figures.hpp"
 #include "io/text.hpp"
 
 namespace planish::app {
@@ -23,21 +23,21 @@ bool locale_is_utf8() {
 }
 
 /// A character for each bin, taller for more cells.
-std::string histogram(const Quality& quality, const Report& report) {
+std::string histogram(const Quality& quality, const Scores& scores) {
   constexpr std::array blocks{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
   constexpr std::array plain{" ", ".", ":", "-", "=", "+", "*", "#", "@"};
   const auto& bars = locale_is_utf8() ? blocks : plain;
   std::string text;
   for (const std::size_t count : quality.histogram) {
-    text += bars.at(static_cast<std::size_t>(std::ceil(bar_height(count, report) * (bars.size() - 1))));
+    text += bars.at(static_cast<std::size_t>(std::ceil(scores.bar_height(count) * (bars.size() - 1))));
   }
   return text;
 }
 
-std::string row(std::string_view label, const Quality& quality, const Report& report) {
+std::string row(std::string_view label, const Quality& quality, const Scores& scores) {
   return fmt::format("  {:6}{:7.3f}{:7.3f}{:7.3f}{:7.3f}{:>10}{:>13}  |{}|\n", label, quality.min, quality.worst,
                      quality.p1, quality.mean, grouped(quality.inverted),
-                     fmt::format("{:.1f}-{:.1f}", quality.min_angle, quality.max_angle), histogram(quality, report));
+                     fmt::format("{:.1f}-{:.1f}", quality.min_angle, quality.max_angle), histogram(quality, scores));
 }
 
 std::string counted(std::size_t count, std::string_view noun) {
@@ -52,11 +52,25 @@ std::string files(const Outcome& outcome) {
   return io::printable(outcome.output.empty() ? outcome.input : outcome.input + " -> " + outcome.output);
 }
 
+/// Goes before "after N sweeps".
+std::string_view ending(Stop stop) {
+  switch (stop) {
+    case Stop::converged:
+      return "converged";
+    case Stop::sweep_limit:
+      return "cut short by --sweeps";
+    case Stop::cancelled:
+      return "cancelled";
+    case Stop::work_limit:
+      return "still gaining at the work limit (--tolerance)";
+  }
+  return name(stop);
+}
+
 std::string effort(const Outcome& outcome) {
   const Report& report = outcome.report;
-  return fmt::format("  {}, target {}, on {}: {} {}\n", name(report.method), name(report.target), name(report.backend),
-                     report.stop == Stop::converged ? "converged after" : "cut short by --sweeps after",
-                     counted(report.sweeps, "sweep"));
+  return fmt::format("  {}, target {}, on {}: {} after {}\n", name(report.method), name(report.target),
+                     name(report.backend), ending(report.stop), counted(report.sweeps, "sweep"));
 }
 
 std::string times(const Outcome& outcome) {
@@ -65,9 +79,43 @@ std::string times(const Outcome& outcome) {
                      outcome.read_seconds, seconds.transfer + seconds.setup, seconds.smooth, outcome.write_seconds);
 }
 
+std::string table(const Outcome& outcome, const Scores& scores) {
+  const bool smoothed = outcome.task == Task::smooth;
+  const char* measure = scores.against_target ? "target" : outcome.metric ? "metric" : "shape";
+  std::string text = fmt::format("  {:6}{:>7}{:>7}{:>7}{:>7}{:>10}{:>13}  0{:^20}1\n", measure, "min", "worst", "p1",
+                                 "mean", "inverted", "angles", "cells (log)");
+  if (smoothed) text += row("before", scores.before, scores);
+  return text + row(smoothed ? "after" : "", scores.after, scores);
+}
+
+/// "a -> b", or for a mesh that was only measured, "b".
+std::string course(const Outcome& outcome, fmt::format_string<double&> form, double before, double after) {
+  return (outcome.task == Task::smooth ? fmt::format(form, before) + " -> " : "") + fmt::format(form, after);
+}
+
+/// Names the field whose integral changed most, if any did.
+std::string field_change(const Outcome& outcome) {
+  const std::vector<double>& fields = outcome.report.change.fields;
+  std::size_t most = 0;
+  double largest = 0;
+  for (std::size_t i = 0; i < std::min(fields.size(), outcome.field_names.size()); ++i) {
+    if (!(std::abs(fields[i]) > largest)) continue;
+    most = i;
+    largest = std::abs(fields[i]);
+  }
+  if (largest == 0) return "";
+  return fmt::format(", integral of {} {:.2g}%", io::quote(outcome.field_names[most]), 100 * largest);
+}
+
+std::string lowest_cell(const Quality& quality) {
+  const auto [x, y, z] = quality.min_location;
+  return fmt::format("The lowest cell is {}, at ({:.8g}, {:.8g}{}).", quality.min_cell, x, y,
+                     z == 0 ? "" : fmt::format(", {:.8g}", z));
+}
+
 }  // namespace
 
-std::string summary(const Outcome& outcome) {
+std::string summary(const Outcome& outcome, const Scores& scores) {
   const Report& report = outcome.report;
   const bool smoothed = outcome.task == Task::smooth;
   std::string text =
@@ -75,13 +123,15 @@ std::string summary(const Outcome& outcome) {
                   smoothed ? fmt::format(" ({} free)", grouped(report.free_nodes)) : "", counted(report.cells, "cell"),
                   source(outcome.regions_from), source(outcome.pins_from));
   if (smoothed) text += effort(outcome) + times(outcome);
-  text += fmt::format("\n  {:6}{:>7}{:>7}{:>7}{:>7}{:>10}{:>13}  0{:^20}1\n", outcome.metric ? "metric" : "shape",
-                      "min", "worst", "p1", "mean", "inverted", "angles", "cells (log)");
-  text += row(smoothed ? "before" : "", report.before, report);
-  if (smoothed) text += row("after", report.after, report);
-  const auto [x, y, z] = report.after.min_location;
-  return text + fmt::format("\n  The lowest cell is {}, at ({:.8g}, {:.8g}{}).\n", report.after.min_cell, x, y,
-                            z == 0 ? "" : fmt::format(", {:.8g}", z));
+  text += "\n" + table(outcome, scores) + "\n";
+  if (scores.against_target) {
+    text +=
+        fmt::format("  Stretched cells are judged against their target. By shape alone: worst {:.3f}, mean {:.3f}.\n",
+                    report.after.worst, report.after.mean);
+  }
+  text += "  " + solver_measures(outcome) + "\n";
+  if (smoothed) text += "  " + changes(outcome) + "\n";
+  return text + "  " + lowest_cell(scores.after) + "\n";
 }
 
 std::string summary(const Hardware& hardware) {
@@ -93,14 +143,46 @@ std::string summary(const Hardware& hardware) {
   return hardware.devices.empty() ? text + "cuda    none: " + hardware.no_device_reason + "\n" : text;
 }
 
-std::string one_line(const Outcome& outcome) {
+std::string one_line(const Outcome& outcome, const Scores& scores) {
   const Report& report = outcome.report;
-  return fmt::format("{}: worst {:.3f} -> {:.3f}, mean {:.3f} -> {:.3f}, {} inverted, {:.3f} s on {}\n", files(outcome),
-                     report.before.worst, report.after.worst, report.before.mean, report.after.mean,
-                     grouped(report.after.inverted), outcome.total_seconds, name(report.backend));
+  const auto figure = [&](double Quality::*member) {
+    return course(outcome, "{:.3f}", scores.before.*member, scores.after.*member);
+  };
+  std::string text = fmt::format("{}: min {}, worst {}, mean {}{}, {} inverted", files(outcome), figure(&Quality::min),
+                                 figure(&Quality::worst), figure(&Quality::mean),
+                                 scores.against_target ? " (against the target)" : "", grouped(report.after.inverted));
+  if (outcome.task == Task::smooth) {
+    text += fmt::format(", {:.3f} s on {}", outcome.total_seconds, name(report.backend));
+    if (report.stop != Stop::converged) text += fmt::format(", {}", ending(report.stop));
+  } else {
+    text += fmt::format(", angles {:.1f}-{:.1f}", report.after.min_angle, report.after.max_angle);
+  }
+  for (const Miss& miss : outcome.missed) text += ", misses " + io::printable(miss.requirement.text());
+  return text + "\n";
 }
 
 std::string failed_line(const std::string& input) { return io::printable(input) + ": failed\n"; }
+
+std::string solver_measures(const Outcome& outcome) {
+  const Quality& before = outcome.report.before;
+  const Quality& after = outcome.report.after;
+  return fmt::format("Shortest edge {}, area ratio {}, non-orthogonality {}, valence {}.",
+                     course(outcome, "{:.3g}", before.min_edge, after.min_edge),
+                     course(outcome, "{:.3g}", before.max_area_ratio, after.max_area_ratio),
+                     course(outcome, "{:.1f}", before.max_non_orthogonality, after.max_non_orthogonality),
+                     after.max_valence);
+}
+
+std::string changes(const Outcome& outcome) {
+  const Change& change = outcome.report.change;
+  return fmt::format("Largest move {:.3g} edge lengths. Changes: cell size x{:.2f}{}{}.", change.move, change.size,
+                     has_layer(change) ? fmt::format(", wall heights x{:.2f}", change.layer_height) : "",
+                     field_change(outcome));
+}
+
+std::string shortfall(const Miss& miss) {
+  return fmt::format("{} is {}, and {} is required", miss.requirement.key, miss.value, miss.requirement.text());
+}
 
 std::string inverted_cells(const Quality& quality) {
   std::string text = counted(quality.inverted, "inverted cell");

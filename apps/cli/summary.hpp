@@ -4,16 +4,24 @@
 #include <string>
 #include <string_view>
 
+#include "apps/cli/scores.hpp"
 #include "apps/common/file_job.hpp"
 
 namespace planish::app {
 
-std::string summary(const Outcome& outcome);
+std::string summary(const Outcome& outcome, const Scores& scores);
 std::string summary(const Hardware& hardware);
 
 /// An input's line in a batch.
-std::string one_line(const Outcome& outcome);
+std::string one_line(const Outcome& outcome, const Scores& scores);
 std::string failed_line(const std::string& input);
+
+/// What a solver feels, before and after.
+std::string solver_measures(const Outcome& outcome);
+/// What smoothing did.
+std::string changes(const Outcome& outcome);
+/// The figure that missed, and what was required.
+std::string shortfall(const Miss& miss);
 
 /// Counts the inverted cells and names the first few.
 std::string inverted_cells(const Quality& quality);

@@ -8,22 +8,47 @@ namespace {
 std::string with_advice(Code code, const std::string& message) {
   switch (code) {
     case Code::not_flat:
-      return message + "; if z is a height over the xy plane, use --z-as-field";
+      return message +
+             "; turn a tilted plane parallel to xy first. Only if z is a height over a map, use --z-as-field: it "
+             "measures the xy projection, so it would distort any other surface";
     case Code::not_degrees:
-    case Code::date_line:
     case Code::metric_with_lonlat:
       return "--lonlat: " + message;
+    case Code::date_line:
+      return message + "; with continuous longitudes, --lonlat measures shape on the sphere";
     case Code::looks_like_degrees:
       return message + "; if they are, --lonlat measures shape on the sphere";
     case Code::metric_mismatch:
       return message + "; try --metric-scale fit";
+    case Code::metric_fitted:
+      return message + "; --metric-scale 1 takes it as it is";
     case Code::stretching_kept:
-      return message + " (--target input); use --target shape to make every cell regular";
+      return message + "; --target shape would make every cell regular, wall layers too";
     case Code::move_limited:
       return message + "; try a larger --max-move";
+    case Code::layer_lost:
+      return message +
+             "; smoothing cannot carry a layer along with a moved wall, and --reference, the mesh at rest, is not in "
+             "this version: move the layer's nodes with the wall instead";
+    case Code::regions_ignored:
+      return message + "; to keep its interfaces, name it with --regions";
+    case Code::unmerged_points:
+      return message + "; unless they are meant as a crack, merge them first, as ParaView's Clean to Grid does";
     default:
       return message;
   }
+}
+
+/// This error has no code of its own.
+bool is_repeated_cell(const std::exception& error) {
+  return dynamic_cast<const MeshError*>(&error) != nullptr &&
+         std::string_view(error.what()).find(" repeats ") != std::string_view::npos;
+}
+
+/// Whether a warning is beside the point under these settings.
+bool is_moot(Code code, const Settings& settings) {
+  if (code == Code::looks_like_degrees) return settings.options.lonlat;
+  return settings.task == Task::quality && (code == Code::not_resampled || code == Code::companion_file);
 }
 
 }  // namespace
@@ -31,7 +56,7 @@ std::string with_advice(Code code, const std::string& message) {
 std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const Report& report) {
   const Options& options = settings.options;
   std::vector<Diagnostic> all = mesh.diagnostics;
-  if (options.lonlat) std::erase_if(all, [](const Diagnostic& one) { return one.code == Code::looks_like_degrees; });
+  std::erase_if(all, [&](const Diagnostic& one) { return is_moot(one.code, settings); });
   if (settings.has_metric() && options.target != Options().target) {
     all.push_back({Code::option_ignored, "--target has no effect when there is a metric"});
   }
@@ -39,8 +64,16 @@ std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const
     all.push_back({Code::option_ignored, "--corner-angle has no effect without --boundary slide"});
   }
   all.insert(all.end(), report.diagnostics.begin(), report.diagnostics.end());
-  for (Diagnostic& one : all) one.message = with_advice(one.code, one.message);
+  for (Diagnostic& one : all) {
+    one.message = with_advice(one.code, one.message);
+    if (one.code == Code::still_tangled) one.message.append("; ").append(untangling_advice(report));
+  }
   return all;
+}
+
+std::string_view untangling_advice(const Report& report) {
+  return report.stop == Stop::sweep_limit ? "more --sweeps may untangle them"
+                                          : "fixed nodes may leave them no room: look at the boundary and pins there";
 }
 
 Code code_of(const std::exception& error) {
@@ -52,7 +85,8 @@ Diagnostic explain(const std::exception& error, const std::filesystem::path& inp
   const bool memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   const bool names_its_file = dynamic_cast<const FileError*>(&error) != nullptr;
   const Code code = code_of(error);
-  const std::string cause = memory ? "there is not enough memory for this mesh" : with_advice(code, error.what());
+  std::string cause = memory ? "there is not enough memory for this mesh" : with_advice(code, error.what());
+  if (is_repeated_cell(error)) cause += "; remove one of the two, as a mesh must not cover a place twice";
   return {code, names_its_file ? cause : input.string() + ": " + cause};
 }
 

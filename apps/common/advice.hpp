@@ -4,6 +4,7 @@
 #include <exception>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "apps/common/settings.hpp"
@@ -12,6 +13,9 @@ namespace planish::app {
 
 /// What reading, the settings and the work give cause to say, in that order, each with its advice.
 std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const Report& report);
+
+/// What may be done about cells that smoothing left inverted.
+std::string_view untangling_advice(const Report& report);
 
 /// `other` for an exception that is not the library's.
 Code code_of(const std::exception& error);

@@ -14,7 +14,10 @@ FileJob::FileJob(const std::filesystem::path& input, Settings settings)
                .metric = settings_.has_metric(),
                .regions_from = mesh_.regions_from,
                .pins_from = mesh_.pins_from,
-               .read_seconds = seconds_since(start_)} {}
+               .read_seconds = seconds_since(start_)} {
+  for (const Field& field : mesh_.fields) outcome_.field_names.push_back(field.name);
+  check_fields(settings_.requirements, outcome_.field_names);
+}
 
 void FileJob::check_output(const std::filesystem::path& output) const {
   check_writable(mesh_, output, settings_.write);
@@ -23,6 +26,7 @@ void FileJob::check_output(const std::filesystem::path& output) const {
 void FileJob::run(std::function<bool(const Progress&)> on_progress) {
   Options options = settings_.options;
   options.on_progress = std::move(on_progress);
+  options.assess = true;
   Report& report = outcome_.report;
   if (settings_.task == Task::smooth) {
     report = smooth(mesh_, options);
@@ -30,8 +34,10 @@ void FileJob::run(std::function<bool(const Progress&)> on_progress) {
     report.nodes = mesh_.node_count();
     report.cells = mesh_.cell_count();
     report.before = report.after = quality(mesh_, options);
+    report.diagnostics = report.after.diagnostics;
   }
   outcome_.diagnostics = advise(mesh_, settings_, report);
+  outcome_.missed = misses(settings_.requirements, report, outcome_.field_names);
   outcome_.total_seconds = seconds_since(start_);
 }
 

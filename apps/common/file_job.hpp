@@ -27,6 +27,8 @@ struct Outcome {
   bool metric = false;                    ///< qualities are in the metric measure
   std::string regions_from{};
   std::string pins_from{};
+  std::vector<std::string> field_names{};  ///< of `report.change.fields`
+  std::vector<Miss> missed{};
   double read_seconds = 0;
   double write_seconds = 0;
   double total_seconds = 0;
@@ -34,7 +36,7 @@ struct Outcome {
 
 class FileJob {
  public:
-  /// Reads the input.
+  /// Reads the input, and checks the settings that name its parts.
   FileJob(const std::filesystem::path& input, Settings settings);
 
   /// Throws what `write` would for this path, as far as can be told before the work.

@@ -2,6 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "apps/common/figures.hpp"
+
 namespace planish::app {
 namespace {
 
@@ -13,17 +15,25 @@ Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json
 
 Json describe(const Quality& quality) {
   Json json;
-  json["min"] = quality.min;
-  json["worst"] = quality.worst;
-  json["p1"] = quality.p1;
-  json["mean"] = quality.mean;
-  json["inverted"] = quality.inverted;
-  json["min_angle"] = quality.min_angle;
-  json["max_angle"] = quality.max_angle;
+  for_each_figure(quality, [&](const char* key, auto value) { json[key] = value; });
   json["min_cell"] = quality.min_cell;
   json["min_location"] = quality.min_location;
+  json["target_min_cell"] = quality.target_min_cell;
+  json["target_min_location"] = quality.target_min_location;
   json["inverted_cells"] = quality.inverted_cells;
   json["histogram"] = quality.histogram;
+  return json;
+}
+
+Json describe(const Change& change, const std::vector<std::string>& field_names) {
+  Json json;
+  for_each_figure(change, [&](const char* key, auto value) { json[key] = value; });
+  if (!has_layer(change)) json["layer_height"] = nullptr;
+  Json::object_t fields;  // a vector, which `emplace` and [] would search for each new name
+  for (std::size_t i = 0; i < std::min(field_names.size(), change.fields.size()); ++i) {
+    fields.emplace_back(field_names[i], change.fields[i]);
+  }
+  json["fields"] = std::move(fields);
   return json;
 }
 
@@ -55,6 +65,7 @@ std::string to_json(const Outcome& outcome) {
   json["before"] = describe(report.before);
   if (outcome.task == Task::smooth) {
     json["after"] = describe(report.after);
+    json["change"] = describe(report.change, outcome.field_names);
     json["free_nodes"] = report.free_nodes;
     json["colors"] = report.colors;
     json["backend"] = name(report.backend);
@@ -64,6 +75,10 @@ std::string to_json(const Outcome& outcome) {
     json["stop"] = name(report.stop);
   }
   json["seconds"] = describe_seconds(outcome);
+  json["missed"] = Json::array();
+  for (const Miss& miss : outcome.missed) {
+    json["missed"].push_back({{"require", miss.requirement.text()}, {"value", miss.value}});
+  }
   json["warnings"] = Json::array();
   json["diagnostics"] = Json::array();
   for (const Diagnostic& diagnostic : outcome.diagnostics) {

@@ -4,10 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
-#include <type_traits>
 
+#include "apps/common/number.hpp"
+#include "io/formats.hpp"
 #include "io/text.hpp"
 
 namespace planish::app {
@@ -21,21 +20,22 @@ using Word = std::string_view;
 template <class Value>
 using Meanings = std::vector<std::pair<Word, Value>>;
 
-template <class Number>
-Number number(Word word) {
-  const Word digits = word.starts_with('+') ? word.substr(1) : word;
-  Number value{};
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-  if (error == std::errc::result_out_of_range) throw ArgumentError(fmt::format("'{}' is out of range", word));
-  if (error != std::errc{} || end != digits.data() + digits.size() || !std::isfinite(value)) {
-    throw ArgumentError(fmt::format("'{}' is not a {}number", word, std::is_integral_v<Number> ? "whole " : ""));
-  }
-  return value;
-}
-
 std::string some_name(Word word) {
   if (word.empty()) throw ArgumentError("the name is empty");
   return std::string(word);
+}
+
+std::string metric_array(Word word) {
+  if (const std::string extension = io::extension_of(word); extension == ".sol" || extension == ".solb") {
+    throw ArgumentError(
+        "this names a point array; give a file with --metric-file, or in a request as the part 'metric'");
+  }
+  return some_name(word);
+}
+
+/// The first name takes the place of the default.
+void add_pin(ReadOptions& read, const std::string& name) {
+  (read.pin.empty() ? read.pin : read.pins.emplace_back()) = name;
 }
 
 template <class Value>
@@ -51,7 +51,7 @@ Value meaning_of(Word word, const Meanings<Value>& meanings) {
 double value_of(const OptionRow& row, Word word) {
   if (row.member.type == OptionType::boolean) return parse_switch(word) ? 1 : 0;
   if (row.member.type == OptionType::choice) return row.choose(word);
-  const double value = row.member.type == OptionType::integer ? number<int>(word) : number<double>(word);
+  const double value = row.member.type == OptionType::integer ? parse_number<int>(word) : parse_number<double>(word);
   if (row.range.zero_is_off && value <= 0) throw ArgumentError("must be above 0; to set no limit, leave it out");
   if (!row.admits(value)) throw ArgumentError("must be " + row.allowed());
   return value;
@@ -97,14 +97,15 @@ std::vector<Setting> file_settings() {
   return {
       {.name = "metric", .group = "Aim", .symbol = "NAME",
        .help = "A point array of edge lengths or tensors to measure cells in. A metric is used only when named",
-       .set = [](Settings& s, Word w) { s.read.metric = some_name(w); }},
+       .set = [](Settings& s, Word w) { s.read.metric = metric_array(w); }},
       {.name = "metric-file", .group = "Aim", .symbol = "FILE.sol", .command_only = true,
        .help = "The same from a Medit .sol or .solb file",
        .set = [](Settings& s, Word w) { s.read.metric_file = some_name(w); }},
 
-      {.name = "pin", .group = "Constraints", .symbol = "NAME", .choices = {"none"},
-       .help = "A point array that is not 0 where nodes must stay. By default 'fixed', if there is one",
-       .set = [](Settings& s, Word w) { s.read.pin = some_name(w); }},
+      {.name = "pin", .group = "Constraints", .symbol = "NAME", .choices = {"none"}, .repeats = true,
+       .help = "Nodes that must stay: a point array that is not 0 there, or a marker, physical group, node string or "
+               "set; may be repeated. By default the array 'fixed', if there is one",
+       .set = [](Settings& s, Word w) { add_pin(s.read, some_name(w)); }},
       {.name = "regions", .group = "Constraints", .symbol = "NAME", .choices = {"none"},
        .help = "A cell array whose interfaces are kept. By default the first of the usual names, such as 'region'",
        .set = [](Settings& s, Word w) { s.read.regions = some_name(w); }},
@@ -127,6 +128,11 @@ std::vector<Setting> file_settings() {
       {.name = "no-extra-arrays", .group = "Output", .moves_nodes = true,
        .help = "Leave the planish_* arrays out of VTK output",
        .set = [](Settings& s, Word w) { s.write.extra_arrays = !parse_switch(w); }},
+
+      {.name = "require", .group = "Checks", .symbol = "KEY>=X|KEY<=X", .repeats = true,
+       .help = "A limit on a figure of the result, such as 'min_angle>=20'; may be repeated. A miss is named, and "
+               "the file is still written",
+       .set = [](Settings& s, Word w) { s.requirements.push_back(parse_requirement(w, s.task == Task::smooth)); }},
   };
 }
 // clang-format on
@@ -155,8 +161,12 @@ const std::vector<Setting>& all_settings() {
 }
 
 const Setting& find_setting(Word name, Task task) {
+  std::string dashed(name);
+  std::ranges::replace(dashed, '_', '-');
   for (const Setting& setting : all_settings()) {
-    if (setting.name == name && setting.serves(task)) return setting;
+    if (setting.name != dashed || !setting.serves(task)) continue;
+    if (dashed != name) throw ArgumentError(fmt::format("--{}: write it with dashes, as {}", name, dashed));
+    return setting;
   }
   throw ArgumentError(fmt::format("--{}: {} has no such option", name, task == Task::smooth ? "smooth" : "quality"));
 }
@@ -172,6 +182,10 @@ void apply(const Words& words, Settings& settings) {
     } catch (const ArgumentError& error) {
       throw ArgumentError(fmt::format("--{}: {}", name, error.what()));
     }
+  }
+  for (const Setting& setting : all_settings()) {
+    if (setting.row == nullptr || setting.row->fallback.member == nullptr) continue;
+    settings.options.*setting.row->fallback.member = std::ranges::count(seen, setting.name) == 0;
   }
 }
 

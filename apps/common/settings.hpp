@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "apps/common/requirement.hpp"
 #include "planish/io.hpp"
 #include "planish/smooth.hpp"
 #include "smoothing/option_table.hpp"
@@ -21,6 +22,7 @@ struct Settings {
   ReadOptions read{};
   WriteOptions write{};
   std::string extension{};  ///< ".vtu" or ".vtk" for an output that has no name; empty keeps the input's format
+  std::vector<Requirement> requirements{};
 
   [[nodiscard]] bool has_metric() const { return !read.metric.empty() || !read.metric_file.empty(); }
 };
@@ -52,7 +54,7 @@ struct Setting {
 /// Group by group.
 const std::vector<Setting>& all_settings();
 
-/// Throws ArgumentError if the task has none of this name.
+/// Throws ArgumentError if the task has none of this name, with the right spelling if that is the fault.
 const Setting& find_setting(std::string_view name, Task task);
 
 /// Names, without their dashes, and values.

@@ -41,6 +41,7 @@ paths:
         - $ref: "#/components/parameters/encoding"
         - $ref: "#/components/parameters/legacy-version"
         - $ref: "#/components/parameters/no-extra-arrays"
+        - $ref: "#/components/parameters/require"
         # end generated
         - $ref: "#/components/parameters/json"
       requestBody: {$ref: "#/components/requestBodies/mesh"}
@@ -70,6 +71,7 @@ paths:
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/encoding"
         - $ref: "#/components/parameters/legacy-version"
+        - $ref: "#/components/parameters/require"
         # end generated
       requestBody: {$ref: "#/components/requestBodies/mesh"}
       responses:
@@ -151,8 +153,8 @@ components:
     pin:
       name: pin
       in: query
-      schema: {type: string}
-      description: "NAME|none: A point array that is not 0 where nodes must stay. By default 'fixed', if there is one"
+      schema: {type: array, items: {type: string}}
+      description: "NAME|none: Nodes that must stay: a point array that is not 0 there, or a marker, physical group, node string or set; may be repeated. By default the array 'fixed', if there is one"
     regions:
       name: regions
       in: query
@@ -213,6 +215,11 @@ components:
       in: query
       schema: {type: boolean}
       description: "Leave the planish_* arrays out of VTK output"
+    require:
+      name: require
+      in: query
+      schema: {type: array, items: {type: string}}
+      description: "A limit on a figure of the result, such as 'min_angle>=20'; may be repeated. A miss is named, and the file is still written"
     # end generated
     json: {name: json, in: query, schema: {type: boolean}, description: Answer with the report alone}
 
@@ -234,10 +241,10 @@ components:
 
   responses:
     result:
-      description: Done. Cells that stay inverted are counted in the report and are not an error.
+      description: Done. Cells that stay inverted, and a `require` that is missed, are in the report and are not an error.
       headers:
         Planish-Report:
-          description: The report, when the body is a file.
+          description: The report, when the body is a file. One that would pass 3,500 bytes is shortened.
           content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}
       content:
         application/octet-stream: {schema: {type: string, format: binary}}
@@ -283,14 +290,37 @@ components:
         inverted: {type: integer}
         min_angle: {type: number}
         max_angle: {type: number}
+        min_edge: {type: number}
+        max_area_ratio: {type: number, nullable: true, description: Of two cells that share an edge; null if infinite}
+        max_non_orthogonality: {type: number, description: "In degrees, centroid to centroid"}
+        max_valence: {type: integer, description: The most cells at a node}
+        target_worst: {type: number, description: "As `worst`, with each cell judged against its own target"}
+        target_mean: {type: number}
         min_cell: {type: integer}
         min_location: {type: array, items: {type: number}, minItems: 3, maxItems: 3}
+        target_min_cell: {type: integer, description: The cell that is farthest from its target}
+        target_min_location: {type: array, items: {type: number}, minItems: 3, maxItems: 3}
         inverted_cells: {type: array, items: {type: integer}, maxItems: 10}
         histogram: {type: array, items: {type: integer}, minItems: 20, maxItems: 20}
+    Change:
+      type: object
+      properties:
+        move: {type: number, description: "The largest, in local edge lengths"}
+        size: {type: number, description: "The factor by which the local cell size changed, at the 99th percentile"}
+        layer_height: {type: number, nullable: true, description: "The largest factor at a wall; null with no layer"}
+        flips: {type: integer}
+        fields:
+          type: object
+          description: For each resampled field, by name, the relative change of its integral
+          additionalProperties: {type: number, nullable: true}
+    Miss:
+      type: object
+      required: [require, value]
+      properties: {require: {type: string, example: "min_angle>=30"}, value: {type: number, nullable: true}}
     Report:
       type: object
       description: Measuring gives only the required keys.
-      required: [nodes, cells, regions_from, pins_from, measure, before, seconds, warnings, diagnostics]
+      required: [nodes, cells, regions_from, pins_from, measure, before, seconds, missed, warnings, diagnostics]
       properties:
         nodes: {type: integer}
         cells: {type: integer}
@@ -299,6 +329,7 @@ components:
         measure: {type: string, enum: [shape, metric]}
         before: {$ref: "#/components/schemas/Quality"}
         after: {$ref: "#/components/schemas/Quality"}
+        change: {$ref: "#/components/schemas/Change"}
         free_nodes: {type: integer}
         colors: {type: integer}
         backend: {$ref: "#/components/schemas/ReportedBackend"}
@@ -307,6 +338,7 @@ components:
         sweeps: {type: integer}
         stop: {$ref: "#/components/schemas/ReportedStop"}
         seconds: {type: object, additionalProperties: {type: number}}
+        missed: {type: array, items: {$ref: "#/components/schemas/Miss"}, description: Each `require` that is not met}
         warnings: {type: array, items: {type: string}, description: The messages of `diagnostics`}
         diagnostics: {type: array, items: {$ref: "#/components/schemas/Diagnostic"}}
     Health:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <set>
 #include <utility>
 
 #include "apps/common/advice.hpp"
@@ -53,12 +54,26 @@ void store_upload(const Request& request, std::size_t limit, const Workspace& fi
   write_bytes(settings.read.metric_file, upload.metric);
 }
 
-/// The report in few enough bytes to pass a proxy, which commonly takes 4 KiB of headers.
+/// The report in few enough bytes to pass a proxy, which commonly takes 4 KiB of headers. The codes always stay.
 std::string report_header(Outcome outcome) {
-  if (std::string whole = to_json(outcome); whole.size() <= 3500) return whole;
-  outcome.diagnostics = {{Code::other, "the warnings and names are too long for a header: ask for the report alone"}};
-  outcome.regions_from.resize(std::min<std::size_t>(outcome.regions_from.size(), 100));
-  outcome.pins_from.resize(std::min<std::size_t>(outcome.pins_from.size(), 100));
+  constexpr std::size_t most_bytes = 3500;
+  constexpr std::size_t name_bytes = 40;  // each may take six in JSON
+  constexpr std::size_t most_misses = 3;
+  if (std::string whole = to_json(outcome); whole.size() <= most_bytes) return whole;
+  const Diagnostic note{Code::other, "the report is shortened to fit a header: ask for the report alone"};
+  outcome.field_names.clear();
+  outcome.diagnostics.push_back(note);
+  if (std::string shorter = to_json(outcome); shorter.size() <= most_bytes) return shorter;
+
+  std::set<Code> codes;
+  for (const Diagnostic& one : outcome.diagnostics) codes.insert(one.code);
+  outcome.diagnostics.clear();
+  for (const Code code : codes) outcome.diagnostics.push_back({code, code == note.code ? note.message : ""});
+  const auto shorten = [](auto& list, std::size_t most) { list.resize(std::min(list.size(), most)); };
+  shorten(outcome.regions_from, name_bytes);
+  shorten(outcome.pins_from, name_bytes);
+  shorten(outcome.missed, most_misses);
+  for (Miss& miss : outcome.missed) shorten(miss.requirement.key, name_bytes);
   return to_json(outcome);
 }
 
@@ -68,6 +83,7 @@ Response answer(const FileJob& job, const Workspace& files, const fs::path& outp
   for (Diagnostic& warning : outcome.diagnostics) warning.message = files.without_paths(warning.message);
   Response response{.note = fmt::format("{} nodes", outcome.report.nodes)};
   if (outcome.task == Task::smooth) response.note += fmt::format(" on {}", name(outcome.report.backend));
+  if (!outcome.missed.empty()) response.note += fmt::format(", {} missed", outcome.missed.size());
   if (output.empty()) {
     response.body = to_json(outcome) + "\n";
   } else {

@@ -40,3 +40,37 @@ def medit_with_metric(folder: Path) -> tuple[Path, Path]:
     (folder / "plate.mesh").write_text(f"{head}Vertices\n{count}\n{nodes}Triangles\n{len(mesh.cells[0])}\n{cells}End\n")
     (folder / "plate.sol").write_text(f"{head}SolAtVertices\n{count}\n1 1\n{sizes}End\n")
     return folder / "plate.mesh", folder / "plate.sol"
+
+
+def wall_layer(path: Path, noise: float = 0.0) -> Path:
+    """Quads, 1 wide, whose heights grow from 0.001 at the wall y = 0. `noise` is a share of the local height."""
+    columns, heights = 21, 0.001 * 1.3 ** np.arange(27)
+    points = np.zeros((len(heights) + 1, columns, 3))
+    points[..., 0], points[..., 1] = np.meshgrid(np.arange(columns), np.r_[0, heights.cumsum()])
+    shake = np.random.default_rng(1).uniform(-noise, noise, points[1:-1, 1:-1, 1].shape)
+    points[1:-1, 1:-1, 1] += shake * heights[:-1, None]
+    low = np.arange(points[..., 0].size).reshape(-1, columns)[:-1, :-1].reshape(-1, 1)
+    return saved(meshio.Mesh(points.reshape(-1, 3), [("quad", np.add(low, [0, 1, columns + 1, columns]))]), path)
+
+
+def with_fields(path: Path, count: int) -> Path:
+    """Nine nodes, with the arrays f0, f1 and so on."""
+    mesh = grid(3)
+    mesh.point_data = {f"f{k}": 1 + k + mesh.points[:, 0] ** 2 for k in range(count)}
+    mesh.write(path, binary=False)
+    return path
+
+
+def coastal(mesh: meshio.Mesh, path: Path, after_counts: str = "") -> Path:
+    """As ADCIRC and SCHISM write it, 5 deep."""
+    nodes = "".join(f"{i + 1} {x} {y} 5\n" for i, (x, y, _) in enumerate(mesh.points))
+    cells = "".join(f"{i + 1} 3 {a} {b} {c}\n" for i, (a, b, c) in enumerate(mesh.cells[0].data + 1))
+    path.write_text(f"bay\n{len(mesh.cells[0])} {len(mesh.points)}{after_counts}\n{nodes}{cells}")
+    return path
+
+
+def triangle_pair(stem: str) -> tuple[Path, Path]:
+    mesh, nodes, cells = grid(4), Path(f"{stem}.node"), Path(f"{stem}.ele")
+    nodes.write_text("16 2 0 0\n" + "".join(f"{i} {x} {y}\n" for i, (x, y, _) in enumerate(mesh.points)))
+    cells.write_text("18 3 0\n" + "".join(f"{i} {a} {b} {c}\n" for i, (a, b, c) in enumerate(mesh.cells[0].data)))
+    return nodes, cells

@@ -16,7 +16,7 @@ import meshio
 import numpy as np
 import pytest
 from harness import COMMAND, DAMAGED, METRIC, MIXED, PATIENCE, PLATE, ROOT, planish, report, wait_until
-from meshes import beyond_repair, grid, medit_with_metric, saved
+from meshes import beyond_repair, grid, medit_with_metric, saved, triangle_pair
 
 OUT = Path("out.vtu")
 
@@ -80,17 +80,11 @@ def test_constraint_options():
     assert smoothed(MIXED, "--regions", "none")[0]["free_nodes"] > smoothed(MIXED)[0]["free_nodes"]
 
 
-def test_metric_scale_multiplies_the_lengths_asked_for():
-    mesh = grid(6)
-    mesh.point_data = {"one": np.full(36, 1.0), "three": np.full(36, 3.0)}
-    source = saved(mesh, Path("in.vtu"))
-
-    def mean(*options):
-        return report("quality", source, "--metric", *options)["before"]["mean"]
-
-    assert mean("one", "--metric-scale", 3) == pytest.approx(mean("three"))
-    assert mean("three", "--metric-scale", "fit") == pytest.approx(mean("one", "--metric-scale", "fit"))
-    assert mean("three", "--metric-scale", "fit") > mean("three")
+def test_both_of_triangles_files_are_one_input():
+    nodes, cells = triangle_pair("in")
+    assert len(planish("smooth", cells, nodes, "--out-dir", "d").stdout.splitlines()) == 1
+    assert sorted(os.listdir("d")) == ["in.ele", "in.node"]
+    assert report("smooth", nodes, cells, "-o", "out.node")["cells"] == report("quality", cells, nodes)["cells"] == 18
 
 
 def test_a_metric_file_and_a_native_output(tmp_path):
@@ -136,9 +130,12 @@ def test_inverted_cells_that_remain_are_named():
         ("smooth in.vtu --out-dir d --plot p.svg", "excludes"),
         ("smooth a/in.vtu b/in.vtu --out-dir d", "both be written"),
         ("smooth in.vtu in.pvtu --out-dir d", "both be written"),
-        ("smooth in.node in.ele --out-dir d", "both be written"),
+        ("smooth a/in.node b/in.ele --out-dir d", "both be written"),
+        ("smooth in.vtu -o -", "give a file's name"),
+        ("quality -", "/dev/stdin"),
+        ("quality in.vtu --require change.size<=1.2", "not one of min, worst"),
         ("smooth in.msh in.su2 --out-dir d --format vtu", "both be written"),
-        ("quality a.vtu b.vtu", "b.vtu"),
+        ("quality a.vtu b.vtu -o out.vtu", "one input at a time"),
         ("quality in.vtu --sweeps 3", "--sweeps"),
         ("quality in.vtu -o out.msh", ".vtu"),
         ("serve --port 70000", "--port"),
@@ -166,6 +163,20 @@ def test_inverted_cells_that_remain_are_named():
             ("--every 2", "--history"),
             ("--metric-scale 2", "needs --metric"),
             ("--metric m --metric-file m.sol", "not both"),
+            ("--metric m.sol", "--metric-file"),
+            ("--max_move 0.5", "as max-move"),
+            ("--only-below 0", "--only-below"),
+            ("--no-data none", "not a number"),
+            ("--require min_angle", "put it in quotes"),
+            ("--require min_angle>30", "KEY>=X"),
+            ("--require min_angle>=", "number is missing"),
+            ("--require min_angle>=nan", "not a number"),
+            ("--require angle>=30", "min_angle, max_angle"),
+            ("--zoom 0,0,1,1", "--plot"),
+            ("--plot p.svg --zoom 0,0,1", "four numbers"),
+            ("--plot p.svg --zoom 0,0,1,x", "--zoom: 'x'"),
+            ("--plot p.svg --zoom 0,1,1,1", "YMIN below YMAX"),
+            ("--plot p.svg --zoom -1e308,0,1e308,1", "too large"),
             ("--encoding zip", "binary, ascii, raw"),
             ("--plot out.png", ".svg"),
             ("--history run.pvd --every 0", "every"),

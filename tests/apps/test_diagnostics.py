@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from harness import METRIC, PLATE, ROOT, planish, report
-from meshes import grid, saved
+from meshes import coastal, grid, saved
 
 
 def warnings(source, *options, status=0):
@@ -15,7 +15,8 @@ def warnings(source, *options, status=0):
     done = planish("smooth", source, "-o", "out.vtu", "--json", *options, status=status)
     said = json.loads(done.stdout)
     assert said["warnings"] == [note["message"] for note in said["diagnostics"]]
-    assert re.findall(rf"warning: {re.escape(str(source))}: (.*)", done.stderr) == said["warnings"]
+    told = [note["message"] for note in said["diagnostics"] if note["code"] != "still_tangled"]
+    assert re.findall(rf"warning: {re.escape(str(source))}: (.*)", done.stderr) == told
     return {note["code"]: note["message"] for note in said["diagnostics"]}
 
 
@@ -33,9 +34,8 @@ def scaled(factors):
 
 def test_lonlat_is_suggested_only_until_it_is_given():
     mesh = grid(6)
-    nodes = "".join(f"{i + 1} {x / 100 - 72} {y / 100 + 60} 5\n" for i, (x, y, _) in enumerate(mesh.points))
-    cells = "".join(f"{i + 1} 3 {a} {b} {c}\n" for i, (a, b, c) in enumerate(mesh.cells[0].data + 1))
-    Path("fort.14").write_text(f"bay\n50 36\n{nodes}{cells}")
+    mesh.points = mesh.points / 100 + [-72, 60, 0]
+    coastal(mesh, Path("fort.14"))
     assert "--lonlat" in warnings("fort.14")["looks_like_degrees"]
     flat, round_ = report("quality", "fort.14"), report("quality", "fort.14", "--lonlat")
     assert flat["diagnostics"][0]["code"] == "looks_like_degrees"
@@ -47,7 +47,8 @@ def test_a_height_is_refused_by_name_until_it_is_called_a_field():
     mesh.points[:, 2] = mesh.points[:, 0] ** 2
     source = saved(mesh, Path("hill.vtu"))
     code, message = failure(source)
-    assert code == "not_flat" and message.endswith("use --z-as-field")
+    assert code == "not_flat" and "Only if z is a height over a map, use --z-as-field" in message
+    assert "measures the xy projection" in message
     said = report("smooth", source, "-o", "out.vtu", "--z-as-field")
     assert said["after"]["mean"] > said["before"]["mean"]
 
@@ -58,9 +59,14 @@ def test_coordinates_that_do_not_suit_lonlat(factors, wanted):
     assert code == wanted and "--lonlat" in message
 
 
-def test_kept_stretching_names_both_targets():
-    message = warnings(scaled(np.array([50, 1, 1])))["stretching_kept"]
-    assert "(--target input); use --target shape" in message
+def test_kept_stretching_names_the_other_target():
+    assert "--target shape" in warnings(scaled(np.array([50, 1, 1])))["stretching_kept"]
+
+
+def test_a_repeated_cell_is_to_be_removed():
+    mesh = grid(4)
+    mesh.cells[0].data[7] = mesh.cells[0].data[2]
+    assert re.search("cell 7 repeats cell 2.*remove", failure(saved(mesh, Path("in.vtu")))[1])
 
 
 def test_a_metric_for_another_mesh_suggests_fitting_it():

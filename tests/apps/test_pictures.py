@@ -1,6 +1,7 @@
 """--history and --plot."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
@@ -9,7 +10,7 @@ import meshio
 import numpy as np
 import pytest
 from harness import MIXED, PLATE, planish, report
-from meshes import grid, saved
+from meshes import grid, saved, wall_layer
 
 
 def frames(index):
@@ -82,6 +83,54 @@ def test_a_plot_shows_every_cell_both_histograms_and_the_worst():
     assert bars == said["before"]["histogram"] + said["after"]["histogram"]
     assert len(picture.findall(".//*[@class='mark']")) == 10
     assert "<a&b>.vtu" in "".join(picture.itertext())
+
+
+def test_a_plot_tells_the_changes():
+    _, picture = plotted(MIXED)
+    lines = [line.strip() for line in planish("smooth", MIXED, "-o", "out.vtu").stdout.splitlines()]
+    told = [line for line in lines if line.startswith(("Largest move", "Shortest edge"))]
+    assert len(told) == 2 and set(told) <= set(picture.itertext())
+
+
+def test_a_healthy_layer_is_not_red():
+    source = wall_layer(Path("in.vtu"))
+
+    def reddest(picture):
+        fills = [path.get("fill") for path in picture.findall(".//{*}svg//{*}path[@fill]")]
+        return max(int(fill[1:3], 16) - int(fill[5:], 16) for fill in fills)
+
+    said, picture = plotted(source)
+    assert reddest(picture) < 0 and "against its target" in "".join(picture.itertext())
+    bars = [int(title.text) for title in picture.findall(".//*[@class='bar']/{*}title")]
+    assert sum(bars[15:20]) == sum(bars[35:]) == said["cells"]
+    assert reddest(plotted(source, "--target=shape", "--sweeps=0")[1]) > 100
+
+
+def test_a_zoom_draws_the_cells_in_its_box_and_marks_the_lowest_there():
+    source = saved(grid(160, jitter=0), Path("in.vtu"))
+    _, picture = plotted(source, "--sweeps=0", "--zoom", "-1,-1,3.5,3.5")
+    assert outlines(picture)[::2] == [32, 32] and "stretched" not in "".join(picture.itertext())
+    width = float(picture.find(".//{*}svg").get("width"))
+    marks = [float(mark.get(axis)) for mark in picture.findall(".//*[@class='mark']") for axis in ("cx", "cy")]
+    assert len(marks) == 20 and 0 <= min(marks) <= max(marks) <= width
+
+
+@pytest.mark.parametrize(("top", "rows"), [(0.003, 3), (1e-12, 1)])
+def test_a_thin_zoom_is_stretched_and_cuts_its_cells(top, rows):
+    _, picture = plotted(wall_layer(Path("in.vtu")), "--sweeps=0", f"--zoom=4.5,0,7.5,{top}")
+    assert outlines(picture)[0] == 4 * rows and "times in height" in "".join(picture.itertext())
+    panel = picture.find(".//{*}svg")
+    area = 0
+    for cell in "".join(path.get("d") for path in panel.findall(".//{*}path")).split("z")[:-1]:
+        x, y = np.reshape(re.findall(r"-?\d+", cell), (-1, 2)).astype(int).cumsum(axis=0).T / 10
+        area += abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
+    assert area == pytest.approx(float(panel.get("width")) * float(panel.get("height")), rel=0.02)
+
+
+@pytest.mark.parametrize(("box", "cause"), [("100,100,101,101", "no cell"), ("0,0,1,1e-300", "rounding")])
+def test_a_zoom_that_would_show_nothing_is_refused(box, cause):
+    assert cause in report("smooth", PLATE, "-o", "out.vtu", "--plot=p.svg", "--zoom", box, status=1)["error"]
+    assert os.listdir() == []
 
 
 def test_a_plot_does_not_depend_on_the_plane():

@@ -51,7 +51,12 @@ def curl(server, target, *options):
 
 @pytest.mark.parametrize(
     ("source", "query"),
-    [(PLATE, ""), (METRIC, "metric=metric&metric-scale=fit"), (MIXED, "boundary=slide&encoding=ascii&no-extra-arrays")],
+    [
+        (PLATE, ""),
+        (METRIC, "metric=metric&metric-scale=fit"),
+        (MIXED, "boundary=slide&encoding=ascii&no-extra-arrays"),
+        (MIXED, "only-below=0.3&no-data=-7.5"),
+    ],
 )
 def test_the_answer_is_the_commands_file(server, backend, source, query):
     query += f"&backend={backend}"
@@ -84,6 +89,16 @@ def test_the_report_alone_and_quality(server):
     assert server.ask("/v1/quality?format=vtu", MESH).body == Path("out.vtu").read_bytes()
     tangled = server.ask("/v1/smooth", beyond_repair(Path("in.vtu")).read_bytes())
     assert tangled.status == 200 and tangled.report["after"]["inverted"] > 0
+
+
+def test_a_miss_is_a_result_that_the_report_names(server):
+    query = "require=min_angle%3E%3D61&require=mean>=0.5"
+    answer = server.ask(f"/v1/smooth?{query}", MESH)
+    assert (answer.status, answer.body) == (200, from_the_command(PLATE))
+    assert answer.report["missed"] == [{"require": "min_angle>=61", "value": answer.report["after"]["min_angle"]}]
+    assert [miss["require"] for miss in server.ask(f"/v1/quality?{query}", MESH).json["missed"]] == ["min_angle>=61"]
+    assert server.ask("/v1/quality?require=mean>=0.5", MESH).json["missed"] == []
+    refused(server.ask("/v1/smooth?require=change.fields.depth<=1", MESH), 400, "depth")
 
 
 def test_head_gives_the_health_without_the_body(server):
@@ -126,7 +141,10 @@ def test_every_damaged_file_is_refused_and_then_a_good_one_is_smoothed(server):
     assert not list(server.scratch.iterdir())
 
 
-@pytest.mark.parametrize("query", ["method=best", "sweeps=-1", "sweeps=1&sweeps=2", "metric-scale=2", "tolerance=x"])
+@pytest.mark.parametrize(
+    "query",
+    ["method=best", "sweeps=-1", "sweeps=1&sweeps=2", "metric-scale=2", "max_move=1", "metric=a.sol", "require=a>=1"],
+)
 def test_bad_options_get_the_commands_message(server, query):
     message = report("smooth", PLATE, "-o", "out.vtu", *as_options(query), status=2)["error"]
     refused(server.ask(f"/v1/smooth?{query}", MESH), 400, message)
@@ -151,6 +169,8 @@ def test_bad_requests(server):
     refused(server.ask("/v1/quality?sweeps=1", MESH), 400, "--sweeps")
     for name in ("%G1", "%4", "%", "a%00"):
         refused(server.ask(f"/v1/smooth?pin={name}", MESH), 400, "escape")
+    refused(server.ask("/v1/smooth?max_move=", MESH), 400, "as max-move")
+    refused(server.ask("/v1/smooth?max-move=", MESH), 400, "number is missing")
     refused(server.ask("/v1/smooth?every=2", MESH), 400, "--every")
     refused(server.ask("/v1/smooth?device=7", MESH), 400, "--device")
     refused(server.ask("/v1/smooth", MESH, {"Content-Encoding": "gzip"}), 415, "Content-Encoding")
@@ -274,4 +294,12 @@ def test_a_port_in_use_is_an_error(server):
 def test_the_openapi_file_has_the_commands_options():
     described = set(re.findall(r"name: ([a-z-]+),?\s+in: query", (ROOT / "apps/service/openapi.yaml").read_text()))
     offered = set(re.findall(r"--([a-z-]+)", planish("smooth", "--help").stdout))
-    assert described == offered - {"help", "quiet", "output", "out-dir", "metric-file", "history", "every", "plot"}
+    pictures = {"history", "every", "plot", "zoom"}
+    assert described == offered - {"help", "quiet", "output", "out-dir", "metric-file"} - pictures
+
+
+def test_the_openapi_file_has_the_reports_keys(server):
+    text, said = (ROOT / "apps/service/openapi.yaml").read_text(), server.ask("/v1/smooth?json", MESH).json
+    for schema, keys in [("Report", said), ("Quality", said["after"]), ("Change", said["change"])]:
+        body = re.search(rf"^    {schema}:\n((?:      .*\n)+)", text, re.MULTILINE)[1]
+        assert set(re.findall(r"^        (\w+):", body, re.MULTILINE)) == keys.keys()

@@ -1,0 +1,79 @@
+// A mesh laid flat, and the part of it that a picture shows.
+#pragma once
+
+#include <algorithm>
+#include <boost/container/small_vector.hpp>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "planish/smooth.hpp"
+
+namespace planish::app {
+
+struct Point {
+  double x = 0;
+  double y = 0;
+};
+
+struct Box {
+  static constexpr double far = std::numeric_limits<double>::infinity();
+  Point low{far, far};
+  Point high{-far, -far};
+
+  void add(Point point) {
+    low = {std::min(low.x, point.x), std::min(low.y, point.y)};
+    high = {std::max(high.x, point.x), std::max(high.y, point.y)};
+  }
+  [[nodiscard]] Point size() const { return {high.x - low.x, high.y - low.y}; }
+  [[nodiscard]] Point centre() const { return {low.x + size().x / 2, low.y + size().y / 2}; }
+};
+
+using Polygon = boost::container::small_vector<Point, 4>;
+
+Box bounds(const Polygon& polygon);
+
+/// Drops the coordinate that is constant. Degrees of longitude are shortened to their length at the mean latitude.
+class Projection {
+ public:
+  Projection(const Mesh& mesh, const Options& options);
+
+  [[nodiscard]] std::vector<Point> points(const Mesh& mesh) const;
+  /// Of a box in the two coordinates of the mesh's plane.
+  [[nodiscard]] Box box(const Box& in_plane) const;
+
+ private:
+  std::size_t across_ = 0;
+  std::size_t up_ = 1;
+  double squeeze_ = 1;
+};
+
+/// A part of the plane, and the picture that shows it.
+struct Viewport {
+  Point size;  ///< in pixels
+  Point centre;
+  Point scale{1, 1};  ///< pixels for a unit of length, along each axis
+
+  /// The one that shows all of the box, without distortion, in this share of the picture's width or height.
+  static Viewport around(const Box& box, Point size, double share);
+  /// The one that the box fills.
+  static Viewport onto(const Box& box, Point size);
+
+  /// What is seen of a polygon, in pixels: perhaps nothing.
+  [[nodiscard]] Polygon show(Polygon polygon) const;
+};
+
+/// A mesh at one moment, laid flat.
+struct Scene {
+  const Mesh* mesh = nullptr;  ///< for its cells
+  std::vector<Point> points;
+  const std::vector<double>* quality = nullptr;
+
+  [[nodiscard]] std::span<const std::int32_t> nodes(std::size_t cell) const;
+  [[nodiscard]] Polygon outline(std::size_t cell) const;
+  /// Of the nodes that are in cells.
+  [[nodiscard]] Box bounds() const;
+  [[nodiscard]] std::vector<std::size_t> cells_in(const Viewport& view) const;
+};
+
+}  // namespace planish::app

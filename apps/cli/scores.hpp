@@ -1,0 +1,31 @@
+// The qualities that people are shown. Cells that are kept as stretched are judged against their target, since by
+// shape alone a healthy wall layer is the worst part of a mesh.
+#pragma once
+
+#include <string_view>
+#include <tuple>
+
+#include "apps/common/file_job.hpp"
+
+namespace planish::app {
+
+inline constexpr int quality_bins = std::tuple_size_v<decltype(Quality::histogram)>;
+inline constexpr int inverted_bin = -1;
+
+/// The bin of a histogram, or `inverted_bin`.
+int bin_of(double quality);
+
+struct Scores {
+  bool against_target = false;
+  /// The report's, but that against the target these differ: min, worst, p1, mean, the lowest cell and the histogram.
+  Quality before;
+  Quality after;
+
+  Scores(const Mesh& mesh, const Outcome& outcome);
+
+  /// The height, from 0 to 1, of a bar in either histogram. The scale is logarithmic, so that a few bad cells show
+  /// beside a million good ones.
+  [[nodiscard]] double bar_height(std::size_t count) const;
+};
+
+}  // namespace planish::app
