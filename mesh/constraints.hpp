@@ -4,8 +4,8 @@
 #include <string>
 
 #include "mesh/caller.hpp"
-#include "mesh/mercator.hpp"
 #include "mesh/reductions.hpp"
+#include "mesh/series.hpp"
 #include "mesh/topology.hpp"
 #include "planish/error.hpp"
 

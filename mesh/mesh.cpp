@@ -37,10 +37,12 @@ MeshView Mesh::view() {
                 .quality = optional(quality, cells, "quality"),
                 .colors = optional(colors, nodes, "colors"),
                 .node_ids = optional(node_ids, nodes, "node_ids"),
-                .cell_ids = optional(cell_ids, cells, "cell_ids")};
+                .cell_ids = optional(cell_ids, cells, "cell_ids"),
+                .target_quality_before = optional(target_quality_before, cells, "target_quality_before"),
+                .target_quality = optional(target_quality, cells, "target_quality")};
   for (Field& field : fields) {
     const std::size_t length = nodes * static_cast<std::size_t>(field.components);
-    view.fields.push_back({optional(field.values, length, "field " + field.name), field.components});
+    view.fields.push_back({optional(field.values, length, "field " + field.name), field.components, field.fill_value});
   }
   return view;
 }

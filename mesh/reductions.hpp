@@ -13,6 +13,19 @@ struct Least {
   PLANISH_INLINE void merge(const Least& other) { add(other.value); }
 };
 
+/// The least of some values, and the first index that has it.
+struct LeastAt {
+  double value = infinity;
+  Index index = last_index;
+
+  PLANISH_INLINE void add(double candidate, Index at) {
+    if (candidate > value || (candidate == value && at > index)) return;
+    value = candidate;
+    index = at;
+  }
+  PLANISH_INLINE void merge(const LeastAt& other) { add(other.value, other.index); }
+};
+
 struct Count {
   std::int64_t value = 0;
   PLANISH_INLINE void merge(const Count& other) { value += other.value; }
@@ -53,10 +66,15 @@ std::int64_t count_where(Exec& exec, const char* name, Index count, Test test) {
   return exec.reduce(name, count, Count{}, Reducer<Test>{test}).value;
 }
 
+template <class Exec, class Term>
+double greatest_magnitude(Exec& exec, const char* name, Index count, Term term) {
+  return magnitude(exec.reduce(name, count, Least<double>{0}, Reducer<Term>{term}).value);
+}
+
 /// The sum of terms of any scale, accurate relative to the largest.
 template <class Exec, class Term>
 double ordered_sum(Exec& exec, const char* name, Index count, Term term) {
-  const double scale = -exec.reduce(name, count, Least<double>{0}, Reducer<Term>{term}).value;
+  const double scale = greatest_magnitude(exec, name, count, term);
   if (!(scale > 0 && finite(scale))) return scale;
   return scale * exec.reduce(name, count, FixedSum{}, Reducer<Term>{term, scale}).value();
 }

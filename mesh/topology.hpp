@@ -46,6 +46,13 @@ struct Fans {
       if (*at >= 0) visit(*at);
     }
   }
+
+  /// Of a node that is not fixed.
+  [[nodiscard]] PLANISH_INLINE double mean_edge_length(Index node, const Point* points) const {
+    double sum = 0;
+    for (Slot slot = begin[node]; slot < begin[node + 1]; ++slot) sum += length(points[*link(slot)] - points[node]);
+    return sum / size(node);
+  }
 };
 
 template <class Exec>

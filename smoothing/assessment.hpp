@@ -1,8 +1,10 @@
 // The figures that Options::assess adds to a report.
 #pragma once
 
+#include "mesh/solver_measures.hpp"
+#include "smoothing/change.hpp"
+#include "smoothing/summary.hpp"
 #include "smoothing/targets/target_quality.hpp"
-#include "smoothing/workspace.hpp"
 
 namespace planish::detail {
 
@@ -12,33 +14,60 @@ struct Assessment {
   Buffer<Exec, double> before, after;
 };
 
+struct TargetSurvey {
+  Survey survey;
+  LeastAt lowest;
+
+  PLANISH_INLINE void merge(const TargetSurvey& other) {
+    survey.merge(other.survey);
+    lowest.merge(other.lowest);
+  }
+};
+
 /// Adds to the figures of a mesh, and returns each cell's quality against its target.
 template <class Exec>
-Buffer<Exec, double> assess(Workspace<Exec>& workspace, const CellQuality& reported, Quality& figures) {
-  if (!workspace.options.assess) return {};
+Buffer<Exec, double> assess(Workspace<Exec>& workspace, const Topology<Exec>& topology, const CellQuality& reported,
+                            const Point* plane_points, Quality& figures) {
+  Exec& exec = workspace.exec;
+  const SolverMeasures solver = solver_measures(exec, topology, reported.points, plane_points);
+  figures.min_edge = solver.min_edge / workspace.input.chart().scale;
+  figures.max_area_ratio = solver.max_area_ratio;
+  figures.max_non_orthogonality = degrees_of(solver.max_skew);
+  figures.max_valence = greatest_valence(exec, topology);
+
   const TargetQuality measure{reported, workspace.target.cells};
-  auto values = workspace.exec.template allocate<double>(reported.cells.count);
+  auto values = exec.template allocate<double>(reported.cells.count);
   double* quality = values.data();
-  const Survey found =
-      workspace.exec.reduce("target quality", values.size(), Survey{}, [=] PLANISH_HD(Index cell, Survey & survey) {
-        survey.add(quality[cell] = measure(cell), measure.reported.cells.is_movable(cell));
+  const auto found =
+      exec.reduce("target quality", values.size(), TargetSurvey{}, [=] PLANISH_HD(Index cell, TargetSurvey & partial) {
+        const double q = quality[cell] = measure(cell);
+        partial.survey.add(q, measure.reported.cells.is_movable(cell));
+        partial.lowest.add(q, cell);
       });
-  figures.target_worst = found.worst;
-  figures.target_mean = found.total.value() / reported.cells.count;
+  figures.target_worst = found.survey.worst;
+  figures.target_mean = found.survey.total.value() / reported.cells.count;
+  figures.target_min_cell = id_of(workspace.caller.cell_ids, found.lowest.index);
+  figures.target_min_location = cell_centre(workspace, topology, plane_points, found.lowest.index);
   return values;
 }
 
 template <class Exec>
 Buffer<Exec, double> assess_input(Workspace<Exec>& workspace, Quality& figures) {
-  return assess(workspace, {workspace.input.topology().cells(), workspace.input.points(), workspace.target.metric},
-                figures);
+  if (!workspace.options.assess) return {};
+  const InputMesh<Exec>& input = workspace.input;
+  return assess(workspace, input.topology(), {input.topology().cells(), input.points(), workspace.target.metric},
+                input.plane_points(), figures);
 }
 
-/// Completes the workspace's report.
+/// Completes the workspace's report, but for the change of the fields.
 template <class Exec>
 Assessment<Exec> assess_result(Workspace<Exec>& workspace) {
+  if (!workspace.options.assess) return {};
   Report& report = workspace.report;
-  return {assess_input(workspace, report.before), assess(workspace, workspace.mesh.quality(), report.after)};
+  measure_change(workspace, report.change);
+  const PlanePoints<Exec> plane(workspace);
+  return {assess_input(workspace, report.before),
+          assess(workspace, *workspace.mesh.topology, workspace.mesh.quality(), plane.data(), report.after)};
 }
 
 }  // namespace planish::detail

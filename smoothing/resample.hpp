@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "smoothing/no_data.hpp"
 #include "smoothing/working_mesh.hpp"
 
 namespace planish::detail {
@@ -90,8 +91,8 @@ void copy_rows(Exec& exec, Index count, Rows<const double> from, Rows<double> to
 
 /// A field at the nodes' new positions. It comes and goes in the caller's order.
 template <class Exec>
-Buffer<Exec, double> resample(Exec& exec, const Sampler& sampler, Index nodes, Rows<const double> from,
-                              int components) {
+Buffer<Exec, double> resample(Exec& exec, const Sampler& sampler, Index nodes, Rows<const double> from, int components,
+                              NoData missing) {
   auto values = exec.template allocate<double>(static_cast<std::size_t>(nodes) * components);
   const Rows<double> to{values.data(), static_cast<std::size_t>(components)};
   copy_rows(exec, nodes, from, to, components);
@@ -104,9 +105,10 @@ Buffer<Exec, double> resample(Exec& exec, const Sampler& sampler, Index nodes, R
     const double* b = from[sampler.input_ids[in.node[1]]];
     const double* c = from[sampler.input_ids[in.node[2]]];
     for (int k = 0; k < components; ++k) {
-      // A NaN marks missing data: it stays where it was, and does not spread.
+      // Missing data stays where it was, and does not spread.
+      if (missing(own[k]) || missing(a[k]) || missing(b[k]) || missing(c[k])) continue;
       const double value = in.blend(a[k], b[k], c[k]);
-      to[id][k] = finite(value) && finite(own[k]) ? value : own[k];
+      if (!missing(value)) to[id][k] = value;
     }
   });
   return values;

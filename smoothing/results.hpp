@@ -1,9 +1,12 @@
 // Writes the results to the caller's arrays.
 #pragma once
 
+#include <limits>
+#include <optional>
 #include <vector>
 
 #include "smoothing/assessment.hpp"
+#include "smoothing/field_change.hpp"
 #include "smoothing/plane_points.hpp"
 #include "smoothing/resample.hpp"
 
@@ -46,6 +49,25 @@ Buffer<Exec, Index> node_colors(Exec& exec, const Topology<Exec>& topology) {
   return colors;
 }
 
+/// Under Options::assess, also reports how each changed.
+template <class Exec>
+std::vector<Buffer<Exec, double>> resample_fields(Workspace<Exec>& workspace, const Sampler& sampler) {
+  Exec& exec = workspace.exec;
+  const auto nodes = static_cast<Index>(workspace.caller.node_count);
+  std::optional<FieldChange<Exec>> change;
+  if (workspace.options.assess) change.emplace(workspace, sampler.points);
+  std::vector<Buffer<Exec, double>> fields;
+  for (const FieldView& field : workspace.caller.fields) {
+    const NoData missing{workspace.options.no_data, field.fill_value};
+    const auto loan = exec.borrow(static_cast<const double*>(field.values), nodes, field.components);
+    fields.push_back(resample(exec, sampler, nodes, loan.rows, field.components, missing));
+    if (!change) continue;
+    const Rows<const double> resampled{fields.back().data(), static_cast<std::size_t>(field.components)};
+    workspace.report.change.fields.push_back(change->of(loan.rows, resampled, field.components, missing));
+  }
+  return fields;
+}
+
 /// All that can fail comes first, so that a failure leaves the caller's arrays as they were.
 template <class Exec>
 void store_results(Workspace<Exec>& workspace, const Buffer<Exec, double>& before, const Buffer<Exec, double>& after,
@@ -61,11 +83,9 @@ void store_results(Workspace<Exec>& workspace, const Buffer<Exec, double>& befor
   if (has_heights || !caller.fields.empty()) {
     const Sampler sampler =
         locate_nodes(exec, workspace.input, workspace.input.plane_points(), workspace.mesh, plane.data());
-    for (const FieldView& field : caller.fields) {
-      const auto loan = exec.borrow(static_cast<const double*>(field.values), nodes, field.components);
-      fields.push_back(resample(exec, sampler, nodes, loan.rows, field.components));
-    }
-    if (has_heights) heights = resample(exec, sampler, nodes, {z.data, z.stride}, 1);
+    fields = resample_fields(workspace, sampler);
+    const NoData missing{workspace.options.no_data, std::numeric_limits<double>::quiet_NaN()};
+    if (has_heights) heights = resample(exec, sampler, nodes, {z.data, z.stride}, 1, missing);
   }
   const auto colors = caller.colors != nullptr ? node_colors(exec, *workspace.mesh.topology) : Buffer<Exec, Index>();
   exec.finish();

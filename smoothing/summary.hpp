@@ -18,12 +18,11 @@ struct Summary {
 
 /// The mean of a cell's corners, in the caller's coordinates.
 template <class Exec>
-std::array<double, 3> cell_centre(Workspace<Exec>& workspace, Index cell) {
-  const PlanePoints<Exec> plane(workspace);
-  const Point* points = plane.data();
+std::array<double, 3> cell_centre(Workspace<Exec>& workspace, const Topology<Exec>& topology, const Point* plane_points,
+                                  Index cell) {
   const Chart chart = workspace.input.chart();
-  const CellTable cells = workspace.mesh.topology->cells();
-  const Index* ids = workspace.mesh.topology->ids.data();
+  const CellTable cells = topology.cells();
+  const Index* ids = topology.ids.data();
   const Rows<double> caller = workspace.caller_points.rows;
   const int dimension = workspace.caller.dimension;
   const auto result = workspace.exec.template allocate<double>(3);
@@ -31,7 +30,7 @@ std::array<double, 3> cell_centre(Workspace<Exec>& workspace, Index cell) {
   workspace.exec.for_each("cell centre", 3, [=] PLANISH_HD(Index axis) {
     double sum = 0;
     for (int k = 0; k < cells.size(cell) && axis < dimension; ++k) {
-      const Point p = (1 / chart.scale) * points[cells[cell][k]];
+      const Point p = (1 / chart.scale) * plane_points[cells[cell][k]];
       sum += axis == chart.first ? p.x : axis == chart.second ? p.y : caller[ids[cells[cell][k]]][axis];
     }
     centre[axis] = sum / cells.size(cell);
@@ -60,7 +59,8 @@ Summary<Exec> summarize(Workspace<Exec>& workspace, bool keep_cell_qualities) {
   q.max_angle = degrees_of(found.greatest_angle);
   for (int bin = 0; bin < quality_bins; ++bin) q.histogram[bin * q.histogram.size() / quality_bins] += bins[bin];
   q.min_cell = id_of(workspace.caller.cell_ids, found.min_cell);
-  q.min_location = cell_centre(workspace, found.min_cell);
+  q.min_location =
+      cell_centre(workspace, *workspace.mesh.topology, PlanePoints<Exec>(workspace).data(), found.min_cell);
   for (const Index cell : first_inverted(exec, values.data(), count, std::min(q.inverted, named_inverted_cells))) {
     q.inverted_cells.push_back(id_of(workspace.caller.cell_ids, cell));
   }

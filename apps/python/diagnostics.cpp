@@ -19,6 +19,8 @@ std::string advice(Code code) {
       return "; if they are, lonlat=True measures shape on the sphere";
     case Code::metric_mismatch:
       return "; try metric_scale='fit'";
+    case Code::metric_fitted:
+      return "; metric_scale=1 takes it as it is";
     case Code::stretching_kept:
       return " (target='input'); use target='shape' to make every cell regular";
     case Code::move_limited:

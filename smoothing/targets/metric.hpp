@@ -1,6 +1,7 @@
 // Target::metric: cells with edges of length 1 in the caller's metric.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 
@@ -11,15 +12,37 @@
 
 namespace planish::detail {
 
-/// `demand` is the number of cells that the metric asks for, over the number that there are.
-inline void warn_of_demand(double demand, Report& report) {
-  constexpr double far_off = 4;  // edges are then twice or half as long as asked, and no cell can score over 0.42
-  const bool mismatched = demand > far_off || (demand > 0 && demand < 1 / far_off);
-  if (!mismatched) return;
+// A metric's demand is the number of cells that it asks for, over the number that there are.
+
+/// Cells cannot be added or removed, so beyond this demand they would be distorted to get their edges' lengths right.
+inline constexpr double far_demand = 2;
+/// Edges are then twice or half as long as asked, and no cell can score over 0.42.
+inline constexpr double mismatched_demand = 4;
+
+inline bool is_beyond(double demand, double factor) { return demand > factor || (demand > 0 && demand < 1 / factor); }
+
+inline std::string describe_demand(double demand) {
   const double times = demand > 1 ? demand : 1 / demand;
-  warn(report, Code::metric_mismatch,
-       "the metric asks for " + (times >= 1e6 ? "over a million" : std::to_string(std::lround(times))) + " times " +
-           (demand > 1 ? "more" : "fewer") + " cells than the mesh has, and smoothing cannot change their number");
+  const long tenths = std::lround(10 * std::min(times, 1e6));
+  const std::string number = times >= 1e6  ? "over a million"
+                             : times >= 10 ? std::to_string(std::lround(times))
+                                           : std::to_string(tenths / 10) + "." + std::to_string(tenths % 10);
+  return "the metric asks for " + number + " times " + (demand > 1 ? "more" : "fewer") + " cells than the mesh has";
+}
+
+/// What the options multiply the tensors of a metric with this demand by.
+inline double metric_factor(double demand, const Options& options, Report& report) {
+  if (options.fit_metric && demand > 0) return 1 / demand;
+  const double factor = 1 / (options.metric_scale * options.metric_scale);
+  const double asked = demand * factor;
+  if (options.fit_far_metric && is_beyond(asked, far_demand)) {
+    warn(report, Code::metric_fitted, describe_demand(asked) + ", so it is scaled to fit their number");
+    return 1 / demand;
+  }
+  if (is_beyond(asked, mismatched_demand)) {
+    warn(report, Code::metric_mismatch, describe_demand(asked) + ", and smoothing cannot change their number");
+  }
+  return factor;
 }
 
 struct MetricTarget : TargetSource {
@@ -29,16 +52,13 @@ struct MetricTarget : TargetSource {
   static void loaded(Workspace<Exec>& workspace) {
     Exec& exec = workspace.exec;
     const InputMesh<Exec>& input = workspace.input;
-    const Options& options = workspace.options;
     auto tensors = exec.template allocate<Tensor>(input.topology().node_count);
     Tensor* tensor = tensors.data();
     gather_metric(exec, workspace.caller, input.chart(), input.topology().by_id.data(), tensor);
     const double demand = metric_demand(exec, input.topology().cells(), input.points(), tensor);
-    const double factor =
-        options.fit_metric && demand > 0 ? 1 / demand : 1 / (options.metric_scale * options.metric_scale);
+    const double factor = metric_factor(demand, workspace.options, workspace.report);
     exec.for_each("scale metric", factor != 1 ? tensors.size() : 0,
                   [=] PLANISH_HD(Index node) { tensor[node] = factor * tensor[node]; });
-    warn_of_demand(demand * factor, workspace.report);
 
     workspace.mesh.metric = copy_of(exec, tensors);
     workspace.target.metric = workspace.arena.keep(std::move(tensors));

@@ -1,0 +1,63 @@
+// What smoothing did to the mesh's nodes, sizes and wall layers.
+#pragma once
+
+#include "mesh/grading.hpp"
+#include "smoothing/targets/target_quality.hpp"
+#include "smoothing/workspace.hpp"
+
+namespace planish::detail {
+
+/// In units of the node's mean input edge length.
+template <class Exec>
+double largest_move(Workspace<Exec>& workspace) {
+  const WorkingView mesh = workspace.mesh.view();
+  const InputView input = workspace.input.view();
+  return greatest_magnitude(workspace.exec, "moves", workspace.mesh.topology->free_nodes(), [=] PLANISH_HD(Index node) {
+    const Index origin = mesh.input_node(node);
+    const double edge = input.fans.mean_edge_length(origin, input.points);
+    return edge > 0 ? length(mesh.points[node] - input.points[origin]) / edge : 0.0;
+  });
+}
+
+/// The largest factor, up or down, in the area over the wall's length of a kept cell at a boundary; 0 if there is
+/// none. An inverted cell has no height.
+template <class Exec>
+double layer_height_change(Workspace<Exec>& workspace, const Point* before) {
+  const Target target = workspace.report.target;
+  if (target == Target::shape || target == Target::metric) return 0;
+  const TargetQuality measure{workspace.mesh.quality(), workspace.target.cells};
+  const CellTable cells = measure.reported.cells;
+  const Point* after = measure.reported.points;
+  const Index* twins = twin_sides(workspace.exec, *workspace.mesh.topology);
+  return greatest_magnitude(workspace.exec, "wall heights", cells.count, [=] PLANISH_HD(Index cell) {
+    double largest = 0;
+    for (int k = 0; k < cells.size(cell); ++k) {
+      const Index side = cells.corner(cell, k);
+      if (twins[side] != none || !measure.is_kept(cell)) continue;
+      const Index from = cells[cell][k];
+      const Index to = cells.stored_wedge(side).next;
+      const double was = cells.outline(cell, before).area() / length(before[to] - before[from]);
+      const double now = cells.outline(cell, after).area() / length(after[to] - after[from]);
+      if (was > 0 && now > 0) largest = greater(largest, greater(was / now, now / was));
+    }
+    return largest;
+  });
+}
+
+/// All but the fields, which have not been resampled yet.
+template <class Exec>
+void measure_change(Workspace<Exec>& workspace, Change& change) {
+  Exec& exec = workspace.exec;
+  const WorkingView mesh = workspace.mesh.view();
+  const Topology<Exec>& topology = *workspace.mesh.topology;
+  const auto origins = exec.template allocate<Point>(topology.node_count);
+  const Point* input = workspace.input.points();
+  Point* before = origins.data();
+  exec.for_each("origins", origins.size(), [=] PLANISH_HD(Index node) { before[node] = input[mesh.input_node(node)]; });
+
+  change.move = largest_move(workspace);
+  change.size = size_change_factor(exec, topology, log_size_changes(exec, topology, before, mesh.points).data());
+  change.layer_height = layer_height_change(workspace, before);
+}
+
+}  // namespace planish::detail

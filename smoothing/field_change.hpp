@@ -1,0 +1,105 @@
+// How much of a field's integral resampling gains or loses.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "smoothing/no_data.hpp"
+#include "smoothing/workspace.hpp"
+
+namespace planish::detail {
+
+/// Each node's weight in the integral of a field that is interpolated as `resample` does it. In the caller's order.
+template <class Exec>
+Buffer<Exec, double> node_weights(Exec& exec, const Topology<Exec>& topology, const Point* plane_points, bool lonlat) {
+  const CellTable cells = topology.cells();
+  const Fans fans = topology.fans();
+  const Index* ids = topology.ids.data();
+  auto weights = exec.template allocate<double>(topology.node_count);
+  double* weight = weights.data();
+  exec.for_each("node weights", weights.size(), [=] PLANISH_HD(Index node) {
+    const Point p = plane_points[node];
+    double area = 0;
+    fans.for_each_corner(node, [&](Index corner) {
+      // A quad's first and third corners are in both of its triangles.
+      const Wedge wedge = cells.wedge(corner);
+      area += cells.place_of(corner) % 2 == 0
+                  ? cells.outline(cells.cell_of(corner), plane_points).area()
+                  : cross(plane_points[wedge.next] - p, plane_points[wedge.previous] - p) / 2;
+    });
+    weight[ids[node]] = lonlat && area != 0 ? area * cosine_of_degrees(p.y) / 3 : area / 3;
+  });
+  return weights;
+}
+
+struct IntegralSums {
+  FixedSum value, size;    ///< of the field and of its magnitude
+  FixedSum area, covered;  ///< of all nodes, and of those that have data
+
+  PLANISH_INLINE void merge(const IntegralSums& other) {
+    value.merge(other.value);
+    size.merge(other.size);
+    area.merge(other.area);
+    covered.merge(other.covered);
+  }
+};
+
+struct Integral {
+  double value = 0;
+  double size = 0;  ///< of the field's magnitude
+};
+
+/// Missing data counts as the mean of the rest, so that moving its edge is no change.
+template <class Exec>
+Integral integrate(Exec& exec, const Buffer<Exec, double>& weights, Rows<const double> column, NoData missing) {
+  const auto nodes = static_cast<Index>(weights.size());
+  const double* weight = weights.data();
+  const double heaviest =
+      greatest_magnitude(exec, "heaviest node", nodes, [=] PLANISH_HD(Index i) { return weight[i]; });
+  const double largest = greatest_magnitude(exec, "largest term", nodes, [=] PLANISH_HD(Index i) {
+    return missing(*column[i]) ? 0.0 : weight[i] / heaviest * *column[i];
+  });
+  if (!(heaviest > 0 && largest > 0)) return {};
+  const auto sums = exec.reduce("integral", nodes, IntegralSums{}, [=] PLANISH_HD(Index i, IntegralSums & found) {
+    const double share = weight[i] / heaviest;
+    found.area.add(share);
+    if (missing(*column[i])) return;
+    const double term = share * *column[i] / largest;
+    found.covered.add(share);
+    found.value.add(term);
+    found.size.add(magnitude(term));
+  });
+  const double unit = heaviest * largest * (sums.covered.steps != 0 ? sums.area.value() / sums.covered.value() : 1);
+  return {unit * sums.value.value(), unit * sums.size.value()};
+}
+
+/// Compares fields on the input with their resampled values on the working mesh.
+template <class Exec>
+class FieldChange {
+ public:
+  FieldChange(Workspace<Exec>& workspace, const Point* plane_points)
+      : exec_(workspace.exec),
+        before_(
+            node_weights(exec_, workspace.input.topology(), workspace.input.plane_points(), workspace.options.lonlat)),
+        after_(node_weights(exec_, *workspace.mesh.topology, plane_points, workspace.options.lonlat)) {}
+
+  /// Relative to the integral of the field's magnitude, since its own may be zero. Of several components, the one
+  /// that changes most is held against the largest.
+  [[nodiscard]] double of(Rows<const double> before, Rows<const double> after, int components, NoData missing) const {
+    double change = 0;
+    double size = 0;
+    for (int k = 0; k < components; ++k) {
+      const Integral was = integrate(exec_, before_, {before.data + k, before.stride}, missing);
+      const Integral now = integrate(exec_, after_, {after.data + k, after.stride}, missing);
+      if (std::abs(now.value - was.value) > std::abs(change)) change = now.value - was.value;
+      size = std::max(size, was.size);
+    }
+    return size > 0 ? change / size : 0;
+  }
+
+ private:
+  Exec& exec_;
+  Buffer<Exec, double> before_, after_;
+};
+
+}  // namespace planish::detail
