@@ -7,6 +7,8 @@
 #include "mesh/connectivity.hpp"
 #include "mesh/constraints.hpp"
 #include "mesh/fans.hpp"
+#include "mesh/hanging.hpp"
+#include "mesh/longitudes.hpp"
 #include "mesh/ordering.hpp"
 #include "mesh/winding.hpp"
 
@@ -28,23 +30,41 @@ void attach_cells(Exec& exec, const MeshView& mesh, Topology<Exec>& topology, Ce
   topology.links = exec.template allocate<Index>(topology.corners.size() * topology.links_per_slot);
 }
 
+/// A topology whose nodes are numbered and know their cells, but no more.
 template <class Exec>
-Topology<Exec> build_topology(Exec& exec, const MeshView& mesh, Rows<double> caller_points, const Extent& extent,
-                              const BuildRules& rules) {
+Topology<Exec> connect_nodes(Exec& exec, const MeshView& mesh, Rows<double> caller_points, const Extent& extent,
+                             const BuildRules& rules) {
   Topology<Exec> topology;
   const Index nodes = topology.node_count = static_cast<Index>(mesh.node_count);
   topology.ids = curve_order(exec, nodes, caller_points, extent);
   topology.by_id = inverse_of(exec, topology.ids);
   topology.roles = exec.template allocate<Role>(nodes);
   topology.boundary_neighbours = exec.template allocate<BoundaryNeighbours>(rules.slide ? nodes : 0);
-  const auto points = gather_points(exec, caller_points, extent.chart, topology.ids);
   attach_cells(exec, mesh, topology, read_cells(exec, mesh, topology.by_id.data(), rules.most_sides));
+  return topology;
+}
 
+/// Narrows the extent to the nodes that are in cells.
+template <class Exec>
+Topology<Exec> build_topology(Exec& exec, const MeshView& mesh, Rows<double> caller_points, Extent& extent,
+                              const BuildRules& rules) {
+  Topology<Exec> topology = connect_nodes(exec, mesh, caller_points, extent, rules);
+  if (topology.has_unused_nodes) {
+    const Extent all = extent;
+    extent = find_chart(exec, mesh, &topology, caller_points, all.chart.lonlat, all.z_as_field);
+    if (!extent.agrees_with(all)) {
+      topology = {};  // first, to keep the peak of memory low
+      topology = connect_nodes(exec, mesh, caller_points, extent, rules);
+    }
+  }
+
+  const auto points = gather_points(exec, caller_points, extent.chart, topology.ids);
   const BorrowedIntegers<Exec> regions(exec, mesh.regions);
   const RoleFinder roles{regions.view(), topology.roles.data(), topology.boundary_neighbours.data()};
   guess_winding(exec, topology.cells(), points.data());
   if (!sort_fans(exec, topology, roles)) {
     check_sides(exec, mesh, topology);
+    check_date_line(exec, mesh, topology, points.data(), extent);
     wind_pieces(exec, mesh, topology, points.data());
     sort_fans(exec, topology, roles);
   }
@@ -54,6 +74,7 @@ Topology<Exec> build_topology(Exec& exec, const MeshView& mesh, Rows<double> cal
   if (rules.slide) {
     fix_corners(exec, topology, points.data(), rules.corner_angle);
     fix_coincident(exec, topology, points.data());
+    fix_hanging(exec, topology, CallerPoints{caller_points, extent.chart, topology.ids.data()});
   }
   return topology;
 }

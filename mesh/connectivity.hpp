@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "mesh/arguments.hpp"
 #include "mesh/caller.hpp"
@@ -43,14 +44,38 @@ int check_offsets(Exec& exec, const MeshView& mesh, IntegerView offsets, int mos
   return sizes.most;
 }
 
-struct CellFaults {
+struct CellFindings {
   Least<Index> out_of_range{last_index};
   Least<Index> repeats_node{last_index};
-  PLANISH_INLINE void merge(const CellFaults& other) {
+  int most_sides = 3;
+  PLANISH_INLINE void merge(const CellFindings& other) {
     out_of_range.merge(other.out_of_range);
     repeats_node.merge(other.repeats_node);
+    most_sides = greater(most_sides, other.most_sides);
   }
 };
+
+/// Makes a triangle of a quad that has one node twice in a row. Returns false if it repeats nodes in another way.
+PLANISH_INLINE bool collapse_quad(Index* at) {
+  int second = 1;
+  while (second < 3 && at[second] != at[second - 1]) ++second;
+  if (second == 3 && at[3] != at[2] && at[3] != at[0]) return false;
+  for (int k = second; k < 3; ++k) at[k] = at[k + 1];
+  at[3] = none;
+  return at[0] != at[1] && at[1] != at[2] && at[2] != at[0];
+}
+
+/// The same triangles in rows of three, which the quickest kernels need.
+template <class Exec>
+Cells<Exec> narrowed(Exec& exec, Cells<Exec> wide) {
+  const CellTable from = wide.table();
+  Cells<Exec> narrow{3, exec.template allocate<Index>(3 * wide.flags.size()), std::move(wide.flags)};
+  const CellTable to = narrow.table();
+  exec.for_each("narrow cells", from.count, [=] PLANISH_HD(Index cell) {
+    for (int k = 0; k < 3; ++k) to[cell][k] = from[cell][k];
+  });
+  return narrow;
+}
 
 /// The caller's cells, with node `id` as by_id[id]. Their flags are not set.
 template <class Exec>
@@ -66,8 +91,8 @@ Cells<Exec> read_cells(Exec& exec, const MeshView& mesh, const Index* by_id, int
   if (cells.corner_range() > last_index) throw MeshError("the mesh has too many cells for their number of sides");
 
   const auto nodes = static_cast<std::uint64_t>(mesh.node_count);
-  const auto faults =
-      exec.reduce("read cells", cells.count, CellFaults{}, [=] PLANISH_HD(Index cell, CellFaults & found) {
+  const auto findings =
+      exec.reduce("read cells", cells.count, CellFindings{}, [=] PLANISH_HD(Index cell, CellFindings & found) {
         const std::int64_t first = offsets.data != nullptr ? offsets[cell] : std::int64_t{cell} * width;
         const int size = offsets.data != nullptr ? static_cast<int>(offsets[cell + 1] - first) : width;
         // The first three come together, which hides their latency.
@@ -83,17 +108,31 @@ Cells<Exec> read_cells(Exec& exec, const MeshView& mesh, const Index* by_id, int
           at[k] = by_id[id(k)];
         }
         for (int k = size; k < width; ++k) at[k] = none;
-        if (repeats) found.repeats_node.add(cell);
+        if (!repeats) {
+          found.most_sides = greater(found.most_sides, size);
+        } else if (size != 4 || !collapse_quad(at)) {
+          found.repeats_node.add(cell);
+        }
       });
-  if (faults.out_of_range.value != last_index) {
-    throw MeshError(cell_name(mesh, faults.out_of_range.value) + " has a node index out of range: there are " +
+  if (findings.out_of_range.value != last_index) {
+    throw MeshError(cell_name(mesh, findings.out_of_range.value) + " has a node index out of range: there are " +
                     std::to_string(nodes) + " nodes");
   }
-  if (faults.repeats_node.value != last_index) {
-    throw MeshError(cell_name(mesh, faults.repeats_node.value) + " lists one node twice");
+  if (findings.repeats_node.value != last_index) {
+    throw MeshError(cell_name(mesh, findings.repeats_node.value) + " lists one node twice");
   }
+  if (findings.most_sides == 3 && width > 3) return narrowed(exec, std::move(store));
   return store;
 }
+
+struct Valences {
+  Least<Index> crowded{last_index};
+  Least<Slot> least{max_valence};
+  PLANISH_INLINE void merge(const Valences& other) {
+    crowded.merge(other.crowded);
+    least.merge(other.least);
+  }
+};
 
 /// Gives each node a slot for each of its corners, in no particular order, and then one spare.
 template <class Exec>
@@ -109,9 +148,13 @@ void list_corners(Exec& exec, const MeshView& mesh, Topology<Exec>& topology) {
       arrival[cell][k] = static_cast<std::uint16_t>(atomic_add(begin + cells[cell][k], 1U));
     }
   });
-  const Index crowded =
-      first_where(exec, "valence", nodes, [=] PLANISH_HD(Index node) { return begin[node]++ > max_valence; });
-  if (crowded != none) {
+  const auto valences = exec.reduce("valence", nodes, Valences{}, [=] PLANISH_HD(Index node, Valences & found) {
+    const Slot valence = begin[node]++;
+    found.least.add(valence);
+    if (valence > max_valence) found.crowded.add(node);
+  });
+  topology.has_unused_nodes = valences.least.value == 0;
+  if (const Index crowded = valences.crowded.value; crowded != last_index) {
     throw MeshError(node_name(mesh, topology.id_of(exec, crowded)) + " is in more than " + std::to_string(max_valence) +
                     " cells, which is the limit");
   }

@@ -11,10 +11,6 @@
 
 namespace planish::detail {
 
-PLANISH_INLINE std::uint32_t digest(std::uint64_t x) {
-  return scramble(static_cast<std::uint32_t>(x) + scramble(static_cast<std::uint32_t>(x >> 32U) + 1));
-}
-
 template <class Exec>
 void fix_pinned(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology) {
   const auto loan = exec.borrow(mesh.pinned, mesh.node_count, 1);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "mesh/locate.hpp"
+#include "mesh/longitudes.hpp"
 #include "mesh/ordering.hpp"
 #include "mesh/sides.hpp"
 
@@ -22,7 +23,7 @@ class InputMesh {
         topology_(std::move(topology)),
         points_(gather_points(exec, caller_points, chart, topology_->ids)) {
     if (!chart.lonlat) return;
-    check_longitudes(exec, mesh, topology_->cells(), points_.data());
+    check_longitudes(exec, mesh, CellsInDegrees{topology_->cells(), points_.data()});
     degrees_ = gather_points(exec, caller_points, Chart{chart.first, chart.second}, topology_->ids);
   }
 

@@ -5,6 +5,9 @@
 
 namespace planish::detail {
 
+/// The poles have no projection.
+PLANISH_INLINE bool is_latitude(double y) { return magnitude(y) < 90; }
+
 /// The projection's ordinate, in degrees at the equator.
 PLANISH_INLINE double mercator(double latitude) {
   const double secant_plus_tangent = (1 + sine_of_degrees(magnitude(latitude))) / cosine_of_degrees(latitude);

@@ -40,14 +40,22 @@ Buffer<Exec, Index> curve_order(Exec& exec, Index count, Rows<double> points, co
   return order;
 }
 
+/// The working coordinates of a topology's nodes, straight from the caller's array.
+struct CallerPoints {
+  Rows<double> rows;
+  Chart chart;
+  const Index* ids;
+
+  PLANISH_INLINE Point operator()(Index node) const { return chart.project(chart.in_plane(rows[ids[node]])); }
+};
+
 /// The working coordinates of the caller's nodes with these ids.
 template <class Exec>
 Buffer<Exec, Point> gather_points(Exec& exec, Rows<double> points, const Chart& chart, const Buffer<Exec, Index>& ids) {
   auto gathered = exec.template allocate<Point>(ids.size());
   Point* out = gathered.data();
-  const Index* id = ids.data();
-  exec.for_each("gather points", ids.size(),
-                [=] PLANISH_HD(Index i) { out[i] = chart.project(chart.in_plane(points[id[i]])); });
+  const CallerPoints source{points, chart, ids.data()};
+  exec.for_each("gather points", ids.size(), [=] PLANISH_HD(Index i) { out[i] = source(i); });
   return gathered;
 }
 

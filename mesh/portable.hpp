@@ -51,6 +51,10 @@ PLANISH_INLINE std::uint32_t scramble(std::uint32_t x) {
   return x ^ (x >> 16U);
 }
 
+PLANISH_INLINE std::uint32_t digest(std::uint64_t x) {
+  return scramble(static_cast<std::uint32_t>(x) + scramble(static_cast<std::uint32_t>(x >> 32U) + 1));
+}
+
 // Relaxed atomics, for the few places where the iterations of one loop meet.
 
 template <class T>

@@ -64,11 +64,8 @@ SolverMeasures solver_measures(Exec& exec, const Topology<Exec>& topology, const
 template <class Exec>
 int greatest_valence(Exec& exec, const Topology<Exec>& topology) {
   const Fans fans = topology.fans();
-  return static_cast<int>(greatest_magnitude(exec, "valences", topology.node_count, [=] PLANISH_HD(Index node) {
-    double count = 0;
-    fans.for_each_corner(node, [&](Index /*corner*/) { ++count; });
-    return count;
-  }));
+  return static_cast<int>(greatest_magnitude(exec, "valences", topology.node_count,
+                                             [=] PLANISH_HD(Index node) { return 1.0 * fans.valence(node); }));
 }
 
 }  // namespace planish::detail

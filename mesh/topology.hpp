@@ -31,6 +31,10 @@ struct Fans {
     return links + static_cast<std::size_t>(slot) * links_per_slot;
   }
   [[nodiscard]] PLANISH_INLINE int size(Index node) const { return static_cast<int>(begin[node + 1] - begin[node]); }
+  /// The number of cells. Only the last slot can be a gap.
+  [[nodiscard]] PLANISH_INLINE int valence(Index node) const {
+    return size(node) > 0 && corners[begin[node + 1] - 1] == none ? size(node) - 1 : size(node);
+  }
 
   template <class Visit>
   PLANISH_INLINE void for_each_corner(Index node, Visit visit) const {
@@ -58,6 +62,7 @@ struct Fans {
 template <class Exec>
 struct Topology {
   Index node_count = 0;
+  bool has_unused_nodes = false;  ///< that are in no cell
   /// Each node's global id, which is its index in the caller's arrays. Results depend on ids, never on our numbering.
   Buffer<Exec, Index> ids;
   Buffer<Exec, Index> by_id;  ///< the reverse

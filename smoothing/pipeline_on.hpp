@@ -2,8 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <utility>
 
+#include "mesh/unmerged.hpp"
 #include "mesh/warn.hpp"
 #include "smoothing/assessment.hpp"
 #include "smoothing/engine_on.hpp"
@@ -28,6 +30,8 @@ class PipelineOn final : public Pipeline {
     const BuildRules rules{.slide = options.boundary == Boundary::slide, .corner_angle = options.corner_angle};
     Topology<Exec> topology = build_topology(exec_, caller_, workspace_.caller_points.rows, extent_, rules);
     color_and_group(exec_, topology, tuning.color_splits);
+    unmerged_ =
+        find_unmerged(exec_, caller_, topology, {workspace_.caller_points.rows, extent_.chart, topology.ids.data()});
     topology_ = std::make_shared<Topology<Exec>>(std::move(topology));
     exec_.finish();
   }
@@ -92,6 +96,7 @@ class PipelineOn final : public Pipeline {
     workspace_.input = {};
     workspace_.input = {exec_, caller_, workspace_.caller_points.rows, extent_.chart, topology_};
     workspace_.mesh = {exec_, workspace_.input};
+    if (unmerged_) warn(workspace_.report, unmerged_->code, unmerged_->message);
     placements_ = Placements::prepare(workspace_);
     tell_source(asked_target(), TargetEvent::loaded, workspace_);
     exec_.finish();
@@ -142,6 +147,7 @@ class PipelineOn final : public Pipeline {
   const Options& options_ = workspace_.options;
   std::shared_ptr<const Topology<Exec>> topology_;
   Extent extent_;
+  std::optional<Diagnostic> unmerged_;
   Placements placements_;
 };
 

@@ -1,7 +1,8 @@
 # One program holds the tests of mesh/, coloring/ and smoothing/. It runs once for each back end.
 add_executable(test_core
   support/core_main.cpp support/meshes.cpp ../apps/benchmark/grid.cpp
-  mesh/test_measures.cpp mesh/test_polygons.cpp mesh/test_topology.cpp coloring/test_coloring.cpp
+  mesh/test_measures.cpp mesh/test_polygons.cpp mesh/test_topology.cpp
+  mesh/test_charts.cpp mesh/test_seams.cpp coloring/test_coloring.cpp
   smoothing/test_assessment.cpp smoothing/test_metric_scale.cpp smoothing/test_no_data.cpp
   smoothing/test_calls.cpp smoothing/test_constraints.cpp smoothing/test_methods.cpp
   smoothing/test_properties.cpp smoothing/test_rebuild.cpp smoothing/test_slopes.cpp smoothing/test_targets.cpp)

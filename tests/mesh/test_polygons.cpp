@@ -40,7 +40,7 @@ TEST_CASE("cells of any size are wound, coloured and walked through") {
     const MeshView view = mesh.view();
     CpuExecutor exec(view, {}, {});
     const Rows<double> points{view.points, 3};
-    const Extent extent = find_chart<CpuExecutor>(exec, view, nullptr, points, false, false);
+    Extent extent = find_chart<CpuExecutor>(exec, view, nullptr, points, false, false);
     const auto topology =
         std::make_shared<Topology<CpuExecutor>>(build_topology(exec, view, points, extent, {.most_sides = sides}));
     color_and_group(exec, *topology, 1);

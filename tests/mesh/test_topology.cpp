@@ -52,6 +52,51 @@ TEST_CASE("an unused point stays, even off the plane") {
   CHECK(mesh.colors[7] == -1);
 }
 
+TEST_CASE("an unused point, however far, has no effect on the others") {
+  for (const Options& options : {Options{}, Options{.boundary = Boundary::slide}, Options{.lonlat = true}}) {
+    for (const double size : {1.0, options.lonlat ? 2.0 : 1e-200}) {
+      Mesh input = square(4, 0.5, 0.2);
+      move_points(input, [=](XY p) { return XY{size * p[0], size * p[1]}; });
+      Mesh expected = input;
+      run(expected, options);
+      CHECK(expected.points != input.points);
+      for (const auto& stray :
+           {std::array{1e200, 0.0, 0.0}, {0.0, -1e200, 0.0}, {0.0, 0.0, 1e200}, {1e300, 1e300, 9.0}}) {
+        Mesh mesh = input;
+        mesh.points.insert(mesh.points.end(), stray.begin(), stray.end());
+        Mesh stepped = mesh;
+        run(mesh, options);
+        CHECK(std::equal(expected.points.begin(), expected.points.end(), mesh.points.begin()));
+        CHECK(std::equal(stray.rbegin(), stray.rend(), mesh.points.rbegin()));
+        Options here = options;
+        here.backend = backend();
+        Smoother(stepped.view(), here).smooth();
+        CHECK(stepped.points == mesh.points);
+      }
+    }
+  }
+}
+
+TEST_CASE("a quad that has a node twice in a row is a triangle") {
+  for (const double quads : {0.0, 0.5}) {
+    Mesh expected = square(5, quads, 0.2);
+    Mesh mesh = expected;
+    std::vector<Cell> cells = cells_of(mesh);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (cells[i].size() == 3) cells[i].insert(cells[i].begin() + i % 4, std::int32_t{cells[i][i % 4 % 3]});
+    }
+    set_cells(mesh, cells);
+    run(expected);
+    MeshView view = mesh.view();
+    view.offsets = {};
+    view.nodes_per_cell = 4;
+    smooth(view, {.backend = backend()});
+    CHECK(mesh.points == expected.points);
+    CHECK(cells_of(mesh) == cells);
+    CHECK(measure(mesh).mean == measure(expected).mean);
+  }
+}
+
 TEST_CASE("a mesh with no free node succeeds unchanged") {
   const Mesh strip = make_grid({.columns = 9, .rows = 2});
   Mesh mesh = strip;
@@ -102,14 +147,18 @@ TEST_CASE("a bad mesh is refused, naming the cell or node") {
     set_cells(mesh, cells);
     return refusal(mesh);
   };
-  CHECK(with_cell({0, 2, 3}) == "cell 5 repeats cell 1");
-  CHECK(with_cell({3, 2, 0}) == "cell 5 repeats cell 1");
+  CHECK(with_cell({0, 2, 3}) == "cell 5 repeats cell 1; remove one of them");
+  CHECK(with_cell({3, 2, 0}) == "cell 5 repeats cell 1; remove one of them");
   CHECK(with_cell({0, 1, 3}) == "the edge of cell 0 from node 0 to node 1 has more than two cells");
   CHECK(with_cell({1, 2, 2}) == "cell 5 lists one node twice");
+  for (const Cell& quad : {Cell{1, 2, 1, 3}, Cell{1, 2, 3, 2}, Cell{1, 1, 2, 2}, Cell{1, 2, 2, 1}, Cell{1, 1, 1, 2}}) {
+    CHECK(with_cell(quad) == "cell 5 lists one node twice");
+  }
   CHECK(mentions(with_cell({1, 2, 6}), "cell 5 has a node index out of range"));
   CHECK(mentions(with_cell({1, 2, -1}), "cell 5 has a node index out of range"));
   CHECK(with_cell({1, 2, 3, 4, 5}) == "cell 5 is neither a triangle nor a quad");
-  CHECK(refusal(mesh_of({{0, 0}, {1, 0}, {2, 0}}, {{0, 1, 2}, {2, 1, 0}})) == "cell 1 repeats cell 0");
+  CHECK(refusal(mesh_of({{0, 0}, {1, 0}, {2, 0}}, {{0, 1, 2}, {2, 1, 0}})) ==
+        "cell 1 repeats cell 0; remove one of them");
   CHECK(mentions(refusal(mesh_of(polygon(5), {{0, 1, 2}, {1, 2, 3}, {2, 3, 4}, {3, 4, 0}, {4, 0, 1}})), "one-sided"));
 
   mesh = good;

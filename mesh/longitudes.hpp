@@ -1,0 +1,175 @@
+// Refuses a mesh in degrees whose longitudes jump, as they do at the date line.
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "mesh/chart.hpp"
+#include "mesh/sides.hpp"
+
+namespace planish::detail {
+
+inline constexpr int full_turn = 360;
+inline constexpr int half_turn = 180;
+
+/// Cells whose coordinates are taken for degrees.
+struct CellsInDegrees {
+  CellTable cells;
+  const Point* points;
+  double scale = 1;  ///< of the points
+
+  [[nodiscard]] PLANISH_INLINE Outline as_stored(Index cell) const {
+    Outline outline = cells.stored_outline(cell, points);
+    for (Point& edge : outline.edge) edge = (1 / scale) * edge;
+    return outline;
+  }
+  /// With each edge going the short way round the globe.
+  [[nodiscard]] PLANISH_INLINE Outline unwrapped(Index cell) const {
+    Outline outline = as_stored(cell);
+    for (Point& edge : outline.edge) edge.x -= edge.x > half_turn ? full_turn : edge.x < -half_turn ? -full_turn : 0;
+    return outline;
+  }
+  [[nodiscard]] PLANISH_INLINE bool jumps(Index cell) const {
+    double widest = 0;
+    for (const Point& edge : as_stored(cell).edge) widest = greater(widest, magnitude(edge.x));
+    return widest > half_turn;
+  }
+  /// Whether it touches a pole or goes round one. It then has no shape in degrees.
+  [[nodiscard]] PLANISH_INLINE bool is_polar(Index cell) const {
+    const Outline outline = unwrapped(cell);
+    double round = 0;
+    for (int k = 0; k < outline.size; ++k) {
+      if (!is_latitude(points[cells[cell][k]].y / scale)) return true;
+      round += outline.edge[k].x;
+    }
+    return magnitude(round) > half_turn;
+  }
+};
+
+/// Whether longitudes can reach this far, as -180 to 180 and 0 to 360 do with a turn added or taken away.
+PLANISH_INLINE bool is_longitude(double x) { return magnitude(x) <= 2 * full_turn; }
+
+/// What can be done about the jump: nothing, unless there is a meridian that no edge crosses.
+template <class Exec>
+std::string remedy_for_jump(Exec& exec, const CellsInDegrees& mesh) {
+  const auto meridians = exec.template zeros<std::uint8_t>(full_turn);
+  std::uint8_t* crossed = meridians.data();  // for each degree east of Greenwich
+  const auto strays = count_where(exec, "meridians", mesh.cells.count, [=] PLANISH_HD(Index cell) {
+    const Outline outline = mesh.unwrapped(cell);
+    for (int k = 0; k < outline.size; ++k) {
+      const double from = mesh.points[mesh.cells[cell][k]].x / mesh.scale;
+      const double to = from + outline.edge[k].x;
+      if (!is_longitude(from) || !is_longitude(to)) return true;
+      const auto last = static_cast<int>(greater(from, to) + 2 * full_turn);
+      for (auto degree = static_cast<int>(lesser(from, to) + 2 * full_turn); degree <= last; ++degree) {
+        atomic_store(crossed + degree % full_turn, 1);
+      }
+    }
+    return false;
+  });
+  if (strays > 0) return "the coordinates are too large for degrees";
+  const auto flags = exec.read(crossed, full_turn);
+  const auto clear = flags[half_turn] == 0 ? half_turn : std::ranges::find(flags, 0) - flags.begin();
+  if (clear == full_turn) return "the mesh goes all round the globe, and such a mesh cannot be smoothed";
+  const auto west = clear < half_turn ? clear : clear - full_turn;
+  return "add or subtract 360 to bring all longitudes between " + std::to_string(west) + " and " +
+         std::to_string(west + full_turn);
+}
+
+inline std::string jump_at(const MeshView& mesh, Index cell) {
+  return "the longitudes of " + cell_name(mesh, cell) + " jump by more than 180 degrees, as at the date line; ";
+}
+
+/// For a mesh that is known to be in degrees.
+template <class Exec>
+void check_longitudes(Exec& exec, const MeshView& mesh, const CellsInDegrees& degrees) {
+  const Index cell =
+      first_where(exec, "longitudes", degrees.cells.count, [=] PLANISH_HD(Index i) { return degrees.jumps(i); });
+  if (cell != none) throw MeshError(Code::date_line, jump_at(mesh, cell) + remedy_for_jump(exec, degrees));
+}
+
+/// What becomes of the cells that jump, and of their neighbours, when edges go the short way round.
+struct Unwrapping {
+  /// A node that was thrown across a planar mesh leaves about as many folds as it loses.
+  static constexpr int mended_per_fold = 4;
+  /// Cells at the date line are as large as those beside them, give or take a mesher's grading.
+  static constexpr double most_growth = 3;
+
+  Least<Index> first{last_index};
+  std::int64_t mended = 0;   ///< edges where the mesh was folded, and no longer is
+  std::int64_t folded = 0;   ///< edges where it is now
+  FixedSum jumping, beside;  ///< the mean sides of cells that jump, and of neighbours that do not
+
+  PLANISH_INLINE void merge(const Unwrapping& other) {
+    first.merge(other.first);
+    mended += other.mended;
+    folded += other.folded;
+    jumping.merge(other.jumping);
+    beside.merge(other.beside);
+  }
+  [[nodiscard]] bool heals() const {
+    return mended > mended_per_fold * folded && jumping.value() <= most_growth * beside.value();
+  }
+};
+
+/// 1 or -1 for a cell whose corners all turn one way, and otherwise 0.
+PLANISH_INLINE int turn_of(const Outline& cell) {
+  int left = 0;
+  int right = 0;
+  for (int k = 0; k < cell.size; ++k) {
+    left += cross(cell.before(k), cell.edge[k]) > 0 ? 1 : 0;
+    right += cross(cell.before(k), cell.edge[k]) < 0 ? 1 : 0;
+  }
+  return right == 0 ? 1 : left == 0 ? -1 : 0;
+}
+
+/// `parallel` as for_each_twin gives it.
+PLANISH_INLINE bool is_folded(const Outline& a, const Outline& b, bool parallel) {
+  return turn_of(a) * turn_of(b) != (parallel ? -1 : 1);
+}
+
+PLANISH_INLINE double mean_side_in_turns(const Outline& cell) {
+  double sum = 0;
+  for (int k = 0; k < cell.size; ++k) sum += length(cell.edge[k]);
+  return sum / (cell.size * full_turn);
+}
+
+/// For a mesh that is not said to be in degrees, and is folded in the plane. It is refused if its coordinates could be
+/// degrees, and the folds are gone on the globe.
+template <class Exec>
+void check_date_line(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, const Point* points,
+                     const Extent& extent) {
+  const Chart& chart = extent.chart;
+  const Point low = (1 / chart.scale) * extent.low;
+  const Point high = (1 / chart.scale) * extent.high;
+  const bool in_range = low.x >= -full_turn && high.x <= full_turn && low.y >= -90 && high.y <= 90;
+  if (chart.lonlat || chart.second != 1 || !in_range || high.x - low.x <= half_turn) return;
+
+  const CellsInDegrees degrees{topology.cells(), points, chart.scale};
+  const Fans fans = topology.fans();
+  const auto result =
+      exec.reduce("unwrap", degrees.cells.count, Unwrapping{}, [=] PLANISH_HD(Index cell, Unwrapping & found) {
+        if (!degrees.jumps(cell)) return;
+        found.first.add(cell);
+        const Outline own = degrees.unwrapped(cell);
+        for (int k = 0; k < own.size; ++k) {
+          for_each_twin(degrees.cells, fans, degrees.cells.corner(cell, k), [&](Index twin, bool parallel) {
+            const Index other = degrees.cells.cell_of(twin);
+            if (degrees.is_polar(cell) || degrees.is_polar(other)) return;
+            if (is_folded(own, degrees.unwrapped(other), parallel)) {
+              ++found.folded;
+            } else if (is_folded(degrees.as_stored(cell), degrees.as_stored(other), parallel)) {
+              ++found.mended;
+            }
+            if (degrees.jumps(other)) return;
+            found.jumping.add(mean_side_in_turns(own));
+            found.beside.add(mean_side_in_turns(degrees.as_stored(other)));
+          });
+        }
+      });
+  if (!result.heals()) return;
+  throw MeshError(Code::date_line, "the coordinates look like degrees, and " + jump_at(mesh, result.first.value) +
+                                       remedy_for_jump(exec, degrees));
+}
+
+}  // namespace planish::detail

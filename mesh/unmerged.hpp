@@ -1,0 +1,125 @@
+// Finds cells that touch along an edge without sharing its nodes, where that does not look deliberate.
+//
+// It does where the two cells are in different regions, where a line marks the edge, and in a slit, whose two banks
+// are parts of one loop of the boundary.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "mesh/open_sides.hpp"
+#include "mesh/winding.hpp"
+
+namespace planish::detail {
+
+/// Visits the other cells' open sides that have both ends where this one has.
+template <class Visit>
+PLANISH_INLINE void for_each_double(const OpenSideTable& table, const CellTable& cells, Index i, Visit visit) {
+  const OpenSide own = table.sides[i];
+  static_cast<void>(table.for_each_in(table.keys[i], [&](const OpenSide& other) {
+    const double reach = lesser(own.reach, other.reach);
+    const bool meets = length(own.from - other.to) <= reach && length(own.to - other.from) <= reach;
+    if (meets && cells.cell_of(other.corner) != cells.cell_of(own.corner)) visit(other.corner);
+  }));
+}
+
+/// The open side that comes next along the boundary.
+PLANISH_INLINE Index next_open_corner(const CellTable& cells, const Fans& fans, Index corner) {
+  const Index node = cells.wedge(corner).next;
+  for (Index previous = cells.node_at(corner);; previous = cells.wedge(corner).next) {
+    const Index following = corner_after(cells, fans, previous, node);
+    if (following == none) return corner;
+    corner = following;
+  }
+}
+
+/// A Forest of the open corners, with a set for each loop of the boundary. Other corners are not in it.
+template <class Exec>
+Buffer<Exec, Index> boundary_loops(Exec& exec, const CellTable& cells, const Fans& fans, const OpenSideTable& table) {
+  auto parents = exec.template allocate<Index>(cells.corner_range());
+  const Forest forest{parents.data()};
+  exec.for_each("plant loops", table.count,
+                [=] PLANISH_HD(Index i) { forest.parent[table.sides[i].corner] = table.sides[i].corner; });
+  exec.for_each("join loops", table.count, [=] PLANISH_HD(Index i) {
+    forest.join(table.sides[i].corner, next_open_corner(cells, fans, table.sides[i].corner));
+  });
+  return parents;
+}
+
+/// Flags the nodes that lie on the caller's lines, which must have been checked.
+template <class Exec>
+Buffer<Exec, std::uint8_t> nodes_on_lines(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology) {
+  const BorrowedIntegers<Exec> borrowed(exec, mesh.lines);
+  const IntegerView lines = borrowed.view();
+  const Index* by_id = topology.by_id.data();
+  auto flags = exec.template zeros<std::uint8_t>(topology.node_count);
+  std::uint8_t* on_line = flags.data();
+  exec.for_each("nodes on lines", mesh.lines.size(),
+                [=] PLANISH_HD(Index end) { atomic_store(on_line + by_id[lines[end]], 1); });
+  return flags;
+}
+
+struct Unmerged {
+  /// A slit may turn round a single cell's corner once or twice. More such cells have come loose.
+  static constexpr int most_flaps = 2;
+
+  std::int64_t sides = 0;  ///< that are doubled for no reason that the caller gives
+  std::int64_t apart = 0;  ///< those of them that are not in a slit
+  std::int64_t flaps = 0;  ///< those in a slit that start at a node of one cell alone
+  Least<Index> first_cell{last_index};
+
+  PLANISH_INLINE void merge(const Unmerged& other) {
+    sides += other.sides;
+    apart += other.apart;
+    flaps += other.flaps;
+    first_cell.merge(other.first_cell);
+  }
+};
+
+template <class Exec>
+Unmerged count_unmerged(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, const OpenSideTable& table) {
+  const CellTable cells = topology.cells();
+  const Fans fans = topology.fans();
+  const auto parents = boundary_loops(exec, cells, fans, table);
+  const Forest loops{parents.data()};
+  const auto line_flags = nodes_on_lines(exec, mesh, topology);
+  const std::uint8_t* on_line = line_flags.data();
+  const BorrowedIntegers<Exec> borrowed_regions(exec, mesh.regions);
+  const IntegerView regions = borrowed_regions.view();
+  return exec.reduce("unmerged sides", table.count, Unmerged{}, [=] PLANISH_HD(Index i, Unmerged & found) {
+    const auto is_marked = [&](Index corner) {
+      return on_line[cells.node_at(corner)] != 0 && on_line[cells.wedge(corner).next] != 0;
+    };
+    const Index own = table.sides[i].corner;
+    const Index cell = cells.cell_of(own);
+    for_each_double(table, cells, i, [&](Index other) {
+      const bool between_regions = regions.data != nullptr && regions[cell] != regions[cells.cell_of(other)];
+      if (between_regions || is_marked(own) || is_marked(other)) return;
+      const bool in_slit = loops.root_of(own) == loops.root_of(other);
+      found.merge({1, in_slit ? 0 : 1, in_slit && fans.valence(cells.node_at(own)) == 1 ? 1 : 0, {cell}});
+    });
+  });
+}
+
+/// Needs a coloured topology.
+template <class Exec>
+std::optional<Diagnostic> find_unmerged(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology,
+                                        const CallerPoints& points) {
+  const OpenSides<Exec> open = find_open_sides(exec, topology, points);
+  const OpenSideTable table = open.table();
+  const CellTable cells = topology.cells();
+  const Index doubled = first_where(exec, "doubled sides", table.count, [=] PLANISH_HD(Index i) {
+    bool found = false;
+    for_each_double(table, cells, i, [&](Index /*other*/) { found = true; });
+    return found;
+  });
+  if (doubled == none) return {};
+  const Unmerged found = count_unmerged(exec, mesh, topology, table);
+  if (found.apart == 0 && found.flaps <= Unmerged::most_flaps) return {};
+  const std::int64_t edges = (found.sides + 1) / 2;
+  return Diagnostic{Code::unmerged_points, "cells touch along " + std::to_string(edges) +
+                                               (edges == 1 ? " edge" : " edges") + " without sharing nodes, as at " +
+                                               cell_name(mesh, found.first_cell.value) + ", so the nodes there stay"};
+}
+
+}  // namespace planish::detail

@@ -1,0 +1,77 @@
+// Meshes that do not lie in one plane of the coordinates: tilted, curved, or round the globe.
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "tests/support/meshes.hpp"
+
+namespace planish::test {
+namespace {
+
+Mesh with_heights(const std::function<double(XY)>& height) {
+  Mesh mesh = square(5, 0.5, 0.2);
+  for (std::size_t node = 0; node < mesh.node_count(); ++node) mesh.points[3 * node + 2] = height(point(mesh, node));
+  return mesh;
+}
+
+/// Ten cells of this width, east of a longitude, with longitudes wrapped into the turn that starts at `cut`.
+Mesh wrapped(double west, double width, double cut, double quads) {
+  Mesh mesh = square(10, quads, 0.2);
+  move_points(mesh, [=](XY p) { return XY{cut + std::fmod(west + width * p[0] - cut + 720, 360), 10 + p[1]}; });
+  return mesh;
+}
+
+Mesh globe(double quads) {
+  Mesh mesh = wrapped(-170, 36, -180, quads);
+  for (std::int32_t& node : mesh.connectivity) node -= node % 11 == 10 ? 10 : 0;
+  return mesh;
+}
+
+}  // namespace
+
+TEST_CASE("the refusal tells a tilted plane from a curved surface") {
+  Mesh tilted = with_heights([](XY p) { return static_cast<float>(0.3 * p[0] - 1.7 * p[1]); });
+  CHECK(mentions(refusal(tilted), "a tilted plane"));
+  tilted.points.insert(tilted.points.end(), {1e200, 0, 50});
+  CHECK(mentions(refusal(tilted), "rotate"));
+
+  Mesh curved = with_heights([](XY p) { return p[0] + 1e-3 * p[1] * p[1]; });
+  CHECK(mentions(refusal(curved), "a curved surface, not a plane (z is highest at node 35)"));
+  curved.points.insert(curved.points.end(), {1e200, 0, 0});
+  CHECK(mentions(refusal(curved), "a curved surface"));
+  CHECK(mentions(refusal(with_heights([](XY p) { return 1e-5 * std::sin(9 * p[0]); })), "a curved surface"));
+}
+
+TEST_CASE("longitudes that jump are refused, with a range in which they would not") {
+  for (const double quads : {0.0, 0.5, 1.0}) {
+    for (const bool lonlat : {false, true}) {
+      CAPTURE(quads);
+      CAPTURE(lonlat);
+      const Options options{.lonlat = lonlat};
+      CHECK(mentions(refusal(wrapped(175.5, 1, -180, quads), options), "date line"));
+      CHECK(mentions(refusal(wrapped(175.5, 1, -180, quads), options), "between 0 and 360"));
+      CHECK(mentions(refusal(wrapped(-4.5, 1, 0, quads), options), "between -180 and 180"));
+      CHECK(mentions(refusal(wrapped(120, 30, -180, quads), options), "between 61 and 421"));
+      CHECK(mentions(refusal(globe(quads), options), "date line; the mesh goes all round the globe"));
+      CHECK(measure(wrapped(175.5, 1, 0, quads), options).inverted == 0);
+    }
+  }
+}
+
+TEST_CASE("a planar mesh that is coarse or tangled is not taken to cross the date line") {
+  CHECK(measure(fan({100, 90}, {{-150, 0}, {150, 0}, {150, 80}, {-150, 80}})).inverted == 1);
+  for (const double quads : {0.0, 1.0}) {
+    for (const int node : {11, 56, 57, 60}) {
+      Mesh mesh = square(10, quads, 0.2);
+      move_points(mesh, [](XY p) { return XY{24 * p[0], 8 * p[1]}; });
+      mesh.points[3 * node] = node == 11 ? 235 : 350;
+      CAPTURE(node);
+      CHECK(measure(mesh).inverted > 0);
+    }
+  }
+  Mesh scrambled = square(10, 0.5, 0.2);
+  move_points(scrambled, [](XY p) { return XY{180 * std::sin(1e4 * p[0]), 80 * std::sin(1e4 * p[1])}; });
+  CHECK(measure(scrambled).inverted > 0);
+}
+
+}  // namespace planish::test
