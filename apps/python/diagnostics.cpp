@@ -8,7 +8,7 @@ namespace {
 std::string advice(Code code) {
   switch (code) {
     case Code::not_flat:
-      return "; if z is a height over the xy plane, use z_as_field=True";
+      return "; only if z is a height over a map, use z_as_field=True, which measures the xy projection";
     case Code::not_degrees:
       return "; lonlat=True is for coordinates in degrees";
     case Code::metric_with_lonlat:
@@ -25,6 +25,8 @@ std::string advice(Code code) {
       return " (target='input'); use target='shape' to make every cell regular";
     case Code::move_limited:
       return "; try a larger max_move";
+    case Code::unmerged_points:
+      return "; unless they are meant as a crack, merge the coincident points first";
     case Code::needs_vtk:
       return "; use meshio or PyVista to read or convert the file, and give their mesh to planish.smooth";
     default:

@@ -23,6 +23,7 @@ using Array = nb::ndarray<nb::ro, nb::c_contig>;
 class BoundArrays {
  public:
   /// `arrays` has contiguous arrays of the right types and shapes under the names of MeshView's members.
+  /// `fields` has pairs of such an array and its fill value.
   /// `space` is a `Space` of planish/_spaces.py, which owns the stream.
   BoundArrays(const nb::dict& arrays, const nb::list& fields, const nb::dict& options, bool single_precision,
               nb::object space)
@@ -54,8 +55,8 @@ class BoundArrays {
              .target_quality_before = data<double>(find(arrays, "target_quality_before")),
              .target_quality = data<double>(find(arrays, "target_quality"))};
     for (const nb::handle field : fields) {
-      const Array values = hold(field);
-      view_.fields.push_back({data<double>(values), components(values)});
+      const Array values = hold(field[0]);
+      view_.fields.push_back({data<double>(values), components(values), nb::cast<double>(field[1])});
     }
     // Ten sweeps of a large mesh on the CPU are too long to wait for Ctrl-C.
     if (view_.memory == Memory::host && view_.node_count > 100'000) options_.every = 1;
@@ -142,6 +143,12 @@ class BoundArrays {
   Clock::time_point polled_ = Clock::now();
 };
 
+nb::dict fill_values(const Mesh& mesh) {
+  nb::dict values;
+  for (const Field& field : mesh.fields) values[nb::bytes(field.name.data(), field.name.size())] = field.fill_value;
+  return values;
+}
+
 void define(nb::module_& module) {
   translate<Error>("Error");
   translate<ArgumentError>("ArgumentError");
@@ -155,6 +162,7 @@ void define(nb::module_& module) {
       .def("smooth", &BoundArrays::smooth, nb::arg("on_progress").none())
       .def("quality", &BoundArrays::quality);
   define_meshes(module);
+  module.def("fill_values", &fill_values);
   module.def("hardware", [] { return to_dict(hardware()); });
   module.def("panel_options", &describe_options);
   module.def("version", &version);

@@ -81,6 +81,62 @@ TEST_CASE_FIXTURE(Fan, "options go in, and the report, outputs and fields come o
   CHECK(statistics.mean == report.after.mean);
 }
 
+TEST_CASE_FIXTURE(Fan, "the assessment and the change come out of each call") {
+  std::array<double, 5> peak{0, 0, 0, 0, 1};
+  std::array<double, 4> in_target{};
+  double peak_change = 0;
+  const planish_field field{peak.data(), 1};
+  mesh.fields = &field;
+  mesh.field_count = 1;
+  mesh.field_changes = &peak_change;
+  mesh.target_quality = in_target.data();
+
+  planish_statistics statistics{};
+  planish_assessment assessment{};
+  CHECK(planish_assess(&mesh, nullptr, &statistics, nullptr) == PLANISH_ERROR_ARGUMENT);
+  REQUIRE(planish_assess(&mesh, nullptr, &statistics, &assessment) == PLANISH_OK);
+  CHECK(assessment.min_edge == doctest::Approx(std::hypot(0.1, 0.2)));
+  CHECK(assessment.max_area_ratio == doctest::Approx(8));
+  CHECK(assessment.max_valence == 4);
+  CHECK(in_target.at(assessment.target_min_cell) == assessment.target_worst);
+
+  options.assess = 1;
+  SUBCASE("alone") { REQUIRE(planish_smooth(&mesh, &options, &report) == PLANISH_OK); }
+  SUBCASE("of a smoother") {
+    planish_smoother* smoother = nullptr;
+    REQUIRE(planish_smoother_create(&mesh, &options, &smoother) == PLANISH_OK);
+    CHECK(planish_smoother_smooth(smoother, &report) == PLANISH_OK);
+    planish_smoother_destroy(smoother);
+  }
+  CHECK(report.assessed_before.max_non_orthogonality == assessment.max_non_orthogonality);
+  CHECK(report.assessed_after.min_edge > assessment.min_edge);
+  CHECK(report.move > 0);
+  CHECK(report.size_change > 1);
+  CHECK(peak_change == doctest::Approx(peak[4] - 1));
+}
+
+TEST_CASE_FIXTURE(Fan, "a far metric is fitted only on request, when measuring too") {
+  const std::vector<double> tiny(5, 1e-3);
+  mesh.metric = tiny.data();
+  mesh.metric_components = 1;
+  planish_statistics statistics{};
+  for (const std::string code : {"metric_mismatch", "metric_fitted"}) {
+    options.fit_far_metric = code == "metric_fitted";
+    REQUIRE(planish_quality(&mesh, &options, &statistics) == PLANISH_OK);
+    CHECK(planish_code(0) == code);
+  }
+}
+
+TEST_CASE_FIXTURE(Fan, "a caller built against an earlier header gets the defaults, and no write past its report") {
+  options.struct_size = offsetof(planish_options, only_below);
+  options.only_below = -1;
+  report.struct_size = offsetof(planish_report, assessed_before);
+  report.size_change = 7;
+  REQUIRE(planish_smooth(&mesh, &options, &report) == PLANISH_OK);
+  CHECK(points == expected());
+  CHECK(report.size_change == 7);
+}
+
 TEST_CASE_FIXTURE(Fan, "warnings and errors have codes") {
   const auto codes = [] {
     std::vector<std::string> found;

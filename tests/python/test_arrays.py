@@ -162,6 +162,45 @@ def test_a_warning_has_a_code_and_advice_in_keywords(grid):
     assert note.message == f"{note.finding}; try metric_scale='fit'"
 
 
+def test_a_metric_with_no_scale_is_fitted_if_it_is_far_off(grid):
+    mesh, far = grid(), np.full(144, 0.5)
+    result = planish.smooth(*mesh, metric=far)
+    assert_array_equal(result.points, planish.smooth(*mesh, metric=far, metric_scale="fit").points)
+    (note,) = result.report.diagnostics
+    assert note.code == "metric_fitted" and note.message.endswith("metric_scale=1 takes it as it is")
+    measured = planish.quality(*mesh, metric=far)
+    assert (measured.mean, measured.diagnostics) == (result.report.before.mean, (note,))
+    assert planish.quality(*mesh, metric=far, metric_scale=1).mean < 0.5 * measured.mean
+
+
+def test_the_solvers_measures_and_the_change_come_on_request(grid):
+    points, cells = grid()
+    plain = planish.smooth(points, cells)
+    assert plain.report.change is plain.report.after.min_edge is plain.target_quality is None
+    fields = {"level": np.ones(144), "bowl": (points**2).sum(1)}
+    result = planish.smooth(points, cells, target="shape", fields=fields, assess=True)
+    after, change = result.report.after, result.report.change
+    edges = result.points[cells] - result.points[np.roll(cells, 1, axis=1)]
+    assert after.min_edge == pytest.approx(np.linalg.norm(edges, axis=2).min())
+    assert after.max_valence == 6 and result.target_quality.argmin() == after.target_min_cell
+    assert change.move > 0 and change.size > 1 and change.layer_height is None
+    assert abs(change.fields["level"]) < 1e-8 < change.fields["bowl"]
+    measured = planish.quality(result.points, cells, assess=True)
+    assert measured.max_non_orthogonality == after.max_non_orthogonality
+    assert measured.target_values.shape == measured.values.shape
+
+
+@pytest.mark.parametrize(("missing", "options"), [(-9999, {}), (1e30, {}), (-999.9, {"no_data": -999.9})])
+def test_missing_data_does_not_spread(grid, missing, options):
+    depth = np.where(np.arange(144) == 50, missing, 10).astype(np.float32)
+    assert_array_equal(planish.smooth(*grid(), fields={"depth": depth}, **options).fields["depth"], depth)
+
+
+def test_a_quad_array_may_hold_triangles(grid):
+    points, cells = grid()
+    assert_array_equal(planish.smooth(points, cells[:, [0, 1, 2, 2]]).points, planish.smooth(points, cells).points)
+
+
 def test_an_error_has_a_code_and_advice_in_keywords(grid):
     points, cells = grid()
     with pytest.raises(planish.MeshError, match="use z_as_field=True") as curved:

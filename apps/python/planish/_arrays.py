@@ -145,7 +145,11 @@ class ArrayMesh:
             outputs += tuple(f"target_{name}" for name in outputs if name.startswith("quality"))
         shapes = {"colors": (len(points), "int32")}
         made = {name: self._space.empty(*shapes.get(name, (self._cells, "float64"))) for name in outputs}
-        fields = [field for field, _ in self._fields.values()]
+        fills = {} if self._whole is None else _core.fill_values(self._whole)
+        fields = [
+            (field, fills.get(str(name).encode(errors="surrogateescape"), np.nan))
+            for name, (field, _) in self._fields.items()
+        ]
         self._native = _core.BoundArrays(arrays | made, fields, self._keywords, single, self._space)
         return made
 
@@ -161,7 +165,7 @@ class ArrayMesh:
             original[...] = work
         before, after, seconds = report.pop("before"), report.pop("after"), report.pop("seconds")
         if (change := report["change"]) is not None:
-            report["change"] = Change(**change | {"fields": dict(zip(self._fields, change["fields"], strict=False))})
+            report["change"] = Change(**change | {"fields": dict(zip(self._fields, change["fields"], strict=True))})
         report["diagnostics"] = self._after_reading(report["diagnostics"])
         report["warnings"] = tuple(diagnostic.message for diagnostic in report["diagnostics"])
         return Report(before=Quality(**before), after=Quality(**after), seconds=Seconds(*seconds), **report)

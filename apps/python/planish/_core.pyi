@@ -10,7 +10,7 @@ class BoundArrays:
     def __init__(
         self,
         arrays: dict[str, Any],
-        fields: list[Any],
+        fields: list[tuple[Array, float]],
         options: dict[str, Any],
         single_precision: bool,
         space: Space,
@@ -43,6 +43,7 @@ def from_cells(
     choices: Choices,
     /,
 ) -> Mesh: ...
+def fill_values(mesh: Mesh, /) -> dict[bytes, float]: ...
 def hardware() -> dict[str, Any]: ...
 def panel_options() -> list[dict[str, Any]]: ...
 def version() -> str: ...
