@@ -55,7 +55,8 @@ void check_latitudes(Exec& exec, const MeshView& mesh, Rows<double> points, cons
   const Index node = first_where(exec, "latitudes", mesh.node_count,
                                  [=] PLANISH_HD(Index i) { return used[i] != 0 && !is_latitude(points[i][axis]); });
   if (node != none)
-    throw MeshError(Code::not_degrees, "the latitude of " + node_name(mesh, node) + " is not between -90 and 90");
+    throw MeshError(Code::not_degrees,
+                    "the latitude of " + node_name(mesh, node) + " is not between -90 and 90, the poles excluded");
 }
 
 /// Refuses coordinates that are not finite, and meshes that are not flat. Nodes in no cell, such as the centre of an

@@ -94,21 +94,28 @@ struct Unwrapping {
   static constexpr int mended_per_fold = 4;
   /// Cells at the date line are as large as those beside them, give or take a mesher's grading.
   static constexpr double most_growth = 3;
+  /// The mean side of a cell, in turns. No model of the Earth is coarser, but a planar mesh of a few cells can be.
+  static constexpr double coarsest = 1.0 / 7;
 
   Least<Index> first{last_index};
   std::int64_t mended = 0;   ///< edges where the mesh was folded, and no longer is
   std::int64_t folded = 0;   ///< edges where it is now
+  std::int64_t cells = 0;    ///< that jump
+  FixedSum coarseness;       ///< the sum of their mean sides
   FixedSum jumping, beside;  ///< the mean sides of cells that jump, and of neighbours that do not
 
   PLANISH_INLINE void merge(const Unwrapping& other) {
     first.merge(other.first);
     mended += other.mended;
     folded += other.folded;
+    cells += other.cells;
+    coarseness.merge(other.coarseness);
     jumping.merge(other.jumping);
     beside.merge(other.beside);
   }
   [[nodiscard]] bool heals() const {
-    return mended > mended_per_fold * folded && jumping.value() <= most_growth * beside.value();
+    return mended > mended_per_fold * folded && jumping.value() <= most_growth * beside.value() &&
+           coarseness.value() <= coarsest * static_cast<double>(cells);
   }
 };
 
@@ -149,13 +156,15 @@ void check_date_line(Exec& exec, const MeshView& mesh, const Topology<Exec>& top
   const Fans fans = topology.fans();
   const auto result =
       exec.reduce("unwrap", degrees.cells.count, Unwrapping{}, [=] PLANISH_HD(Index cell, Unwrapping & found) {
-        if (!degrees.jumps(cell)) return;
-        found.first.add(cell);
+        if (!degrees.jumps(cell) || degrees.is_polar(cell)) return;
         const Outline own = degrees.unwrapped(cell);
+        found.first.add(cell);
+        ++found.cells;
+        found.coarseness.add(mean_side_in_turns(own));
         for (int k = 0; k < own.size; ++k) {
           for_each_twin(degrees.cells, fans, degrees.cells.corner(cell, k), [&](Index twin, bool parallel) {
             const Index other = degrees.cells.cell_of(twin);
-            if (degrees.is_polar(cell) || degrees.is_polar(other)) return;
+            if (degrees.is_polar(other)) return;
             if (is_folded(own, degrees.unwrapped(other), parallel)) {
               ++found.folded;
             } else if (is_folded(degrees.as_stored(cell), degrees.as_stored(other), parallel)) {

@@ -69,6 +69,8 @@ TEST_CASE("a planar mesh that is coarse or tangled is not taken to cross the dat
       CHECK(measure(mesh).inverted > 0);
     }
   }
+  // The thrown node would lie well at -100 degrees.
+  CHECK(measure(mesh_of({{0, 0}, {100, 40}, {0, 80}, {260, 40}}, {{0, 1, 2}, {0, 2, 3}})).inverted == 1);
   Mesh scrambled = square(10, 0.5, 0.2);
   move_points(scrambled, [](XY p) { return XY{180 * std::sin(1e4 * p[0]), 80 * std::sin(1e4 * p[1])}; });
   CHECK(measure(scrambled).inverted > 0);
