@@ -3,18 +3,24 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <span>
 #include <vector>
 
-#include "io/memory.hpp"
+#include "planish/error.hpp"
 #include "planish/mesh.hpp"
 
 namespace planish::io {
 
+using NodeSpan = std::span<const std::int32_t>;
+
 struct Elements {
   std::vector<std::uint8_t> sizes;     ///< 1 for a vertex, 2 for a line, 3 for a triangle, 4 for a quad
-  std::vector<std::int32_t> vertices;  ///< the node of each vertex; the Mesh has the nodes of the others
+  std::vector<std::int32_t> vertices;  ///< the node of each vertex; the Mesh has the nodes of lines and faces
   /// The cell that each is part of, where a polyline or a strip gives several. Empty if each is a cell.
   std::vector<std::int64_t> cells;
+  std::vector<bool> hidden;                ///< the triangles and quads that the Mesh lacks; empty if there are none
+  std::vector<std::int32_t> hidden_nodes;  ///< their nodes
 
   template <class Nodes>
   void add(const Nodes& nodes, Mesh& mesh) {
@@ -24,16 +30,35 @@ struct Elements {
     for (const auto node : nodes) list.push_back(static_cast<std::int32_t>(node));
   }
 
-  /// What `Mesh::offsets` should be.
-  [[nodiscard]] std::vector<std::int32_t> face_offsets() const {
-    if (std::find(sizes.begin(), sizes.end(), 4) == sizes.end()) return {};
-    std::vector<std::int32_t> offsets{0};
-    make_room(offsets, sizes.size());
-    for (const std::uint8_t size : sizes) {
-      if (size > 2) offsets.push_back(offsets.back() + size);
-    }
-    return offsets;
+  /// Whether the element is one of the Mesh's cells.
+  [[nodiscard]] bool is_face(std::size_t i) const { return sizes[i] > 2 && (hidden.empty() || !hidden[i]); }
+  [[nodiscard]] std::int64_t cell(std::size_t i) const {
+    return cells.empty() ? static_cast<std::int64_t>(i) : cells[i];
   }
+
+  /// Calls `visit(index, nodes)` for each.
+  template <class Visit>
+  void for_each(const Mesh& mesh, const Visit& visit) const {
+    NodeSpan lists[] = {mesh.connectivity, vertices, mesh.lines, hidden_nodes};
+    for (std::size_t i = 0; i < sizes.size(); ++i) {
+      NodeSpan& list = lists[is_face(i) ? 0 : std::min<std::size_t>(sizes[i], 3)];
+      if (list.size() < sizes[i]) throw ArgumentError("the mesh's cells or lines are no longer those of its file");
+      visit(i, list.first(sizes[i]));
+      list = list.subspan(sizes[i]);
+    }
+  }
+
+  /// Pins the nodes of the chosen elements, and takes those that are faces out of the mesh. Can be called once.
+  void hide(Mesh& mesh, const std::function<bool(std::size_t, NodeSpan)>& chosen);
+
+  /// What `Mesh::offsets` should be.
+  [[nodiscard]] std::vector<std::int32_t> face_offsets() const;
+
+  /// From a value for each element, those of the faces or of the lines.
+  [[nodiscard]] std::vector<std::int64_t> of_faces(std::vector<std::int64_t> values) const;
+  [[nodiscard]] std::vector<std::int64_t> of_lines(std::span<const std::int64_t> values) const;
 };
+
+void pin(Mesh& mesh, std::size_t node);
 
 }  // namespace planish::io

@@ -5,6 +5,7 @@
 
 #include "io/memory.hpp"
 #include "io/reading.hpp"
+#include "io/rules/ghosts.hpp"
 #include "io/text.hpp"
 
 namespace planish::io {
@@ -103,13 +104,14 @@ class Splitter {
 
 /// The cell of each triangle and quad, or nothing if they are the first cells.
 std::vector<std::int64_t> cells_of_faces(const Elements& elements) {
+  if (elements.cells.empty() && elements.hidden.empty()) return {};
   std::vector<std::int64_t> cells;
-  make_room(cells, elements.cells.size());
+  make_room(cells, elements.sizes.size());
   bool renumbered = false;
-  for (std::size_t i = 0; i < elements.cells.size(); ++i) {
-    if (elements.sizes[i] < 3) continue;
-    renumbered |= elements.cells[i] != std::ssize(cells);
-    cells.push_back(elements.cells[i]);
+  for (std::size_t i = 0; i < elements.sizes.size(); ++i) {
+    if (!elements.is_face(i)) continue;
+    renumbered |= elements.cell(i) != std::ssize(cells);
+    cells.push_back(elements.cell(i));
   }
   return renumbered ? std::move(cells) : std::vector<std::int64_t>();
 }
@@ -153,7 +155,8 @@ void fill_mesh(Mesh& mesh, const FlatCells& cells, const Arrays& arrays, const R
     throw MeshError("the triangle strips are beyond the limit on cells");
   }
   if (const std::string why = beyond_limits(mesh.node_count(), cells.types.size()); !why.empty()) throw MeshError(why);
-  const Splitter split(cells, mesh);
+  Splitter split(cells, mesh);
+  hide_ghosts(mesh, split.elements, arrays);
   mesh.offsets = split.elements.face_offsets();
   mesh.cell_ids = cells_of_faces(split.elements);
   select(mesh, split.elements, arrays, options);

@@ -35,7 +35,8 @@ using CellTypeName = std::function<std::string(std::size_t cell)>;
 /// Throws MeshError for a bad index, or a cell that cannot be smoothed. Turns pixels into quads, with a warning.
 void check_cells(const FlatCells& cells, std::size_t node_count, const CellTypeName& type_name, Mesh& warned);
 
-/// Gives a mesh that has its points the triangles and quads of checked cells, and all that `select` chooses.
+/// Gives a mesh that has its points the triangles and quads of checked cells, but for hidden ones and ghosts, and all
+/// that `select` chooses.
 void fill_mesh(Mesh& mesh, const FlatCells& cells, const Arrays& arrays, const ReadOptions& options);
 
 /// The quality of each of a source's cells, from that of the triangles and quads: the worst of a strip, and `absent`

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "io/foreign.hpp"
 #include "io/scanner.hpp"
 
 namespace planish::io {
@@ -23,6 +24,7 @@ constexpr Description descriptions[] = {
     {Format::adcirc, "ADCIRC or SCHISM", {".grd", ".14", ".gr3", ".ll", ".ic"}},
     {Format::sms_2dm, "SMS 2dm", {".2dm"}},
     {Format::triangle, "Triangle", {".ele", ".node"}},
+    {Format::freefem, "FreeFEM", {".msh"}},
 };
 
 const Description& describe(Format format) { return descriptions[static_cast<int>(format)]; }
@@ -67,13 +69,24 @@ bool looks_like_triangle(const InputFile& file) {
   return kind && further <= 2 && numbers_on_line(in) >= 3;
 }
 
-/// A title, two counts, and then a node's number, position and depth.
-bool looks_like_adcirc(const InputFile& file) {
+/// Three counts, and then nodes of three numbers each. So may Triangle's .node begin, but no triangles follow there.
+bool looks_like_freefem(const InputFile& file) {
+  Scanner in(file.bytes, file.name(), freefem_syntax);
+  in.more();
+  if (numbers_on_line(in) != 3 || numbers_on_line(in) != 3) return false;
+  if (is_extension_of(Format::freefem, extension_of(file.path))) return true;
+  int numbers = 3;
+  while (numbers == 3) numbers = numbers_on_line(in);
+  return numbers == 4;
+}
+
+/// For a title, a line of counts, and then a node's number, position and depth: how many counts. Otherwise 0.
+int adcirc_counts(const InputFile& file) {
   Scanner in(file.bytes, file.name(), adcirc_syntax);
   in.line();
   in.more();
   const int counts = numbers_on_line(in);
-  return counts == 2 && numbers_on_line(in) >= 4;
+  return numbers_on_line(in) >= 4 ? counts : 0;
 }
 
 void refuse_known_strangers(const InputFile& file) {
@@ -82,9 +95,7 @@ void refuse_known_strangers(const InputFile& file) {
       {"\xFE\xFF", "the file is UTF-16 text; save it as UTF-8 or ASCII"},
       {"\x1F\x8B", "the file is compressed with gzip; unpack it first"},
       {"PK\3\4", "the file is a zip archive; unpack it first"},
-      {"\x89HDF", "the file is HDF5, which is not read; convert it to .vtu"},
       {"version https://git-lfs", "the file is a Git LFS pointer, not the mesh itself"},
-      {"MFEM ", "the file is an MFEM mesh, which is not read; convert it to .vtu"},
   };
   if (trim(file.bytes).empty()) file.fail("the file is empty");
   for (const auto& [signature, cause] : signatures) {
@@ -103,18 +114,23 @@ Format recognise(const InputFile& file) {
   refuse_known_strangers(file);
   const std::string extension = extension_of(file.path);
   // An ADCIRC title can be any text, even another format's first word.
-  const bool adcirc = looks_like_adcirc(file);
+  const int counts = adcirc_counts(file);
+  const bool adcirc = counts == 2;
   if (adcirc && is_extension_of(Format::adcirc, extension)) return Format::adcirc;
   if (const std::optional<Format> format = by_signature(file)) return *format;
   if (is_extension_of(Format::triangle, extension) && !adcirc) return Format::triangle;
+  if (looks_like_freefem(file)) return Format::freefem;
   if (looks_like_triangle(file)) return Format::triangle;
   if (adcirc) return Format::adcirc;
+  refuse_foreign(file);
+  // The models read two counts and pass over whatever follows them.
+  if (counts > 2) return Format::adcirc;
   // The reader of the format that the extension names can say best what is wrong.
   for (const Description& known : descriptions) {
     if (known.format != Format::vtk_legacy && is_extension_of(known.format, extension)) return known.format;
   }
   file.fail(cat("line 1: ", quote(Scanner(file.bytes, {}).line()),
-                " does not begin a VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, 2dm or Triangle file"));
+                " does not begin a VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, 2dm, Triangle or FreeFEM file"));
 }
 
 std::string_view format_name(Format format) { return describe(format).name; }

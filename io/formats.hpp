@@ -12,6 +12,7 @@ namespace planish::io {
 
 // Recognition and the readers must split these formats into words alike.
 inline constexpr Syntax adcirc_syntax{.comments = "!#=", .separators = ",", .by_line = true};
+inline constexpr Syntax freefem_syntax{.by_line = true};
 inline constexpr Syntax su2_syntax{.comments = "%#", .separators = "=", .by_line = true};
 inline constexpr Syntax triangle_syntax{.comments = "#", .separators = ",", .by_line = true};
 

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <limits>
 
+#include "io/companions.hpp"
 #include "io/formats.hpp"
 #include "io/native/builder.hpp"
 #include "io/vtk/vtk.hpp"
@@ -47,6 +48,9 @@ Mesh read_native(InputFile file, const Reading& reading, Source& source) {
     case Format::triangle:
       read_triangle(builder);
       break;
+    case Format::freefem:
+      read_freefem(builder);
+      break;
     default:
       read_medit(builder);
   }
@@ -72,11 +76,14 @@ Mesh read_file(InputFile file, Format format, Reading& reading) {
   if (const std::filesystem::path& metric = reading.options.metric_file; !metric.empty()) {
     read_metric_file(mesh, *source, load_file(metric, reading), reading.options);
   }
+  if (reading.options.follow_references) warn_of_companions(mesh, *source);
   if (looks_like_degrees(mesh, format)) {
     warn(mesh, Code::looks_like_degrees, "the coordinates look like degrees");
   }
   copy_into(source->points, mesh.points);
   source->cell_count = mesh.cell_count();
+  source->connectivity_digest = digest_of(mesh.connectivity);
+  source->offsets_digest = digest_of(mesh.offsets);
   mesh.source = source;
   return mesh;
 }

@@ -80,6 +80,10 @@ std::string beyond_limits(std::size_t nodes, std::size_t cells) {
   return {};
 }
 
+std::string too_many_arrays() {
+  return cat("there are more arrays than the limit of ", max_vtk_arrays, " for a VTK file");
+}
+
 std::string refusal(std::string_view cell, std::string_view name, Unsupported why) {
   const char* kind = why == Unsupported::solid        ? "a 3D cell"
                      : why == Unsupported::high_order ? "a second-order or higher cell"

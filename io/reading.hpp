@@ -48,6 +48,10 @@ InputFile load_reference(const std::filesystem::path& path, const InputFile& fro
 /// Why a mesh of this size is refused, or nothing.
 std::string beyond_limits(std::size_t nodes, std::size_t cells);
 
+/// VTK takes time in the square of a dataset's arrays. With this many it is under a second.
+inline constexpr std::size_t max_vtk_arrays = 2048;
+std::string too_many_arrays();
+
 /// The warning for text that ends in a digit of a coordinate or of a cell, since nothing can show that it is the last.
 inline constexpr const char* open_ended = "the last number of the mesh has no line end after it; it may be cut short";
 

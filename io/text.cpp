@@ -34,6 +34,11 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
+std::string_view unquoted(std::string_view text) {
+  text = trim(text);
+  return text.size() > 1 && text.starts_with('"') && text.ends_with('"') ? text.substr(1, text.size() - 2) : text;
+}
+
 std::string lower_case(std::string_view text) {
   std::string out(text);
   std::transform(out.begin(), out.end(), out.begin(), lower);
@@ -51,6 +56,14 @@ std::string printable(std::string_view text) {
 std::string quote(std::string_view text) {
   constexpr std::size_t longest = 60;
   return cat('"', printable(to_utf8(text.substr(0, longest))), text.size() > longest ? "...\"" : "\"");
+}
+
+std::string quote_all(const std::vector<std::string>& names) {
+  constexpr std::size_t most = 40;  // a few lines of a terminal
+  std::string list;
+  for (std::size_t i = 0; i < std::min(names.size(), most); ++i) list += (i == 0 ? "" : ", ") + quote(names[i]);
+  if (names.size() > most) list += cat(" and ", names.size() - most, " more");
+  return names.empty() ? "none" : list;
 }
 
 std::string Names::unique(std::string_view wanted) {

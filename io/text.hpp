@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 namespace planish::io {
 
@@ -42,6 +43,8 @@ constexpr bool begins(std::string_view text, std::string_view start) {
 }
 
 std::string_view trim(std::string_view text);
+/// Trimmed, and without the double quotes round it, if it has them.
+std::string_view unquoted(std::string_view text);
 std::string lower_case(std::string_view text);
 
 /// The text itself if it is UTF-8; other bytes are taken as Latin-1.
@@ -52,6 +55,9 @@ std::string printable(std::string_view text);
 
 /// Someone's text as part of a message: in quotes, short, and with no control characters.
 std::string quote(std::string_view text);
+
+/// Quotes and joins the names, or the first of very many. Gives `none` for no name.
+std::string quote_all(const std::vector<std::string>& names);
 
 /// Hands out names that are all different: "a", "a_2", "a_3".
 class Names {

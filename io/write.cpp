@@ -36,14 +36,18 @@ void check_cells(const Mesh& mesh) {
   }
 }
 
-/// The caller may have changed any member since the mesh was read.
-void check_mesh(const Mesh& mesh) {
+/// The caller may have changed any member since the mesh was read. Other nodes in its cells can be written only where
+/// the cells are made anew, which is from another format to VTK.
+void check_mesh(const Mesh& mesh, bool to_vtk) {
   static_cast<void>(const_cast<Mesh&>(mesh).view());  // only checks lengths
-  if (!mesh.source) {
-    check_cells(mesh);
-  } else if (mesh.points.size() != mesh.source->points.size() || mesh.cell_count() != mesh.source->cell_count) {
+  const Source* source = mesh.source.get();
+  const bool new_cells = source == nullptr || (to_vtk && !source->vtk);
+  if (source != nullptr && (mesh.points.size() != source->points.size() || mesh.cell_count() != source->cell_count ||
+                            digest_of(mesh.offsets) != source->offsets_digest ||
+                            (!new_cells && digest_of(mesh.connectivity) != source->connectivity_digest))) {
     throw ArgumentError("the mesh no longer has the nodes and cells of its file; reset its source to write it as VTK");
   }
+  if (new_cells) check_cells(mesh);
   for (const Field& field : mesh.fields) {
     if (field.name.empty() || field.components < 1 || field.values.empty()) {
       throw ArgumentError("a field needs a name, a component and values");
@@ -52,6 +56,12 @@ void check_mesh(const Mesh& mesh) {
   if (!std::all_of(mesh.points.begin(), mesh.points.end(), [](double x) { return std::isfinite(x); })) {
     throw ArgumentError("the mesh has a coordinate that is not finite");
   }
+}
+
+std::size_t array_count(const Mesh& mesh) {
+  if (!mesh.source) return mesh.fields.size();
+  const Extras& extras = mesh.source->extras;
+  return std::max(mesh.fields.size(), extras.fields.size()) + extras.cell_fields.size();
 }
 
 /// The kind of VTK file that the path asks for, or nothing for the source's own format.
@@ -68,6 +78,7 @@ std::string vtk_extension(const Mesh& mesh, const fs::path& path) {
     return {};
   }
   if (vtk == nullptr) refuse(path, "it would be a VTK file, and this build of Planish has no VTK", Code::needs_vtk);
+  if (!(mesh.source && mesh.source->vtk) && array_count(mesh) > max_vtk_arrays) refuse(path, too_many_arrays());
   if (extension == ".vtp" && !vtk->fits_polydata(mesh)) {
     refuse(path, "a .vtp file would change the order of this mesh's cells; write a .vtu file");
   }
@@ -128,10 +139,9 @@ void check_writable(const Mesh& mesh, const std::filesystem::path& path, const W
 }
 
 void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options) {
-  io::check_mesh(mesh);
-
   try {
     const std::string extension = io::vtk_extension(mesh, path);
+    io::check_mesh(mesh, !extension.empty());
     if (extension.empty()) return io::write_documents(mesh, path);
     io::OutputFile out(path);
     io::vtk_formats()->write(mesh, extension, options, out);

@@ -26,6 +26,7 @@ ADVICE = {
     "metric_missing": "; Metric Scale needs a Metric Array",
     "metric_mismatch": "; try Metric Scale 'fit'",
     "stretching_kept": "; set Target to 'shape' to make every cell regular",
+    "regions_ignored": "; if they are, give the array's name as Region Array",
     "move_limited": "; try a larger Max Move",
 }
 
@@ -71,6 +72,7 @@ def _with_table_properties(algorithm: type) -> type:
 def _keywords(panel: dict[str, Any]) -> dict[str, Any]:
     """The panel's values as `planish.smooth` takes them."""
     keywords = {keyword: value for keyword, value in panel.items() if value not in ("", None)}
+    keywords["pin"] = [name.strip() for name in keywords.get("pin", "").split(",")]
     for keyword, option in TABLE.items():
         if option["default"] is None and keyword in keywords:
             with suppress(ValueError):
@@ -91,6 +93,7 @@ class PlanishSmooth(VTKPythonAlgorithmBase):  # type: ignore[misc]
 
     SetMetricArray = _property("MetricArray", "metric", "String", "", "A point array of edge lengths or tensors.")
     SetPinArray = _property("PinArray", "pinned", "String", "", "A point array of flags, or none. Empty takes 'fixed'.")
+    SetPins = _property("Pins", "pin", "String", "", "More point arrays, groups or tags of lines, with commas between.")
     SetRegionArray = _property("RegionArray", "regions", "String", "", "A cell array, or none. Empty takes the usual.")
 
     def __init__(self) -> None:

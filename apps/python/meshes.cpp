@@ -7,6 +7,8 @@
 
 #include "apps/python/diagnostics.hpp"
 #include "io/flat.hpp"
+#include "io/memory.hpp"
+#include "io/rules/roles.hpp"
 #include "io/text.hpp"
 
 namespace planish::python {
@@ -33,6 +35,7 @@ ReadOptions to_read_options(nb::handle choices) {
                       .metric = text_of(choices.attr("metric")),
                       .metric_file = text_of(choices.attr("metric_file"))};
   for (const nb::handle name : choices.attr("carry")) options.carry.push_back(text_of(name));
+  for (const nb::handle name : choices.attr("pins")) options.pins.push_back(text_of(name));
   return options;
 }
 
@@ -49,28 +52,49 @@ std::vector<io::Candidate> to_candidates(const nb::list& arrays) {
     const nb::object array = nb::borrow(item);
     candidates.push_back({text_of(array.attr("name")), nb::cast<int>(array.attr("components")),
                           nb::cast<bool>(array.attr("floating")), [=] { return values_as<double>(array); },
-                          [=] { return values_as<std::int64_t>(array); }});
+                          [=] { return values_as<std::int64_t>(array); }, nb::cast<std::string>(array.attr("role"))});
   }
   return candidates;
+}
+
+std::vector<std::int32_t> checked_nodes(std::span<const std::int64_t> nodes, const Mesh& mesh,
+                                        const std::string& owner) {
+  for (const std::int64_t node : nodes) {
+    if (static_cast<std::size_t>(node) < mesh.node_count()) continue;
+    throw MeshError(io::cat(owner, " refers to node ", node, " of ", mesh.node_count()));
+  }
+  return {nodes.begin(), nodes.end()};
+}
+
+/// From a list of `NamedSet` of planish/_meshes.py.
+std::vector<io::NamedSet> to_sets(const nb::list& sets, const Mesh& mesh) {
+  std::vector<io::NamedSet> found;
+  for (const nb::handle set : sets) {
+    const std::string name = text_of(set.attr("name"));
+    const auto nodes = [set, name, &mesh] {
+      return checked_nodes(values_as<std::int64_t>(nb::borrow(set)), mesh, "the set " + io::quote(name));
+    };
+    found.push_back({name, nodes});
+  }
+  return found;
 }
 
 Mesh from_cells(const HostArray<const double>& points, const HostArray<unsigned char>& types,
                 const HostArray<io::FlatCells::Index>& offsets, const HostArray<io::FlatCells::Index>& connectivity,
                 const nb::callable& type_name, const HostArray<const std::int64_t>& periodic_nodes,
-                const nb::list& cell_arrays, const nb::list& point_arrays, nb::handle choices) {
+                const nb::list& cell_arrays, const nb::list& point_arrays, const nb::list& sets,
+                const std::string& own_regions, nb::handle choices) {
   Mesh mesh;
   io::copy_into(mesh.points, span_of(points));
   const io::FlatCells cells{span_of(types), span_of(offsets), span_of(connectivity)};
   io::check_cells(
       cells, mesh.node_count(), [&](std::size_t cell) { return nb::cast<std::string>(type_name(cell)); }, mesh);
-  for (const std::int64_t node : span_of(periodic_nodes)) {
-    if (static_cast<std::size_t>(node) >= mesh.node_count()) {
-      throw MeshError(io::cat("a periodic pair refers to node ", node, " of ", mesh.node_count()));
-    }
-    io::pin(mesh, node);
-  }
-  const io::Arrays arrays{
-      .of_cells = to_candidates(cell_arrays), .of_points = to_candidates(point_arrays), .names_only = true};
+  for (const std::int32_t node : checked_nodes(span_of(periodic_nodes), mesh, "a periodic pair")) io::pin(mesh, node);
+  const io::Arrays arrays{.of_cells = to_candidates(cell_arrays),
+                          .of_points = to_candidates(point_arrays),
+                          .own_regions = own_regions,
+                          .names_only = true,
+                          .sets = to_sets(sets, mesh)};
   io::fill_mesh(mesh, cells, arrays, to_read_options(choices));
   return mesh;
 }
@@ -140,6 +164,11 @@ void define_meshes(nb::module_& module) {
       .def("__deepcopy__", [](const Mesh& mesh, nb::handle) { return Mesh(mesh); });
   module.def("read", &read_mesh);
   module.def("from_cells", &from_cells);
+  module.def("holds_directions",
+             [](nb::handle name, const std::string& role) { return io::holds_directions(text_of(name), role); });
+  module.def("keep_unit_length", [](const HostArray<double>& vectors, const HostArray<const double>& before) {
+    io::keep_unit_length(span_of(vectors), span_of(before));
+  });
 }
 
 }  // namespace planish::python

@@ -2,7 +2,6 @@
 // blanks, and whatever follows a record's last number is a comment.
 #include "io/formats.hpp"
 #include "io/native/builder.hpp"
-#include "io/selection.hpp"
 
 namespace planish::io {
 namespace {
@@ -47,17 +46,20 @@ void read_segment(Scanner& in, Builder& builder, bool land, std::int64_t tag) {
   in.next_line();
   const std::size_t count = in.count(2, "nodes on a boundary");
   const std::int64_t type = land ? boundary_type(in) : 0;
-  // Internal barriers pair each node with one across the weir. Every barrier gives a height at each node.
-  const bool paired = type == 4 || type == 5 || type == 24 || type == 25 || type == 64;
-  const bool barrier = paired || type == 3 || type == 13 || type == 23;
+  // Internal barriers pair each node with one across the weir, and type 94 with its periodic twin. Every barrier
+  // gives a height at each node.
+  const bool paired = type == 4 || type == 5 || type == 24 || type == 25 || type == 64 || type == 94;
+  const bool held = paired || type == 3 || type == 13 || type == 23;
   std::vector<std::int32_t> sides[2];
   for (std::size_t i = 0; i < count; ++i) {
     in.next_line();
     for (int side = 0; side < (paired ? 2 : 1); ++side) {
       sides[side].push_back(builder.node(in, in.integer("a boundary node's number")));
-      if (barrier) pin(builder.mesh, sides[side].back());
+      if (held) pin(builder.mesh, sides[side].back());
     }
   }
+  // Periodic pairs may come in any order, so they are not joined by lines.
+  if (type == 94) return;
   for (const std::vector<std::int32_t>& side : sides) builder.add_string(side, tag);
 }
 
@@ -71,7 +73,13 @@ bool read_boundaries(Scanner& in, Builder& builder, bool land, std::int64_t& tag
   if (!land && numbers == 5) in.fail("there are more elements than the second line says");
   // The total of the nodes is often wrong in real files, and the models only size arrays with it.
   if (in.next_line() || segments != 0) in.integer("the total number of boundary nodes");
-  for (std::size_t segment = 0; segment < segments; ++segment) read_segment(in, builder, land, ++tag);
+  const std::string kind = land ? "land" : "open";
+  for (std::size_t segment = 1; segment <= segments; ++segment) {
+    const std::size_t first = builder.element_count();
+    read_segment(in, builder, land, ++tag);
+    for (const std::string& name : {kind, cat(kind, '_', segment)})
+      builder.add_set(name, {{first, builder.element_count()}});
+  }
   return true;
 }
 

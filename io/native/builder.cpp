@@ -91,6 +91,24 @@ void Builder::add_string(std::span<const std::int32_t> nodes, std::int64_t tag) 
   }
 }
 
+void Builder::add_set(std::string_view name, const std::vector<ElementRun>& runs) {
+  if (name.empty()) return;
+  const auto [entry, is_new] = element_sets_.try_emplace(to_utf8(name));
+  std::vector<ElementRun>& all = entry->second;
+  all.insert(all.end(), runs.begin(), runs.end());
+  if (is_new) sets.push_back({entry->first, [this, &all] { return nodes_of(all); }});
+}
+
+std::vector<std::int32_t> Builder::nodes_of(const std::vector<ElementRun>& runs) const {
+  std::vector<bool> member(element_count());
+  for (const ElementRun& run : runs) std::fill_n(member.begin() + run.first, run.end - run.first, true);
+  std::vector<std::int32_t> found;
+  extras.elements.for_each(mesh, [&](std::size_t i, NodeSpan nodes) {
+    if (member[i]) found.insert(found.end(), nodes.begin(), nodes.end());
+  });
+  return found;
+}
+
 std::size_t Builder::add_field(Document& document, std::string_view name, int components, Storage storage,
                                bool swapped) {
   const Field& field = extras.fields.emplace_back(Field{source_.point_names.unique(to_utf8(name)), components, {}});
@@ -106,8 +124,10 @@ std::size_t Builder::unused_nodes() const {
 }
 
 void Builder::use_arrays() {
-  const Arrays arrays{candidates(extras.cell_tags, extras.cell_fields), candidates(extras.node_tags, extras.fields),
-                      extras.regions};
+  const Arrays arrays{.of_cells = candidates(extras.cell_tags, extras.cell_fields),
+                      .of_points = candidates(extras.node_tags, extras.fields),
+                      .own_regions = extras.regions,
+                      .sets = std::move(sets)};
   document().file.blame([&] { extras.regions = select(mesh, extras.elements, arrays, reading.options); });
   // Where the format has no tags for faces, or the file has one zone, only the lines' tags mean anything.
   if (mesh.regions_from == "region" &&
@@ -127,7 +147,7 @@ Mesh Builder::finish() {
   mesh.offsets = extras.elements.face_offsets();
   make_room(mesh.cell_ids, sizes.size());
   for (std::size_t cell = 0; cell < sizes.size(); ++cell) {
-    if (sizes[cell] > 2) mesh.cell_ids.push_back(cell_numbers[cell]);
+    if (extras.elements.is_face(cell)) mesh.cell_ids.push_back(cell_numbers[cell]);
   }
   use_arrays();
   return std::move(mesh);

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <span>
 
 #include "io/memory.hpp"
 #include "io/native/numbering.hpp"
+#include "io/rules/arrays.hpp"
 #include "io/scanner.hpp"
 #include "io/source.hpp"
 
@@ -21,6 +23,12 @@ struct Cell {
   bool operator==(const Cell&) const = default;
 };
 
+/// The elements from `first` up to `end`.
+struct ElementRun {
+  std::size_t first = 0;
+  std::size_t end = 0;
+};
+
 class Builder {
  public:
   /// The source's first document is the file that was named.
@@ -30,7 +38,8 @@ class Builder {
   Mesh mesh;
   Extras& extras;
   Numbering node_numbers;
-  Numbering cell_numbers;  ///< of all cells, vertices and lines too
+  Numbering cell_numbers;      ///< of all cells, vertices and lines too
+  std::vector<NamedSet> sets;  ///< what can be pinned by name
 
   [[nodiscard]] Document& document() const { return source_.documents.front(); }
   [[nodiscard]] Names& point_names() const { return source_.point_names; }
@@ -65,6 +74,10 @@ class Builder {
   /// Joins the nodes with lines. A lone node is pinned.
   void add_string(std::span<const std::int32_t> nodes, std::int64_t tag);
 
+  [[nodiscard]] std::size_t element_count() const { return extras.elements.sizes.size(); }
+  /// Gives a name to these elements. Those of one name are one set.
+  void add_set(std::string_view name, const std::vector<ElementRun>& runs);
+
   /// Starts a point field whose values the document keeps. Returns its column.
   std::size_t add_field(Document& document, std::string_view name, int components, Storage storage = Storage::text,
                         bool swapped = false);
@@ -76,15 +89,18 @@ class Builder {
 
  private:
   void make_cell_room(std::size_t count);
+  [[nodiscard]] std::vector<std::int32_t> nodes_of(const std::vector<ElementRun>& runs) const;
   void use_arrays();
 
   Source& source_;
   Document* points_document_ = nullptr;
   std::size_t points_column_ = 0;
+  std::map<std::string, std::vector<ElementRun>> element_sets_;
 };
 
 // Each format's reader.
 void read_adcirc(Builder& builder);
+void read_freefem(Builder& builder);
 void read_gmsh(Builder& builder);
 void read_medit(Builder& builder);
 void read_sms_2dm(Builder& builder);

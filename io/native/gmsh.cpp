@@ -1,9 +1,8 @@
 // The frame of a Gmsh file, and the sections that all its versions share.
 #include "io/native/gmsh.hpp"
 
+#include <cmath>
 #include <limits>
-
-#include "io/selection.hpp"
 
 namespace planish::io {
 namespace {
@@ -19,8 +18,7 @@ DataHeader read_data_header(GmshFile& file) {
   DataHeader header;
   for (std::size_t i = 0, strings = in.count(2, "string tags"); i < strings; ++i) {
     in.next_line();
-    std::string_view text = trim(Scanner(in).line());
-    if (text.size() > 1 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
+    const std::string_view text = unquoted(Scanner(in).line());
     if (i == 0) header.name = text.substr(0, text.find('\0'));
   }
   in.next_line();
@@ -63,6 +61,9 @@ class GmshReader {
     revisit({});
     version4_.finish();
     choose_regions();
+    name_groups();
+    warn_of_stale(partial_data_, "is not on every node");
+    warn_of_stale(corner_data_, "is given at the corners of each element");
   }
 
  private:
@@ -108,6 +109,8 @@ class GmshReader {
     if (same(name, "MeshFormat")) return format(), true;
     if (same(name, "NodeData")) return node_data();
     if (same(name, "ElementData")) return element_data();
+    if (same(name, "ElementNodeData")) return corner_data_.insert(read_data_header(file_).name), false;
+    if (same(name, "PhysicalNames")) return physical_names(), false;
     const bool partitioned = same(name, "PartitionedEntities");
     const bool parametric = same(name, "ParametricNodes");
     if (parametric || same(name, "Nodes")) {
@@ -148,12 +151,39 @@ class GmshReader {
     if (load<std::int32_t>(one, in_.swapped) != 1) in_.fail("the mark of the byte order is damaged");
   }
 
+  /// This section is text even in a binary file. The mesh does not depend on it, so it is read as far as it is sound.
+  void physical_names() {
+    Scanner line = in_;
+    line.by_line = true;
+    line.more();
+    while (line.next_line() && line.at_number()) {
+      double key[2] = {};
+      for (double& number : key) parse_real(line.word(), number);
+      group_names_[{to_tag(key[0]), to_tag(std::abs(key[1]))}] = unquoted(Scanner(line).line());
+    }
+  }
+
+  /// A group of points or curves is also called by its number.
+  void name_groups() {
+    for (const auto& [group, runs] : file_.groups) {
+      const auto named = group_names_.find(group);
+      if (named != group_names_.end()) builder_.add_set(named->second, runs);
+      if (group.first < 2) builder_.add_set(cat(group.second), runs);
+    }
+  }
+
+  void warn_of_stale(const std::set<std::string>& names, const char* why) {
+    if (names.empty()) return;
+    warn(builder_.mesh, Code::not_resampled,
+         cat("the data ", quote_all({names.begin(), names.end()}), ' ', why,
+             ", so it is not resampled, and VTK output lacks it"));
+  }
+
   bool node_data() {
     const DataHeader header = read_data_header(file_);
     const std::size_t nodes = builder_.mesh.node_count();
     if (header.count != nodes) {
-      warn(builder_.mesh, Code::not_resampled,
-           cat("the data ", quote(header.name), " is not on every node, so it is not resampled"));
+      partial_data_.insert(header.name);
       return false;
     }
     const int components = static_cast<int>(header.components);
@@ -192,11 +222,7 @@ class GmshReader {
 
   void choose_regions() {
     Extras& extras = builder_.extras;
-    bool grouped = false;
-    for (std::size_t cell = 0; cell < extras.elements.sizes.size() && !grouped; ++cell) {
-      grouped = extras.elements.sizes[cell] > 2 && extras.cell_tags[0].values[cell] != 0;
-    }
-    if (!grouped || file_.overlapping_groups) extras.regions = "gmsh:geometrical";
+    if (file_.overlapping_groups) extras.regions = "gmsh:geometrical";
     for (const Field& field : extras.cell_fields) {
       if (field.name == "region" && field.components == 1) extras.regions = field.name;
     }
@@ -211,6 +237,9 @@ class GmshReader {
   std::vector<std::size_t> waiting_;
   std::optional<bool> cells_are_numbered_;  ///< no two have the same number
   Names cell_names_;
+  std::map<GmshKey, std::string> group_names_;
+  std::set<std::string> partial_data_;
+  std::set<std::string> corner_data_;
 };
 
 }  // namespace
@@ -229,6 +258,15 @@ std::size_t GmshFile::cell_size(std::int64_t type, std::int64_t id) const {
 void GmshFile::pin_periodic(std::int64_t id) {
   const std::int32_t node = builder.node_numbers.find(id);
   if (node != Numbering::absent) pin(builder.mesh, node);
+}
+
+void GmshFile::add_to_group(GmshKey group, ElementRun elements) {
+  std::vector<ElementRun>& runs = groups[group];
+  if (!runs.empty() && runs.back().end == elements.first) {
+    runs.back().end = elements.end;
+  } else {
+    runs.push_back(elements);
+  }
 }
 
 void GmshFile::warn_of_parameters() {

@@ -8,12 +8,15 @@
 
 namespace planish::io {
 
+using GmshKey = std::pair<std::int64_t, std::int64_t>;  ///< the dimension and the tag of an entity or a group
+
 /// What the readers of the sections share. Each of them starts after the line with the section's name.
 struct GmshFile {
   Builder& builder;
   Scanner in;
   bool wide = true;                 ///< a size_t of version 4 has 64 bits
   bool overlapping_groups = false;  ///< a surface is in several physical groups
+  std::map<GmshKey, std::vector<ElementRun>> groups{};
 
   [[nodiscard]] Storage storage() const { return in.binary ? Storage::float64 : Storage::text; }
   std::int64_t integer(std::string_view what) { return in.number<std::int32_t>(what); }
@@ -29,6 +32,7 @@ struct GmshFile {
   /// Pins a node of a periodic pair. Gmsh also lists pairs on entities that it did not save.
   void pin_periodic(std::int64_t id);
   void warn_of_parameters();
+  void add_to_group(GmshKey group, ElementRun elements);
 };
 
 namespace gmsh2 {
@@ -49,14 +53,12 @@ class Gmsh4 {
   void finish();
 
  private:
-  using Key = std::pair<std::int64_t, std::int64_t>;  ///< dimension and tag
+  using Key = GmshKey;
 
   struct Entity {
-    bool listed = false;
-    std::int64_t physical = 0;
-    std::vector<std::int64_t> bounds;
-    bool outline = false;  ///< of a surface
-    bool has_elements = false;
+    std::vector<std::int64_t> groups;
+    std::vector<std::int64_t> partitions;
+    std::optional<Key> parent;  ///< what a partition has cut it from
   };
 
   struct Block {
@@ -70,10 +72,13 @@ class Gmsh4 {
   std::vector<std::int64_t> tags(std::string_view things);
   Key key();
   void read_entity(std::int64_t dimension, bool partitioned);
+  void use_model();
+  void use_partitions();
 
   GmshFile& file_;
   Scanner& in_;
   std::map<Key, Entity> entities_;
+  std::set<Key> ghost_entities_;
   std::vector<Block> node_blocks_;
   std::vector<Block> element_blocks_;
 };

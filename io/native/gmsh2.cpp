@@ -35,6 +35,7 @@ void read_nodes(GmshFile& file, bool parametric) {
     if (!parametric) continue;
     const std::int64_t dimension = file.integer("an entity's dimension");
     file.integer("an entity's tag");
+    if (dimension == 0) pin(builder.mesh, node);
     file.skip_reals(dimension == 1 || dimension == 2 ? dimension : 0);
   }
 }
@@ -57,12 +58,18 @@ void read_elements(GmshFile& file) {
       if (i < 2) tags[i] = tag;
     }
     const Cell cell = file.builder.read_cell(in, file.cell_size(header.type, id));
-    // Gmsh writes an element again for each further physical group that it is in.
-    if (cell.size > 2 && cell == previous && tags[0] != previous_tags[0] && tags[1] == previous_tags[1]) {
+    // Gmsh writes an element again for each further physical group that it is in, and reversed if the group says so.
+    const bool again = cell.size > 2 && tags[0] != previous_tags[0] && tags[1] == previous_tags[1] &&
+                       std::ranges::is_permutation(cell, previous);
+    if (again) {
       file.overlapping_groups = true;
-      continue;
+    } else {
+      file.builder.add_cell(id, cell, {tags[0], tags[1]});
     }
-    file.builder.add_cell(id, cell, {tags[0], tags[1]});
+    const std::size_t end = file.builder.element_count();
+    const auto dimension = static_cast<std::int64_t>(std::min<std::size_t>(cell.size, 3)) - 1;
+    if (tags[0] != 0) file.add_to_group({dimension, tags[0]}, {end - 1, end});
+    if (again) continue;
     previous = cell;
     std::copy_n(tags, 2, previous_tags);
   }

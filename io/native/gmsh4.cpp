@@ -1,8 +1,14 @@
 // The sections of MSH 4.1.
 #include "io/native/gmsh.hpp"
-#include "io/selection.hpp"
+#include "io/rules/gmsh_model.hpp"
 
 namespace planish::io {
+namespace {
+
+/// Of one entity. Each block of its elements is noted in each, so this keeps the memory in proportion to the file.
+constexpr std::size_t most_groups = 1024;
+
+}  // namespace
 
 std::int64_t Gmsh4::size(std::string_view what) {
   return file_.wide ? in_.number<std::int64_t>(what) : in_.number<std::uint32_t>(what);
@@ -28,25 +34,23 @@ Gmsh4::Key Gmsh4::key() {
 void Gmsh4::read_entity(std::int64_t dimension, bool partitioned) {
   Entity& entity = entities_[{dimension, file_.integer("an entity's tag")}];
   if (partitioned) {
-    key();
-    tags("partitions");
+    entity.parent = key();
+    entity.partitions = tags("partitions");
   }
   file_.skip_reals(dimension == 0 ? 3 : 6);
-  const std::vector<std::int64_t> groups = tags("physical groups");
-  entity.listed = true;
-  entity.physical = groups.empty() ? 0 : groups.front();
-  file_.overlapping_groups |= dimension == 2 && groups.size() > 1;
-  if (dimension == 0) return;
-  entity.bounds = tags("bounding entities");
-  for (const std::int64_t bound : entity.bounds) {
-    if (dimension == 2) entities_[{1, bound}].outline = true;
-  }
+  entity.groups = tags("physical groups");
+  if (entity.groups.size() > most_groups) in_.fail(cat("an entity is in more than ", most_groups, " physical groups"));
+  file_.overlapping_groups |= dimension == 2 && entity.groups.size() > 1;
+  if (dimension != 0) tags("bounding entities");
 }
 
 void Gmsh4::read_entities(bool partitioned) {
   if (partitioned) {
     size("the number of partitions");
-    for (std::size_t left = 2 * count(2, "ghost entities"); left > 0; --left) file_.integer("a ghost entity");
+    for (std::size_t left = count(2, "ghost entities"); left > 0; --left) {
+      ghost_entities_.emplace(2, file_.integer("a ghost entity"));
+      file_.integer("a partition");
+    }
   }
   std::size_t counts[4] = {};
   for (std::size_t& n : counts) n = count(5, "entities");
@@ -91,7 +95,6 @@ void Gmsh4::read_elements() {
     const std::int64_t type = file_.integer("an element's type");
     const std::size_t length = count(2, "elements");
     element_blocks_.push_back({entity, builder.extras.elements.sizes.size(), length});
-    entities_[entity].has_elements |= length != 0;
     for (std::size_t i = 0; i < length; ++i) {
       const std::int64_t id = size("an element's number");
       const std::size_t nodes = file_.cell_size(type, id);
@@ -115,22 +118,56 @@ void Gmsh4::read_periodic() {
   }
 }
 
-void Gmsh4::finish() {
+void Gmsh4::use_model() {
   Builder& builder = file_.builder;
-  for (const Block& block : element_blocks_) {
-    std::fill_n(builder.extras.cell_tags[0].values.data() + block.first, block.count, entities_[block.entity].physical);
+  std::vector<std::int64_t> of_nodes;
+  make_room(of_nodes, 2 * builder.mesh.node_count());
+  for (const Block& block : node_blocks_) {
+    const Key entity = entities_[block.entity].parent.value_or(block.entity);
+    for (std::size_t i = 0; i < block.count; ++i) {
+      of_nodes.push_back(entity.first);
+      of_nodes.push_back(entity.second);
+    }
   }
-  // Gmsh saves only the elements of physical groups, but nodes still say which point or curve of the model they are
-  // on. One that is part of no surface's outline was embedded on purpose.
-  for (const auto& [id, curve] : entities_) {
-    if (id.first != 1 || !curve.outline) continue;
-    for (const std::int64_t end : curve.bounds) entities_[{0, end}].outline = true;
+  pin_model_nodes(builder.mesh, builder.extras.elements, of_nodes, builder.extras.cell_tags[1].values);
+}
+
+/// In the file of one partition, the seams with the others stay, and the ghosts of their cells are hidden.
+void Gmsh4::use_partitions() {
+  Builder& builder = file_.builder;
+  std::set<std::int64_t> present;
+  std::vector<bool> ghosts;
+  for (const Block& block : element_blocks_) {
+    if (ghost_entities_.contains(block.entity)) {
+      ghosts.resize(builder.element_count());
+      std::fill_n(ghosts.begin() + block.first, block.count, true);
+    } else if (const Entity& entity = entities_[block.entity]; block.entity.first == 2 && !entity.partitions.empty()) {
+      present.insert(entity.partitions.front());
+    }
+  }
+  std::set<Key> seams;
+  const auto is_present = [&](std::int64_t partition) { return present.contains(partition); };
+  for (const auto& [id, entity] : entities_) {
+    if (!std::ranges::all_of(entity.partitions, is_present)) seams.insert(id);
   }
   for (const Block& block : node_blocks_) {
-    const Entity& entity = entities_[block.entity];
-    if (block.entity.first > 1 || !entity.listed || entity.outline || entity.has_elements) continue;
-    for (std::size_t i = 0; i < block.count; ++i) pin(builder.mesh, block.first + i);
+    for (std::size_t i = 0; i < block.count && seams.contains(block.entity); ++i) pin(builder.mesh, block.first + i);
   }
+  if (ghosts.empty()) return;
+  builder.extras.elements.hide(builder.mesh, [&](std::size_t i, NodeSpan) -> bool { return ghosts[i]; });
+}
+
+void Gmsh4::finish() {
+  for (const Block& block : element_blocks_) {
+    const std::vector<std::int64_t>& groups = entities_[block.entity].groups;
+    if (groups.empty()) continue;
+    std::fill_n(file_.builder.extras.cell_tags[0].values.data() + block.first, block.count, groups.front());
+    for (const std::int64_t group : groups) {
+      file_.add_to_group({block.entity.first, group}, {block.first, block.first + block.count});
+    }
+  }
+  use_model();
+  use_partitions();
 }
 
 }  // namespace planish::io

@@ -38,6 +38,15 @@ const Name* find_name(const Match& match) {
   return found == std::end(known) ? nullptr : found;
 }
 
+/// A count, and then so many lines of any words, keywords too.
+void skip_text(Scanner& in) {
+  if (!in.at_number()) return;
+  for (std::size_t left = in.count(2, "lines of text"); left > 0;) {
+    if (in.remaining() == 0) in.expected("a line of text");
+    if (!trim(in.line()).empty()) --left;
+  }
+}
+
 enum class Kind { scalar = 1, vector, symmetric, matrix };
 
 /// Where each of a solution's numbers goes in its field. Medit's 3D order is xx xy yy xz yz zz.
@@ -86,6 +95,7 @@ int MeditFile::next_code(std::size_t& end) {
     if (in.at_number()) in.expected("a keyword (is the count before it too low?)");
     const std::string_view word = in.word();
     if (word.starts_with('"')) in.line();
+    if (same(word, "Comments") || same(word, "ReferenceStrings")) skip_text(in);
     const Name* name = find_name([&](const Name& candidate) { return same(candidate.text, word); });
     return name == nullptr ? 0 : name->code;
   }

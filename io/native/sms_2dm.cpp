@@ -1,11 +1,17 @@
 // The 2dm files of SMS, TUFLOW, AdH and BASEMENT: a card a line, in any order. Unknown cards are a model's own.
+#include <cmath>
+#include <limits>
+
 #include "io/native/builder.hpp"
-#include "io/selection.hpp"
 
 namespace planish::io {
 namespace {
 
 constexpr Syntax syntax{.comments = "#!", .by_line = true};
+
+/// Each becomes an array of all the elements, so one long line must not be able to ask for thousands.
+constexpr std::size_t most_materials = 32;
+constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 /// Returns where each run of other cards has its first and its last, for a second pass.
 std::vector<std::pair<std::size_t, std::size_t>> read_nodes(Scanner& in, Builder& builder) {
@@ -51,6 +57,14 @@ class Cards {
 
   void finish() const {
     if (!string_.empty()) in_.fail("the last node string has no end, which is a negative number");
+    for (Field& column : builder_.extras.cell_fields) {
+      column.values.resize(builder_.element_count(), no_value);
+      std::vector<double> given = column.values;
+      std::erase_if(given, [](double value) { return std::isnan(value); });
+      if (std::ranges::adjacent_find(given, std::not_equal_to()) == given.end()) continue;
+      warn(builder_.mesh, Code::not_resampled,
+           cat("the elements keep their values in the column ", quote(column.name), ", even where they move"));
+    }
   }
 
  private:
@@ -61,6 +75,20 @@ class Cards {
     if (!tagged && had_material_ && in_.remaining() == 0) in_.expected("a material");
     had_material_ = tagged;
     builder_.add_cell(id, cell, {tagged ? material() : 0});
+    further_columns();
+  }
+
+  /// More materials, or values such as BASEMENT's bed elevation.
+  void further_columns() {
+    std::vector<Field>& columns = builder_.extras.cell_fields;
+    double value = 0;
+    for (std::size_t i = 0; in_.at_number() && parse_real(in_.peek(), value) == in_.peek().size(); ++i) {
+      if (i + 1 == most_materials) in_.fail(cat("an element has more than ", most_materials, " materials"));
+      if (i == columns.size()) columns.push_back({cat("material_", i + 2), 1, {}});
+      columns[i].values.resize(builder_.element_count(), no_value);
+      columns[i].values.back() = value;
+      in_.word();
+    }
   }
 
   /// Some models put an elevation in its place.
@@ -77,10 +105,18 @@ class Cards {
       string_.push_back(builder_.node(in_, in_.integer("a node's number")));
       if (!last) continue;
       // Negative, so as not to be taken for the material of an E2L.
+      const std::size_t first = builder_.element_count();
       builder_.add_string(string_, --strings_);
+      name_string({first, builder_.element_count()});
       string_.clear();
       return;
     }
+  }
+
+  /// By the number after its end, or else by its place among the strings; and by the name after that.
+  void name_string(ElementRun lines) {
+    builder_.add_set(in_.at_number() ? std::string(in_.word()) : cat(-strings_), {lines});
+    if (in_.more_on_line()) builder_.add_set(unquoted(Scanner(in_).line()), {lines});
   }
 
   Scanner& in_;

@@ -3,7 +3,7 @@
 
 #include "io/formats.hpp"
 #include "io/native/builder.hpp"
-#include "io/selection.hpp"
+#include "io/rules/periodic.hpp"
 
 namespace planish::io {
 namespace {
@@ -48,6 +48,9 @@ class Su2Reader {
     }
     close_zone();
     if (zones_ < zone_count_) in_.fail(cat("NZONE is ", zone_count_, ", but the file ends after ", zones_));
+    // The pairs of periodic markers are only in the solver's configuration.
+    const Extras& extras = builder_.extras;
+    pin_periodic_markers(builder_.mesh, extras.elements.of_lines(extras.cell_tags[0].values), marker_names_);
   }
 
  private:
@@ -75,8 +78,7 @@ class Su2Reader {
     } else if (in_.accept("NMARK")) {
       zone_.marker_count = in_.count(1, "markers");
     } else if (in_.accept("MARKER_TAG")) {
-      // The pairs themselves are only in the solver's configuration.
-      periodic_ = lower_case(in_.word()).find("periodic") != std::string::npos;
+      marker_name_ = to_utf8(in_.word());
     } else if (in_.accept("FFD_SURFACE_POINTS")) {
       list(List::Kind::ffd_points, in_.count(2, "FFD surface points"), 0);
     }
@@ -117,7 +119,9 @@ class Su2Reader {
     const std::size_t count = in_.count(4, "marker elements");
     if (Scanner ahead = in_; ahead.next_line() && ahead.accept("SEND_TO")) in_.seek(ahead.position());
     ++zone_.markers;
-    list(periodic_ ? List::Kind::periodic_marker : List::Kind::marker, count, ++markers_);
+    marker_names_[++markers_] = marker_name_;
+    const bool periodic = lower_case(marker_name_).find("periodic") != std::string::npos;
+    list(periodic ? List::Kind::periodic_marker : List::Kind::marker, count, markers_);
   }
 
   void list(List::Kind kind, std::size_t count, std::int64_t tag) {
@@ -140,6 +144,7 @@ class Su2Reader {
   void read(const List& found) {
     in_.seek(found.position);
     builder_.expect_cells(in_, found.count);
+    const std::size_t first = builder_.element_count();
     for (std::size_t i = 0; i < found.count; ++i) {
       in_.next_line();
       if (found.kind == List::Kind::ffd_points) {  // the box holds their parametric coordinates
@@ -157,6 +162,9 @@ class Su2Reader {
         if (found.kind == List::Kind::periodic_marker) pin(builder_.mesh, cell.nodes[k]);
       }
       builder_.add_cell(id, cell, {found.tag});
+    }
+    if (found.kind == List::Kind::marker || found.kind == List::Kind::periodic_marker) {
+      builder_.add_set(marker_names_[found.tag], {{first, builder_.element_count()}});
     }
   }
 
@@ -183,7 +191,8 @@ class Su2Reader {
   std::int64_t dimension_ = 0;
   std::int64_t elements_ = 0;
   std::int64_t markers_ = 0;
-  bool periodic_ = false;
+  std::string marker_name_;
+  std::map<std::int64_t, std::string> marker_names_;  ///< by tag
 };
 
 }  // namespace

@@ -1,7 +1,6 @@
 // The .node and .ele files of Shewchuk's Triangle: https://www.cs.cmu.edu/~quake/triangle.node.html
 #include "io/formats.hpp"
 #include "io/native/builder.hpp"
-#include "io/selection.hpp"
 
 namespace planish::io {
 namespace {
@@ -98,6 +97,15 @@ void pin_marked_nodes(Mesh& mesh, const std::vector<std::int64_t>& markers) {
   }
 }
 
+void name_markers(Builder& builder, const std::vector<std::int64_t>& markers) {
+  std::map<std::int64_t, std::vector<std::int32_t>> marked;
+  for (std::size_t node = 0; node < markers.size(); ++node) {
+    if (markers[node] != 0) marked[markers[node]].push_back(static_cast<std::int32_t>(node));
+  }
+  for (auto& entry : marked)
+    builder.sets.push_back({cat(entry.first), [nodes = std::move(entry.second)] { return nodes; }});
+}
+
 /// By its extension, or else by the second number, which is the dimension or the size of a triangle.
 bool holds_nodes(const Document& document) {
   const std::string extension = extension_of(document.file.path);
@@ -123,7 +131,9 @@ void read_triangle(Builder& builder) {
     named.file.blame([&] { read_nodes(other, builder); });
     read_elements(named, builder);
   }
-  if (!builder.extras.node_tags.empty()) pin_marked_nodes(builder.mesh, builder.extras.node_tags[0].values);
+  if (builder.extras.node_tags.empty()) return;
+  pin_marked_nodes(builder.mesh, builder.extras.node_tags[0].values);
+  name_markers(builder, builder.extras.node_tags[0].values);
 }
 
 }  // namespace planish::io

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "io/rules/roles.hpp"
 #include "io/text.hpp"
 #include "io/vtk/grid.hpp"
 #include "io/vtk/vtk.hpp"
@@ -79,21 +80,18 @@ std::vector<std::int64_t> build_cells(const Mesh& mesh, const Extras& extras, vt
   vtkNew<vtkTypeInt64Array> connectivity;
   types->SetNumberOfValues(static_cast<vtkIdType>(extras.elements.sizes.size()));
   offsets->SetNumberOfValues(types->GetNumberOfValues() + 1);
-  const std::size_t corners = mesh.connectivity.size() + mesh.lines.size() + extras.elements.vertices.size();
+  const std::size_t corners = mesh.connectivity.size() + mesh.lines.size() + extras.elements.vertices.size() +
+                              extras.elements.hidden_nodes.size();
   connectivity->Allocate(static_cast<vtkIdType>(corners));
   offsets->SetValue(0, 0);
-  std::span<const std::int32_t> lists[] = {extras.elements.vertices, mesh.lines, mesh.connectivity};
   std::vector<std::int64_t> cell_of_face;
-  for (vtkIdType cell = 0; cell < types->GetNumberOfValues(); ++cell) {
-    const std::size_t size = extras.elements.sizes[cell];
-    auto& list = lists[std::min<std::size_t>(size, 3) - 1];
-    if (list.size() < size) throw ArgumentError("the mesh's cells or lines are no longer those of its file");
-    for (const std::int32_t node : list.first(size)) connectivity->InsertNextValue(node);
-    list = list.subspan(size);
-    types->SetValue(cell, by_size[size]);
+  extras.elements.for_each(mesh, [&](std::size_t element, NodeSpan nodes) {
+    const auto cell = static_cast<vtkIdType>(element);
+    for (const std::int32_t node : nodes) connectivity->InsertNextValue(node);
+    types->SetValue(cell, by_size[nodes.size()]);
     offsets->SetValue(cell + 1, connectivity->GetNumberOfValues());
-    if (size > 2) cell_of_face.push_back(cell);
-  }
+    if (extras.elements.is_face(element)) cell_of_face.push_back(cell);
+  });
   set_cells(grid, types, offsets, connectivity);
   return cell_of_face;
 }
@@ -102,6 +100,10 @@ void add_cell_arrays(const Extras& extras, vtkCellData& data) {
   for (const Tags& tags : extras.cell_tags) add_tags(data, tags);
   for (const Field& field : extras.cell_fields) {
     data.AddArray(make_array<vtkDoubleArray>(field.name, field.values, field.components));
+  }
+  if (!extras.elements.hidden.empty()) {
+    static_assert(vtkDataSetAttributes::DUPLICATECELL == 1);
+    data.AddArray(make_array<vtkUnsignedCharArray>(vtkDataSetAttributes::GhostArrayName(), extras.elements.hidden));
   }
   vtkDataArray* regions = data.GetArray(extras.regions.c_str());
   if (regions == nullptr || data.HasArray("region") != 0) return;
@@ -121,21 +123,35 @@ void add_pins(const Mesh& mesh, const Extras& extras, vtkPointData& data) {
   }
 }
 
+/// The field's values, with normals and tangents as long as they were in the `old` array. Nothing for other fields.
+std::vector<double> as_directions(const Field& field, vtkDataArray& old, const std::string& role) {
+  if (field.components != 3 || !holds_directions(field.name, role)) return {};
+  vtkNew<vtkDoubleArray> before;
+  before->DeepCopy(&old);
+  std::vector<double> values = field.values;
+  keep_unit_length(values, values_of(before.Get()));
+  return values;
+}
+
 /// Takes the place of the array of the same name, with its type, role and component names.
 void add_field(const Field& field, vtkPointData& data) {
-  vtkDataArray* old = data.GetArray(field.name.c_str());
+  int index = 0;
+  vtkDataArray* old = data.GetArray(field.name.c_str(), index);
+  const std::vector<double> directions =
+      old != nullptr ? as_directions(field, *old, role_of(data, index)) : std::vector<double>();
+  const std::vector<double>& values = directions.empty() ? field.values : directions;
   vtkSmartPointer<vtkDataArray> array;
   if (old != nullptr && old->GetDataType() == VTK_FLOAT) {
-    array = make_array<vtkFloatArray>(field.name, field.values, field.components);
+    array = make_array<vtkFloatArray>(field.name, values, field.components);
   } else {
-    array = make_array<vtkDoubleArray>(field.name, field.values, field.components);
+    array = make_array<vtkDoubleArray>(field.name, values, field.components);
   }
   if (old != nullptr) array->SetLookupTable(old->GetLookupTable());
   if (old != nullptr && old->HasAComponentName()) array->CopyComponentNames(old);
   data.AddArray(array);
 }
 
-/// A vertex or a line gets 1, so that it never looks like the worst cell.
+/// A vertex, a line or a hidden cell gets 1, so that it never looks like the worst cell.
 void add_quality(const char* name, const std::vector<double>& quality, const std::vector<std::int64_t>& cell_of_face,
                  vtkUnstructuredGrid& grid) {
   if (quality.empty()) return;

@@ -25,27 +25,42 @@ std::vector<To> convert(vtkDataArray* array) {
   return values;
 }
 
-std::vector<Candidate> candidates(vtkFieldData& data) {
+std::vector<Candidate> candidates(vtkDataSetAttributes& data, const Roles& unknown_roles) {
   std::vector<Candidate> found;
   for (int i = 0; i < data.GetNumberOfArrays(); ++i) {
     vtkDataArray* array = data.GetArray(i);
     if (array == nullptr) continue;  // strings
     found.push_back({array->GetName(), array->GetNumberOfComponents(),
                      array->GetDataType() == VTK_FLOAT || array->GetDataType() == VTK_DOUBLE,
-                     [=] { return convert<double>(array); }, [=] { return convert<std::int64_t>(array); }});
+                     [=] { return convert<double>(array); }, [=] { return convert<std::int64_t>(array); },
+                     role_of(data, i)});
+    for (const auto& [role, name] : unknown_roles) {
+      if (name == found.back().name) found.back().role = role;
+    }
   }
   return found;
 }
 
 }  // namespace
 
-void extract_mesh(vtkUnstructuredGrid& grid, const InputFile& file, const ReadOptions& options, Mesh& mesh) {
+std::string role_of(vtkDataSetAttributes& arrays, int index) {
+  int indices[vtkDataSetAttributes::NUM_ATTRIBUTES];
+  arrays.GetAttributeIndices(indices);
+  for (int role = vtkDataSetAttributes::NUM_ATTRIBUTES - 1; role >= 0; --role) {
+    if (indices[role] == index) return vtkDataSetAttributes::GetAttributeTypeAsString(role);
+  }
+  return {};
+}
+
+void extract_mesh(const VtkData& data, const InputFile& file, const ReadOptions& options, Mesh& mesh) {
+  vtkUnstructuredGrid& grid = *data.grid;
   const std::span<const double> points = points_of(grid);
   const auto bad = std::find_if(points.begin(), points.end(), [](double x) { return !std::isfinite(x); });
   if (bad != points.end()) file.fail(cat("node ", (bad - points.begin()) / 3, " has a coordinate that is not finite"));
   copy_into(mesh.points, points);
 
-  const Arrays arrays{candidates(*grid.GetCellData()), candidates(*grid.GetPointData())};
+  const Arrays arrays{candidates(*grid.GetCellData(), data.unknown_cell_roles),
+                      candidates(*grid.GetPointData(), data.unknown_point_roles)};
   file.blame([&] { fill_mesh(mesh, flat_cells(grid), arrays, options); });
 }
 

@@ -26,7 +26,13 @@ struct VtkData {
   Grid grid;
   bool polydata = false;
   std::string title;
+  /// The roles of a newer VTK than ours, which its arrays cannot hold.
+  Roles unknown_point_roles;
+  Roles unknown_cell_roles;
 };
+
+/// The last role of the array at this index, as XML calls it, or nothing.
+std::string role_of(vtkDataSetAttributes& arrays, int index);
 
 template <class Array>
 auto values_of(Array* array) {
@@ -48,14 +54,17 @@ bool in_polydata_order(std::span<const unsigned char> types);
 void set_cells(vtkUnstructuredGrid& grid, vtkUnsignedCharArray* types, vtkTypeInt64Array* offsets,
                vtkTypeInt64Array* connectivity);
 
-/// Any dataset as a grid. Refuses bad indices and cells that cannot be smoothed.
+/// Any dataset as a grid, without its field data. Refuses bad indices and cells that cannot be smoothed.
 Grid to_grid(vtkDataSet& dataset, const InputFile& file, Mesh& warned);
 
 /// Adds a piece's points, cells and arrays to the whole.
 void append_piece(vtkUnstructuredGrid& whole, vtkUnstructuredGrid& piece, const InputFile& file);
 
+/// Adds the arrays that the whole lacks. Warns if it has one with other values.
+void merge_field_data(vtkFieldData& whole, vtkFieldData& part, Mesh& warned);
+
 /// Fills the mesh with the grid's triangles and quads, its constraints and the arrays that the options choose.
-void extract_mesh(vtkUnstructuredGrid& grid, const InputFile& file, const ReadOptions& options, Mesh& mesh);
+void extract_mesh(const VtkData& data, const InputFile& file, const ReadOptions& options, Mesh& mesh);
 
 /// A grid of its own with the mesh's points and fields, everything else from its source, and the planish_* arrays.
 Grid assemble_grid(const Mesh& mesh, bool extra_arrays);

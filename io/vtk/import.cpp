@@ -6,6 +6,8 @@
 #include <vtkRectilinearGrid.h>
 #include <vtkStructuredGrid.h>
 
+#include <utility>
+
 #include "io/text.hpp"
 #include "io/vtk/grid.hpp"
 
@@ -94,6 +96,19 @@ void append_arrays(vtkFieldData& whole, vtkFieldData& piece, const InputFile& fi
   }
 }
 
+/// As text, in which NaN equals itself.
+bool same_values(vtkAbstractArray& a, vtkAbstractArray& b) {
+  const auto text = [](vtkAbstractArray& array, vtkIdType i) {
+    const vtkVariant value = array.GetVariantValue(i);
+    return value.IsString() ? std::string(value.ToString()) : cat(value.ToDouble());
+  };
+  if (a.GetNumberOfValues() != b.GetNumberOfValues()) return false;
+  for (vtkIdType i = 0; i < a.GetNumberOfValues(); ++i) {
+    if (text(a, i) != text(b, i)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool in_polydata_order(std::span<const unsigned char> types) { return std::ranges::is_sorted(types, {}, family_of); }
@@ -124,9 +139,23 @@ Grid to_grid(vtkDataSet& dataset, const InputFile& file, Mesh& warned) {
   }
   grid->GetPointData()->ShallowCopy(dataset.GetPointData());
   grid->GetCellData()->ShallowCopy(dataset.GetCellData());
-  grid->GetFieldData()->ShallowCopy(dataset.GetFieldData());
   check_grid(*grid, file, warned);
   return grid;
+}
+
+void merge_field_data(vtkFieldData& whole, vtkFieldData& part, Mesh& warned) {
+  bool lost = false;
+  for (int i = 0; i < part.GetNumberOfArrays(); ++i) {
+    vtkAbstractArray* array = part.GetAbstractArray(i);
+    vtkAbstractArray* kept = whole.GetAbstractArray(array->GetName());
+    if (kept == nullptr && std::cmp_less(whole.GetNumberOfArrays(), max_vtk_arrays)) {
+      whole.AddArray(array);
+    } else {
+      lost |= kept == nullptr || !same_values(*kept, *array);
+    }
+  }
+  if (lost)
+    warn(warned, Code::data_dropped, "the pieces differ in their field data; the output has one array of each name");
 }
 
 void append_piece(vtkUnstructuredGrid& whole, vtkUnstructuredGrid& piece, const InputFile& file) {

@@ -75,6 +75,11 @@ std::string LegacyArrays::name(Names& names) {
   return encoded;
 }
 
+void LegacyArrays::count_array() {
+  // Text is made only of what is being written.
+  if (++arrays_ > max_vtk_arrays && !to_text_) in_.fail(too_many_arrays());
+}
+
 std::size_t LegacyArrays::components() {
   constexpr std::int64_t most = 1 << 20;
   const std::int64_t count = in_.integer("the number of components");

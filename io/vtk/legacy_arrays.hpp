@@ -19,6 +19,8 @@ class LegacyArrays {
   const ValueType& type();
   /// The next word as an array's name, made unique and safe for VTK's reader.
   std::string name(Names& names);
+  /// Refuses one array too many.
+  void count_array();
   std::size_t components();
   /// The next word as a count of things, each of `values` values.
   std::size_t count(std::size_t values, std::string_view things);
@@ -43,6 +45,7 @@ class LegacyArrays {
   Scanner& in_;
   bool to_text_;
   std::string parsed_;
+  std::size_t arrays_ = 0;
 };
 
 }  // namespace planish::io

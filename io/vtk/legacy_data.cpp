@@ -56,6 +56,7 @@ void LegacyData::field() {
 
 std::string& LegacyData::field_array(const std::string& name, std::string_view type, std::size_t length,
                                      std::size_t components) {
+  arrays_.count_array();
   ++field_count_;
   return field_ += cat(name, ' ', components, ' ', length, ' ', type, '\n');
 }

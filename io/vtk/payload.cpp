@@ -26,6 +26,8 @@ struct Run {
   std::string_view data;
   bool base64;
 
+  /// The characters of base64 that come before the padding.
+  static std::size_t digits(std::size_t bytes) { return (4 * bytes + 2) / 3; }
   [[nodiscard]] std::size_t stored(std::size_t bytes) const { return base64 ? (bytes + 2) / 3 * 4 : bytes; }
   [[nodiscard]] bool holds(std::size_t bytes) const { return bytes <= data.size() && stored(bytes) <= data.size(); }
 
@@ -34,7 +36,7 @@ struct Run {
     if (!holds(count)) return std::nullopt;
     std::string bytes = zeros(count);
     // VTK's decoder would take padding that comes too soon for zeros.
-    const std::size_t padding = base64 ? data.substr(0, (4 * count + 2) / 3).find('=') : std::string_view::npos;
+    const std::size_t padding = base64 ? data.substr(0, digits(count)).find('=') : std::string_view::npos;
     const std::size_t found = base64 ? vtkBase64Utilities::DecodeSafely(unsigned_bytes(data.data()), stored(count),
                                                                         unsigned_bytes(bytes.data()), count)
                                      : data.copy(bytes.data(), count);
@@ -71,6 +73,15 @@ Payload measure_blocks(const Run& run, std::size_t blocks, const PayloadFormat& 
   return payload;
 }
 
+/// The header is the number of bytes. Some writers encode it on its own, so that padding follows it.
+Payload measure_plain(const Run& run, std::size_t bytes, const PayloadFormat& format) {
+  const bool apart = run.base64 && run.data[Run::digits(format.word)] == '=';
+  return {.body = run.data.substr(apart ? run.stored(format.word) : 0),
+          .skip = apart ? 0 : format.word,
+          .packed = bytes,
+          .unpacked = bytes};
+}
+
 }  // namespace
 
 Payload measure_payload(std::string_view data, const PayloadFormat& format) {
@@ -80,9 +91,7 @@ Payload measure_payload(std::string_view data, const PayloadFormat& format) {
   const std::uint64_t count = number(*header, 0, format);  // of blocks, or of bytes
   if (count == 0) return {};
   if (count > data.size()) return {.fault = cut_short};
-  Payload payload = format.expansion != 0
-                        ? measure_blocks(run, count, format)
-                        : Payload{.body = data, .skip = format.word, .packed = count, .unpacked = count};
+  Payload payload = format.expansion != 0 ? measure_blocks(run, count, format) : measure_plain(run, count, format);
   if (!Run{payload.body, format.base64}.holds(payload.skip + payload.packed)) payload.fault = cut_short;
   return payload;
 }

@@ -1,6 +1,7 @@
 // Runs VTK's readers on screened files.
 #include <vtkBitArray.h>
 #include <vtkCharArray.h>
+#include <vtkImageData.h>
 #include <vtkPolyDataReader.h>
 #include <vtkRectilinearGridReader.h>
 #include <vtkStringArray.h>
@@ -121,6 +122,21 @@ constexpr decltype(&legacy_reader<vtkPolyDataReader>) legacy_readers[] = {
     legacy_reader<vtkUnstructuredGridReader>, legacy_reader<vtkPolyDataReader>, legacy_reader<vtkStructuredGridReader>,
     legacy_reader<vtkRectilinearGridReader>, legacy_reader<vtkStructuredPointsReader>};
 
+/// Gives arrays their roles, and returns those that this VTK does not know.
+Roles assign_roles(vtkDataSetAttributes& arrays, Roles roles) {
+  for (int role = 0; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role) {
+    const auto entry = roles.extract(vtkDataSetAttributes::GetAttributeTypeAsString(role));
+    if (entry && arrays.HasArray(entry.mapped().c_str()) != 0) arrays.SetActiveAttribute(entry.mapped().c_str(), role);
+  }
+  std::erase_if(roles, [&](const auto& entry) { return arrays.HasArray(entry.second.c_str()) == 0; });
+  return roles;
+}
+
+void place_image(vtkImageData& image, Screened& screened) {
+  if (screened.extent) image.SetExtent(screened.extent->data());
+  if (screened.direction) image.SetDirectionMatrix(screened.direction->data());
+}
+
 /// Gathers the pieces of a file into one grid.
 class Gatherer {
  public:
@@ -128,6 +144,7 @@ class Gatherer {
 
   VtkData data;
   std::size_t pieces = 0;
+  vtkNew<vtkFieldData> field_data;  ///< of a parallel file and of all pieces
 
   void legacy(InputFile& file) {
     Screened screened = screen_legacy(file);
@@ -140,7 +157,7 @@ class Gatherer {
     reader->ReadFromInputStringOn();
     reader->SetInputArray(bytes);
     const LocaleGuard guard;
-    run(*reader, screened.dataset, file);
+    add_piece(*reader, screened, file);
     data.title = reader->GetHeader() != nullptr ? reader->GetHeader() : "";
   }
 
@@ -148,9 +165,11 @@ class Gatherer {
   bool xml(InputFile& file, bool may_refer) {
     XmlContents contents = screen_xml(file, reading_);
     std::string().swap(file.bytes);
-    for (Screened& piece : contents.pieces) {
-      run(*xml_readers[static_cast<int>(piece.dataset)](piece, *messages_), piece.dataset, file);
+    if (!contents.dropped.empty()) warn(mesh_, Code::data_dropped, contents.dropped);
+    if (contents.field_data) {
+      merge_field_data(*field_data, *run(*reader_of(*contents.field_data), file)->GetFieldData(), mesh_);
     }
+    for (Screened& piece : contents.pieces) add_piece(*reader_of(piece), piece, file);
     if (!may_refer && !contents.references.empty()) file.fail("a piece cannot itself be a parallel file");
     std::set<std::filesystem::path> seen;
     for (const std::filesystem::path& reference : contents.references) {
@@ -163,17 +182,31 @@ class Gatherer {
   }
 
  private:
-  void run(vtkAlgorithm& reader, Dataset dataset, const InputFile& file) {
+  vtkSmartPointer<vtkAlgorithm> reader_of(Screened& piece) {
+    return xml_readers[static_cast<int>(piece.dataset)](piece, *messages_);
+  }
+
+  vtkSmartPointer<vtkDataSet> run(vtkAlgorithm& reader, const InputFile& file) {
     messages_->watch_algorithm(&reader);
     reader.UpdateDataObject();
     auto* output = vtkDataSet::SafeDownCast(reader.GetOutputDataObject(0));
-    // An array that does not suit its role, such as "vectors" of two components, is still read.
-    vtkNew<Messages> harmless;
-    harmless->watch(output->GetPointData());
-    harmless->watch(output->GetCellData());
+    harmless_->watch(output->GetPointData());
+    harmless_->watch(output->GetCellData());
     reader.Update();
     if (!messages_->first.empty()) file.fail(messages_->first);
     if (output->GetNumberOfPoints() == 0) file.fail("VTK found no points in the file");
+    return output;
+  }
+
+  void add_piece(vtkAlgorithm& reader, Screened& screened, const InputFile& file) {
+    const Dataset dataset = screened.dataset;
+    const vtkSmartPointer<vtkDataSet> output = run(reader, file);
+    if (auto* image = vtkImageData::SafeDownCast(output)) place_image(*image, screened);
+    if (pieces == 0) {
+      data.unknown_point_roles = assign_roles(*output->GetPointData(), screened.point_roles);
+      data.unknown_cell_roles = assign_roles(*output->GetCellData(), screened.cell_roles);
+    }
+    merge_field_data(*field_data, *output->GetFieldData(), mesh_);
     // A structured grid's cells, and some grids' points, are not in the file.
     if (dataset >= Dataset::structured) reading_.spend(64 * output->GetNumberOfPoints(), file.name());
     const Grid grid = to_grid(*output, file, mesh_);
@@ -188,6 +221,8 @@ class Gatherer {
   Reading& reading_;
   Mesh& mesh_;
   vtkNew<Messages> messages_;
+  /// An array that does not suit its role, such as "vectors" of two components, is still read.
+  vtkNew<Messages> harmless_;
 };
 
 /// Pieces are not merged, so a point that two of them share stays one point only if it does not move.
@@ -219,7 +254,8 @@ Mesh read_vtk(InputFile file, Reading& reading, Source& source) {
     gatherer.data.polydata &= !parallel && in_polydata_order(flat_cells(*gatherer.data.grid).types);
     source.extension = gatherer.data.polydata ? ".vtp" : ".vtu";
   }
-  extract_mesh(*gatherer.data.grid, file, reading.options, mesh);
+  gatherer.data.grid->SetFieldData(gatherer.field_data);
+  extract_mesh(gatherer.data, file, reading.options, mesh);
   vtkPointData& arrays = *gatherer.data.grid->GetPointData();
   for (int i = 0; i < arrays.GetNumberOfArrays(); ++i) source.point_names.unique(arrays.GetArrayName(i));
   if (gatherer.pieces > 1) pin_shared_points(mesh);

@@ -3,8 +3,11 @@
 // What needs the decoded arrays (indices, cell types, finiteness) is checked after reading.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +18,9 @@ namespace planish::io {
 
 enum class Dataset { unstructured, polydata, structured, rectilinear, image };
 
+/// The names of arrays by their roles, such as "Normals".
+using Roles = std::map<std::string, std::string>;
+
 /// One dataset, safe to read.
 struct Screened {
   Dataset dataset{};
@@ -23,11 +29,19 @@ struct Screened {
   /// arrays of strings and bits, and take base64 that is cut short for whole.
   std::vector<std::string> parsed{};
   bool open_ended = false;  ///< the text ends in a digit of a coordinate or of a cell
+  /// XML's. VTK's reader is not told, since it takes ids of some types for an error and may not know a role.
+  Roles point_roles{};
+  Roles cell_roles{};
+  /// Where a legacy image lies, which older readers cannot be told.
+  std::optional<std::array<int, 6>> extent{};
+  std::optional<std::array<double, 9>> direction{};
 };
 
 struct XmlContents {
   std::vector<Screened> pieces;                   ///< each a file of its own
   std::vector<std::filesystem::path> references;  ///< the pieces of a parallel file
+  std::optional<Screened> field_data;             ///< of a parallel file, on an image that stands for nothing
+  std::string dropped;                            ///< what the output will lack, if anything
 };
 
 /// The attribute that tells the reader how long the connectivity of an offsets array is.

@@ -38,7 +38,8 @@ class LegacyScreen {
     // A cell type that is cut short no longer fits its cell.
     const bool unsure =
         ends_in_mesh && !in_.binary && dataset_ != Dataset::unstructured && !is_space(file_.bytes.back());
-    return {.dataset = dataset_, .bytes = std::move(out), .open_ended = unsure};
+    return {
+        .dataset = dataset_, .bytes = std::move(out), .open_ended = unsure, .extent = extent_, .direction = direction_};
   }
 
  private:
@@ -84,11 +85,7 @@ class LegacyScreen {
       coordinates("POINTS", *point_count_, 3);
       return true;
     }
-    if (dataset_ >= Dataset::structured && section("DIMENSIONS")) {
-      for (std::int64_t& n : shape_) n = in_.integer("a dimension");
-      dimensions_ = cat("DIMENSIONS ", shape_[0], ' ', shape_[1], ' ', shape_[2], '\n');
-      return true;
-    }
+    if (dataset_ >= Dataset::structured && shape()) return true;
     constexpr std::string_view axes[] = {"X_COORDINATES", "Y_COORDINATES", "Z_COORDINATES"};
     for (int axis = 0; axis < 3 && dataset_ == Dataset::rectilinear; ++axis) {
       if (!section(axes[axis])) continue;
@@ -96,14 +93,46 @@ class LegacyScreen {
       coordinates(axes[axis], axis_counts_[axis], 1);
       return true;
     }
-    for (const std::string_view keyword : {"ORIGIN", "SPACING", "ASPECT_RATIO"}) {
-      if (dataset_ != Dataset::image || !section(keyword)) continue;
-      points_ += keyword;
-      for (int axis = 0; axis < 3; ++axis) {
-        const double value = in_.real("a number");
-        if (!std::isfinite(value)) in_.fail(cat(keyword, " is not finite"));
-        points_ += cat(' ', value);
+    return dataset_ == Dataset::image && placement();
+  }
+
+  bool shape() {
+    const bool given = !dimensions_.empty();
+    if (section("DIMENSIONS")) {
+      for (std::int64_t& n : shape_) n = in_.integer("a dimension");
+    } else if (section("EXTENT")) {
+      std::array<int, 6> extent{};
+      for (int& bound : extent) {
+        const std::int64_t value = in_.integer("a bound of the extent");
+        if (std::abs(static_cast<double>(value)) > max_nodes) in_.fail(cat("EXTENT cannot hold ", value));
+        bound = static_cast<int>(value);
       }
+      for (int axis = 0; axis < 3; ++axis) shape_[axis] = extent[2 * axis + 1] - extent[2 * axis] + 1;
+      extent_ = extent;
+    } else {
+      return false;
+    }
+    if (given) in_.fail("there are both DIMENSIONS and EXTENT");
+    dimensions_ = cat("DIMENSIONS ", shape_[0], ' ', shape_[1], ' ', shape_[2], '\n');
+    return true;
+  }
+
+  double finite_number(std::string_view keyword) {
+    const double value = in_.real("a number");
+    if (!std::isfinite(value)) in_.fail(cat(keyword, " is not finite"));
+    return value;
+  }
+
+  /// Where an image lies.
+  bool placement() {
+    if (section("DIRECTION")) {
+      for (double& value : direction_.emplace()) value = finite_number("DIRECTION");
+      return true;
+    }
+    for (const std::string_view keyword : {"ORIGIN", "SPACING", "ASPECT_RATIO"}) {
+      if (!section(keyword)) continue;
+      points_ += keyword;
+      for (int axis = 0; axis < 3; ++axis) points_ += cat(' ', finite_number(keyword));
       points_ += '\n';
       return true;
     }
@@ -225,7 +254,8 @@ class LegacyScreen {
     for (int axis = 0; axis < 3 && dataset_ == Dataset::rectilinear; ++axis) {
       agree("a list of coordinates", axis_counts_[axis], shape_[axis], "points on its axis");
     }
-    if (dataset_ == Dataset::image && sections_.size() != 3) in_.expected("one each of ORIGIN and SPACING");
+    if (dataset_ == Dataset::image && sections_.size() != (direction_ ? 4U : 3U))
+      in_.expected("one each of ORIGIN and SPACING");
     if (size.cells == 0 || size.points == 0) in_.fail("the file has no cells or no points");
     if (const std::string why = beyond_limits(size.points, size.cells); !why.empty()) file_.fail(why);
     if (dataset_ == Dataset::unstructured) agree("CELL_TYPES", type_count_, size.cells, "cells");
@@ -250,6 +280,8 @@ class LegacyScreen {
   std::size_t cell_count_ = 0;
   std::size_t type_count_ = 0;
   std::int64_t shape_[3] = {};
+  std::optional<std::array<int, 6>> extent_;
+  std::optional<std::array<double, 9>> direction_;
   std::size_t axis_counts_[3] = {};
   LegacyData whole_{in_, arrays_}, on_points_{in_, arrays_}, on_cells_{in_, arrays_};
   LegacyData* current_ = &whole_;

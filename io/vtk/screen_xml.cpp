@@ -13,6 +13,77 @@ constexpr std::string_view xml_dataset_names[] = {"UnstructuredGrid", "PolyData"
 
 bool is_array(pugi::xml_node node) { return same(node.name(), "DataArray") || same(node.name(), "Array"); }
 
+constexpr const char* role_names[] = {"Scalars",
+                                      "Vectors",
+                                      "Normals",
+                                      "TCoords",
+                                      "Tensors",
+                                      "GlobalIds",
+                                      "PedigreeIds",
+                                      "EdgeFlag",
+                                      "Tangents",
+                                      "RationalWeights",
+                                      "HigherOrderDegrees",
+                                      "ProcessIds"};
+
+Roles roles_of(pugi::xml_node group) {
+  Roles roles;
+  for (const char* role : role_names) {
+    if (const pugi::xml_attribute name = group.attribute(role)) roles[role] = xml_characters(name.value());
+  }
+  return roles;
+}
+
+/// An array lists the time steps that it is for, unless it is for all.
+bool at_first_step(pugi::xml_node array) {
+  const pugi::xml_attribute steps = array.attribute("TimeStep");
+  return steps.empty() || steps.as_int() == 0;
+}
+
+bool has_later_steps(pugi::xml_node piece) {
+  const auto is_later = [](pugi::xml_node node) { return is_array(node) && !at_first_step(node); };
+  return std::any_of(piece.begin(), piece.end(),
+                     [&](pugi::xml_node group) { return !group.find_child(is_later).empty(); });
+}
+
+/// Whether a later time step has other points or cells. A writer repeats the offset or the text of what has not
+/// changed.
+bool mesh_changes(pugi::xml_node piece) {
+  std::map<std::string, std::string> first;
+  for (const pugi::xml_node group : piece) {
+    if (same(group.name(), "PointData") || same(group.name(), "CellData")) continue;
+    for (const pugi::xml_node array : group) {
+      if (array.attribute("TimeStep").empty()) continue;
+      const std::string data = cat(array.attribute("offset").value(), trim(array.child_value()));
+      if (first.try_emplace(cat(group.name(), array.attribute("Name").value()), data).first->second != data)
+        return true;
+    }
+  }
+  return false;
+}
+
+/// Copies the arrays of the points, the cells or the dataset.
+void copy_arrays(XmlArrays& xml, pugi::xml_node parent, const char* element, std::optional<std::size_t> tuples,
+                 bool first_step_only, XmlOutput& out) {
+  out.elements += cat('<', element, ">\n");
+  Names names;
+  for (const pugi::xml_node group : parent.children(element)) {
+    for (const pugi::xml_node array : group) {
+      if (!is_array(array) || (first_step_only && !at_first_step(array))) continue;
+      if (++out.named_arrays > max_vtk_arrays) xml.fail(array, too_many_arrays());
+      xml.copy(array, names.unique(xml_characters(array.attribute("Name").value())), tuples, out);
+    }
+  }
+  out.elements += cat("</", element, ">\n");
+}
+
+Screened screen_field_data(XmlArrays& xml, pugi::xml_node dataset) {
+  XmlOutput out{"<ImageData WholeExtent=\"0 1 0 1 0 0\">\n", {}};
+  copy_arrays(xml, dataset, "FieldData", std::nullopt, false, out);
+  out.elements += "<Piece Extent=\"0 1 0 1 0 0\"/>\n</ImageData>\n";
+  return {Dataset::image, enclose("ImageData", out), std::move(out.parsed)};
+}
+
 /// Writes one piece as a file of its own.
 class PieceScreen {
  public:
@@ -26,17 +97,22 @@ class PieceScreen {
     if (const std::string why = beyond_limits(size_.points, size_.cells); !why.empty()) xml_.fail(piece_, why);
     const std::string_view type = xml_dataset_names[static_cast<int>(dataset_)];
     out_.elements = cat('<', type, dataset_ >= Dataset::structured ? " Whole" + sizes : "", placement(), ">\n");
-    if (first) arrays(piece_.parent(), "FieldData", std::nullopt);
+    if (first) copy_arrays(xml_, piece_.parent(), "FieldData", std::nullopt, false, out_);
     out_.elements += cat("<Piece ", sizes, ">\n");
     geometry();
     if (dataset_ == Dataset::unstructured) cells("Cells", size_.cells);
     for (const char* kind : poly_kinds) {
       if (dataset_ == Dataset::polydata) cells(kind, xml_.count(piece_, cat("NumberOf", kind).c_str()));
     }
-    arrays(piece_, "PointData", size_.points);
-    arrays(piece_, "CellData", size_.cells);
+    const bool moves = mesh_changes(piece_);
+    copy_arrays(xml_, piece_, "PointData", size_.points, moves, out_);
+    copy_arrays(xml_, piece_, "CellData", size_.cells, moves, out_);
     out_.elements += cat("</Piece>\n</", type, ">\n");
-    return Screened{dataset_, enclose(type, out_), std::move(out_.parsed)};
+    return Screened{.dataset = dataset_,
+                    .bytes = enclose(type, out_),
+                    .parsed = std::move(out_.parsed),
+                    .point_roles = roles_of(piece_.child("PointData")),
+                    .cell_roles = roles_of(piece_.child("CellData"))};
   }
 
  private:
@@ -136,23 +212,6 @@ class PieceScreen {
     out_.elements += cat("</", element, ">\n");
   }
 
-  void arrays(pugi::xml_node parent, const char* element, std::optional<std::size_t> tuples) {
-    out_.elements += cat('<', element);
-    for (const char* role : {"Scalars", "Vectors", "Normals", "Tensors", "TCoords", "GlobalIds", "PedigreeIds"}) {
-      const pugi::xml_attribute active = parent.child(element).attribute(role);
-      if (!active.empty()) out_.elements += cat(' ', role, "=\"", xml_escape(active.value()), '"');
-    }
-    out_.elements += ">\n";
-    Names names;
-    for (const pugi::xml_node group : parent.children(element)) {
-      for (const pugi::xml_node array : group) {
-        if (!is_array(array)) continue;
-        xml_.copy(array, names.unique(xml_characters(array.attribute("Name").value())), tuples, out_);
-      }
-    }
-    out_.elements += cat("</", element, ">\n");
-  }
-
   XmlArrays& xml_;
   const InputFile& file_;
   Dataset dataset_;
@@ -173,7 +232,15 @@ XmlContents screen_xml(const InputFile& file, Reading& reading) {
     xml.fail(xml.root(), cat("a VTK file of type ", quote(type), " is not one mesh; give a .vtu, .vtp or .pvtu file"));
   }
   XmlContents contents;
-  for (const pugi::xml_node piece : xml.root().child(type.c_str()).children("Piece")) {
+  const pugi::xml_node dataset = xml.root().child(type.c_str());
+  if (type != *known && !dataset.child("FieldData").empty()) contents.field_data = screen_field_data(xml, dataset);
+  for (const pugi::xml_node piece : dataset.children("Piece")) {
+    if (has_later_steps(piece)) {
+      contents.dropped = mesh_changes(piece)
+                             ? "the file has several time steps, each with its own mesh; the output has only the first"
+                             : "the file has several time steps; the output has no times, and their arrays get numbers "
+                               "after their names";
+    }
     if (type != *known) {
       if (piece.attribute("Source").empty()) xml.fail(piece, "the piece has no Source");
       contents.references.emplace_back(piece.attribute("Source").value());

@@ -46,6 +46,37 @@ struct LegacyWriter : Base {
   std::streambuf* buffer;
 };
 
+/// Passes markup on, and adds the roles that the writer does not know to the tags that it opens.
+class RoleAdder : public std::streambuf {
+ public:
+  RoleAdder(std::streambuf& target, const VtkData& source) : target_(target) {
+    for (const auto& [tag, roles] :
+         {std::pair{"<PointData", &source.unknown_point_roles}, {"<CellData", &source.unknown_cell_roles}}) {
+      for (const auto& [role, name] : *roles) additions_[tag] += cat(' ', role, "=\"", xml_escape(name), '"');
+    }
+  }
+
+ private:
+  std::streamsize xsputn(const char* text, std::streamsize count) override {
+    const std::streamsize written = target_.sputn(text, count);
+    const auto addition = additions_.extract(std::string_view(text, count));
+    if (!addition) return written;
+    const std::string& more = addition.mapped();
+    return target_.sputn(more.data(), std::ssize(more)) == std::ssize(more) ? written : 0;
+  }
+  int_type overflow(int_type c) override {
+    return c == traits_type::eof() ? 0 : target_.sputc(traits_type::to_char_type(c));
+  }
+  pos_type seekoff(off_type by, std::ios::seekdir from, std::ios::openmode mode) override {
+    return target_.pubseekoff(by, from, mode);
+  }
+  pos_type seekpos(pos_type to, std::ios::openmode mode) override { return target_.pubseekpos(to, mode); }
+  int sync() override { return target_.pubsync(); }
+
+  std::streambuf& target_;
+  std::map<std::string_view, std::string> additions_;
+};
+
 vtkSmartPointer<vtkDataSet> to_polydata(vtkUnstructuredGrid& grid) {
   vtkNew<vtkCellArray> lists[4];
   const FlatCells cells = flat_cells(grid);
@@ -83,7 +114,7 @@ void run(vtkAlgorithm& writer, vtkDataSet& data, const OutputFile& out) {
   if (!messages->first.empty()) out.fail(messages->first);
 }
 
-void write_xml(vtkDataSet& data, bool polydata, Encoding encoding, OutputFile& out) {
+void write_xml(vtkDataSet& data, bool polydata, Encoding encoding, std::ostream& stream, const OutputFile& out) {
   // The writer copies names into the markup as they are.
   for_each_array(data, [](vtkFieldData&, vtkAbstractArray& array) {
     array.SetName(xml_escape(array.GetName()).c_str());
@@ -92,8 +123,8 @@ void write_xml(vtkDataSet& data, bool polydata, Encoding encoding, OutputFile& o
     }
   });
   using Writer = vtkSmartPointer<vtkXMLWriter>;
-  const Writer writer = polydata ? Writer::Take(new XmlWriter<vtkXMLPolyDataWriter>(out.stream()))
-                                 : Writer::Take(new XmlWriter<vtkXMLUnstructuredGridWriter>(out.stream()));
+  const Writer writer = polydata ? Writer::Take(new XmlWriter<vtkXMLPolyDataWriter>(stream))
+                                 : Writer::Take(new XmlWriter<vtkXMLUnstructuredGridWriter>(stream));
   writer->SetCompressorTypeToNone();
   if (encoding == Encoding::ascii) {
     writer->SetDataModeToAscii();
@@ -139,6 +170,10 @@ void prepare_for_legacy(vtkDataSet& data, bool old, const OutputFile& out) {
   });
   for (vtkDataSetAttributes* arrays : {static_cast<vtkDataSetAttributes*>(data.GetPointData()),
                                        static_cast<vtkDataSetAttributes*>(data.GetCellData())}) {
+    // The format has no word for the later roles, and the writer would leave their arrays out.
+    for (int role = vtkDataSetAttributes::EDGEFLAG; role < vtkDataSetAttributes::NUM_ATTRIBUTES; ++role) {
+      arrays->SetActiveAttribute(-1, role);
+    }
     vtkDataArray* scalars = arrays->GetScalars();
     if (scalars == nullptr) continue;
     // Bytes would become colours, which other readers skip or scale.
@@ -179,8 +214,13 @@ void write_vtk(const Mesh& mesh, std::string_view extension, const WriteOptions&
   const vtkSmartPointer<vtkDataSet> data = polydata ? to_polydata(*grid) : vtkSmartPointer<vtkDataSet>(grid);
   if (legacy) {
     write_legacy(*data, polydata, source != nullptr ? source->title : "", options, out);
+  } else if (source == nullptr || (source->unknown_point_roles.empty() && source->unknown_cell_roles.empty())) {
+    write_xml(*data, polydata, options.encoding, out.stream(), out);
   } else {
-    write_xml(*data, polydata, options.encoding, out);
+    RoleAdder adder(*out.stream().rdbuf(), *source);
+    std::ostream stream(&adder);
+    stream.imbue(std::locale::classic());
+    write_xml(*data, polydata, options.encoding, stream, out);
   }
 }
 

@@ -21,6 +21,7 @@ namespace planish::io {
 struct XmlOutput {
   std::string elements;
   std::vector<std::string> parsed;  ///< the values of each array
+  std::size_t named_arrays = 0;     ///< those that are not the mesh itself
 };
 
 /// A whole file around the elements of a dataset.

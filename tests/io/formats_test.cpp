@@ -8,9 +8,6 @@ using namespace planish::test;
 
 namespace {
 
-using Ints = std::vector<int>;
-using Tags = std::vector<std::int64_t>;
-
 /// Moves the plate's inner nodes as a smoother would.
 Mesh moved(Mesh mesh) {
   for (const int node : {5, 6}) {
@@ -19,11 +16,6 @@ Mesh moved(Mesh mesh) {
     for (Field& field : mesh.fields) field.values[node] = 2 * p[0] + 3 * p[1];
   }
   return mesh;
-}
-
-Mesh read_edited(const std::string& name, const std::string& from, const std::string& to) {
-  const Scratch scratch;
-  return read(scratch.put_like(name, replaced(contents(sample(name)), from, to)));
 }
 
 }  // namespace
@@ -119,22 +111,17 @@ TEST_CASE("Gmsh") {
   CHECK(read(sample("plate-4.1.msh"), {.regions = "none"}).regions.empty());
   CHECK(read(sample("plate-2.2-big.msh"), {.regions = "age"}).regions[1] == 2);
   SUBCASE("an element in two physical groups is one cell") {
-    const Mesh mesh =
-        read_edited("plate-2.2.msh", "$Elements\n15\n", "$Elements\n17\n20 3 2 1 9 1 2 6 5\n21 3 2 5 9 1 2 6 5\n");
+    const Mesh mesh = read_edited(sample("plate-2.2.msh"), "$Elements\n15\n",
+                                  "$Elements\n17\n20 3 2 1 9 1 2 6 5\n21 3 2 5 9 1 2 6 5\n");
     CHECK(mesh.cell_count() == 13);
     CHECK(mesh.offsets[1] == 4);
     CHECK(mesh.regions_from == "gmsh:geometrical");
-  }
-  SUBCASE("nodes on an embedded curve stay, though its elements were not saved") {
-    std::string text = replaced(contents(sample("plate-4.1.msh")), "0 1 2 0\n", "0 2 2 0\n5 0 0 0 3 2 0 0 0\n");
-    const Scratch scratch;
-    CHECK(pinned_nodes(read(scratch.put("in.msh", replaced(text, "2 11 0 12", "1 5 0 12")))).size() == 12);
   }
 }
 
 TEST_CASE("Medit's required edges and triangles pin their nodes") {
   const Mesh mesh =
-      read_edited("plate.mesh", "Vertices\n12", "RequiredEdges 1 2\nRequiredTriangles 1 12\nVertices\n12");
+      read_edited(sample("plate.mesh"), "Vertices\n12", "RequiredEdges 1 2\nRequiredTriangles 1 12\nVertices\n12");
   CHECK(pinned_nodes(mesh) == Ints{1, 2, 3, 6, 10, 11});
 }
 

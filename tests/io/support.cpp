@@ -9,6 +9,8 @@ namespace planish::test {
 
 fs::path sample(const std::string& name) { return fs::path(PLANISH_IO_SAMPLES) / name; }
 
+fs::path case_file(const std::string& name) { return fs::path(PLANISH_IO_SAMPLES).parent_path() / "cases" / name; }
+
 std::vector<std::string> samples(const std::string& start) {
   std::vector<std::string> names;
   for (const fs::directory_entry& entry : fs::directory_iterator(PLANISH_IO_SAMPLES)) {
@@ -61,6 +63,17 @@ fs::path Scratch::put_like(const std::string& sample_name, const std::string& by
 
 std::size_t Scratch::file_count() const { return std::distance(fs::directory_iterator(folder_), {}); }
 
+Mesh read_edited(const fs::path& path, const std::string& from, const std::string& to, const ReadOptions& options) {
+  const Scratch scratch;
+  return read(scratch.put_like(path, replaced(contents(path), from, to)), options);
+}
+
+std::string dump(const Mesh& mesh, bool extra_arrays) {
+  const Scratch scratch;
+  write(mesh, scratch / "dump.vtk", {.encoding = Encoding::ascii, .extra_arrays = extra_arrays});
+  return replaced_all(contents(scratch / "dump.vtk"), "\n", " ");
+}
+
 std::string refusal(const fs::path& path, const ReadOptions& options) {
   try {
     read(path, options);
@@ -71,6 +84,11 @@ std::string refusal(const fs::path& path, const ReadOptions& options) {
 }
 
 bool has(const std::string& text, const std::string& part) { return text.find(part) != std::string::npos; }
+
+std::string warning(const Mesh& mesh, Code code) {
+  const auto found = std::ranges::find(mesh.diagnostics, code, &Diagnostic::code);
+  return found == mesh.diagnostics.end() ? "" : found->message;
+}
 
 std::vector<int> pinned_nodes(const Mesh& mesh) {
   std::vector<int> nodes;

@@ -12,7 +12,12 @@ namespace planish::test {
 
 namespace fs = std::filesystem;
 
+using Ints = std::vector<int>;
+using Tags = std::vector<std::int64_t>;
+
 fs::path sample(const std::string& name);
+/// A file in cases/, where each shows one thing that a reader could get wrong.
+fs::path case_file(const std::string& name);
 /// The names of the samples that start like this.
 std::vector<std::string> samples(const std::string& start);
 std::string contents(const fs::path& path);
@@ -39,9 +44,18 @@ class Scratch {
   fs::path folder_;
 };
 
+/// Reads a copy of the file in which the first `from` is replaced.
+Mesh read_edited(const fs::path& path, const std::string& from, const std::string& to, const ReadOptions& options = {});
+
+/// All that the mesh would write, as legacy text on one line.
+std::string dump(const Mesh& mesh, bool extra_arrays = true);
+
 /// The message with which the file is refused, or nothing.
 std::string refusal(const fs::path& path, const ReadOptions& options = {});
 bool has(const std::string& text, const std::string& part);
+
+/// The message of the mesh's warning with this code, or nothing.
+std::string warning(const Mesh& mesh, Code code);
 
 std::vector<int> pinned_nodes(const Mesh& mesh);
 bool same_geometry(const Mesh& a, const Mesh& b);

@@ -16,13 +16,6 @@ const std::pair<std::string, WriteOptions> forms[] = {
     {"out.vtk", {.legacy_version = LegacyVersion::v4_2}},
     {"out.vtk", {.encoding = Encoding::binary, .legacy_version = LegacyVersion::v4_2}}};
 
-/// All that the mesh would write, as legacy text on one line.
-std::string dump(const Mesh& mesh, bool extra_arrays = true) {
-  const Scratch scratch;
-  write(mesh, scratch / "dump.vtk", {.encoding = Encoding::ascii, .extra_arrays = extra_arrays});
-  return replaced_all(contents(scratch / "dump.vtk"), "\n", " ");
-}
-
 }  // namespace
 
 TEST_CASE("arrays of every kind keep their values, types and names in every form of output") {

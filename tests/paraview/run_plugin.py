@@ -67,5 +67,19 @@ blocks = output(simple.PlanishSmooth(Input=simple.GroupDatasets(Input=[plate, sa
 assert blocks.GetBlock(1).GetCellData().HasArray("planish_quality")
 assert output(simple.PlanishSmooth(Input=plate, MetricArray="absent")).GetNumberOfCells() == 0
 
+cases = source / "tests/io/cases"
+obstacle = simple.OpenDataFile(str(cases / "blanked_obstacle.vts"))
+moved = (points(simple.PlanishSmooth(Input=obstacle)) != points(obstacle)).any(axis=1)
+assert moved.any() and not moved[[30, 31, 32, 39, 40, 41, 48, 49, 50]].any()
+
+lined = simple.OpenDataFile(str(source / "tests/io/samples/plate.vtu"))
+for pins, held in {"": [0, 3], "7, fixed": [0, 1, 2, 3]}.items():
+    colors = (
+        output(simple.PlanishSmooth(Input=lined, Boundary="slide", RegionArray="none", Pins=pins))
+        .GetPointData()
+        .GetArray("planish_color")
+    )
+    assert np.flatnonzero(vtk_to_numpy(colors)[:4] < 0).tolist() == held, pins
+
 script = runpy.run_path(str(source / "apps/paraview/side_by_side.py"))
 simple.SaveScreenshot(screenshot, script["side_by_side"](smooth, [1200, 640]))

@@ -13,7 +13,7 @@ from . import _core
 from ._arrays import ArrayMesh
 from ._errors import ArgumentError, DeviceError, Diagnostic, Error, FileError, MeshError
 from ._files import FileAdapter, Mesh, read, write
-from ._meshes import MeshAdapter
+from ._meshes import MeshAdapter, Names
 from ._meshio import MeshioAdapter
 from ._types import Array, CellQuality, Change, Device, Hardware, Options, Quality, Report, Result, Seconds
 
@@ -47,7 +47,7 @@ __all__ = [
 __version__ = _core.version()
 
 
-def _adapter_for(points: Any, cells: Array) -> type[MeshAdapter] | None:
+def _adapter_for(points: Any, cells: Array, pin: Names = None) -> type[MeshAdapter] | None:
     """How to read `points` if it is a whole mesh."""
     adapter: type[MeshAdapter]
     if isinstance(points, Mesh):
@@ -58,6 +58,8 @@ def _adapter_for(points: Any, cells: Array) -> type[MeshAdapter] | None:
         adapter = VtkAdapter
     elif hasattr(points, "gmsh_periodic"):
         adapter = MeshioAdapter
+    elif pin is not None:
+        raise ArgumentError("pin names a part of a mesh; with arrays, give flags as pinned")
     else:
         return None
     if cells is not None:
@@ -65,7 +67,9 @@ def _adapter_for(points: Any, cells: Array) -> type[MeshAdapter] | None:
     return adapter
 
 
-def smooth(points: Any, cells: Array = None, *, inplace: bool = False, **options: Unpack[Options]) -> Result:
+def smooth(
+    points: Any, cells: Array = None, *, inplace: bool = False, pin: Names = None, **options: Unpack[Options]
+) -> Result:
     """Smooths a mesh of triangles and quads.
 
     Args:
@@ -74,20 +78,21 @@ def smooth(points: Any, cells: Array = None, *, inplace: bool = False, **options
         cells: Node indices from 0, of shape (cells, 3) or (cells, 4). A mixed mesh is a list of cells, or a flat array
             with `offsets`.
         inplace: Change the points and fields that were given, and not copies of them.
+        pin: With a meshio or VTK mesh, one or several names of point arrays, markers, physical groups or sets.
         options: See `Options`.
 
     Raises:
         TypeError, ArgumentError, MeshError, DeviceError: The input is then as it was, and so it is after Ctrl-C.
     """
-    if adapter := _adapter_for(points, cells):
-        return adapter(points if inplace else adapter.copy(points)).smooth(options)
+    if adapter := _adapter_for(points, cells, pin):
+        return adapter(points if inplace else adapter.copy(points)).smooth({**options, "pin": pin})
     return ArrayMesh(points, cells, options, inplace).smooth()
 
 
-def quality(points: Any, cells: Array = None, **options: Unpack[Options]) -> CellQuality:
+def quality(points: Any, cells: Array = None, *, pin: Names = None, **options: Unpack[Options]) -> CellQuality:
     """Measures a mesh, given as for `smooth`, and moves nothing."""
-    if adapter := _adapter_for(points, cells):
-        return adapter(points).as_arrays(options, inplace=False).quality()
+    if adapter := _adapter_for(points, cells, pin):
+        return adapter(points).as_arrays({**options, "pin": pin}, inplace=False).quality()
     return ArrayMesh(points, cells, options, inplace=False).quality()
 
 

@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ._errors import Diagnostic
-from ._meshes import Choices, NamedArray
+from ._meshes import Choices, NamedArray, NamedSet
 from ._spaces import Space
 from ._types import Array
 
@@ -40,10 +40,14 @@ def from_cells(
     periodic_nodes: Array,
     cell_arrays: list[NamedArray],
     point_arrays: list[NamedArray],
+    sets: list[NamedSet],
+    own_regions: str,
     choices: Choices,
     /,
 ) -> Mesh: ...
 def fill_values(mesh: Mesh, /) -> dict[bytes, float]: ...
+def holds_directions(name: bytes, role: str, /) -> bool: ...
+def keep_unit_length(vectors: Array, before: Array, /) -> None: ...
 def hardware() -> dict[str, Any]: ...
 def panel_options() -> list[dict[str, Any]]: ...
 def version() -> str: ...

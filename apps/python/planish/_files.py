@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
@@ -11,7 +11,7 @@ import numpy as np
 from . import _core
 from ._arrays import ArrayMesh, expect_shape
 from ._errors import ArgumentError, Diagnostic
-from ._meshes import Choices, MeshAdapter, bind
+from ._meshes import Choices, MeshAdapter, Names, bind
 from ._types import Array
 
 Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
@@ -85,6 +85,7 @@ class FileAdapter(MeshAdapter):
     def as_arrays(self, options: Mapping[str, Any], inplace: bool) -> ArrayMesh:
         options, whole = dict(options), self.mesh._whole
         named = [keyword for keyword in ("regions", "pinned", "metric") if isinstance(options.get(keyword), str)]
+        named += ["pin"] if options.pop("pin", None) else []
         if named or options.get("carry"):
             raise ArgumentError(f"arrays are chosen as a file is read: give {(*named, 'carry')[0]} to planish.read")
         if options.get("pinned") is not None and (own := whole.constants().get("pinned")) is not None:
@@ -110,15 +111,17 @@ def read(
     pinned: str | None = None,
     metric: str | None = None,
     metric_file: Path | None = None,
-    carry: str | Iterable[str] | None = None,
+    carry: Names = None,
+    pin: Names = None,
 ) -> Mesh:
-    """Reads a Gmsh, Medit, SU2, ADCIRC, SCHISM, 2dm or Triangle file, as the command does.
+    """Reads a Gmsh, Medit, SU2, ADCIRC, SCHISM, 2dm, Triangle or FreeFEM file, as the command does.
 
     Args:
         path: The content decides the format.
         regions, pinned, metric: The name of one of the file's arrays, or "none".
         metric_file: A Medit .sol or .solb file.
         carry: Point arrays that are not to be resampled, or "all".
+        pin: One or several names of point arrays, markers, physical groups or node strings, whose nodes stay.
 
     Raises:
         FileError: The message names the file, the place and the cause.
@@ -126,7 +129,7 @@ def read(
     for keyword, name in ("regions", regions), ("pinned", pinned), ("metric", metric):
         if not isinstance(name, str | None):
             raise TypeError(f"{keyword} must be the name of an array of the file; planish.smooth takes an array")
-    choices = Choices.of(regions, pinned, metric, carry)
+    choices = Choices.of(regions, pinned, metric, carry, pin)
     if metric_file is not None:
         choices = choices._replace(metric_file=_encode_path(metric_file))
     return Mesh(_core.read(_encode_path(path), choices))

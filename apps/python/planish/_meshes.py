@@ -1,9 +1,11 @@
 """Whole meshes. Which of their cells and arrays play which part is decided by the library, as for the command."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from functools import partial
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -12,9 +14,25 @@ from ._arrays import ArrayMesh, expect_shape
 from ._errors import ArgumentError, MeshError
 from ._types import Array, Result
 
+Names: TypeAlias = str | int | Iterable[str | int] | None
+"""One name or several. A number stands for a tag."""
+
 
 def _encode(name: object) -> bytes:
     return name if isinstance(name, bytes) else str(name).encode(errors="surrogateescape")
+
+
+def _encode_all(keyword: str, names: Names) -> list[bytes]:
+    several = (
+        []
+        if names is None
+        else [*names]
+        if isinstance(names, Iterable) and not isinstance(names, str | bytes)
+        else [names]
+    )
+    if not all(isinstance(name, str | bytes | int | np.integer) and not isinstance(name, bool) for name in several):
+        raise TypeError(f"{keyword} must be a name or several names")
+    return [_encode(name) for name in several if name != ""]
 
 
 class Choices(NamedTuple):
@@ -24,15 +42,21 @@ class Choices(NamedTuple):
     pinned: bytes
     metric: bytes
     carry: list[bytes]
+    pins: list[bytes]
     metric_file: bytes = b""
 
     @classmethod
-    def of(
-        cls, regions: str | None, pinned: str | None, metric: str | None, carry: str | Iterable[str] | None
-    ) -> "Choices":
-        names = [carry] if isinstance(carry, str) else carry or ()
+    def of(cls, regions: str | None, pinned: str | None, metric: str | None, carry: Names, pin: Names) -> "Choices":
         metric = None if metric == "none" else metric
-        return cls(_encode(regions or ""), _encode(pinned or ""), _encode(metric or ""), [*map(_encode, names)])
+        lists = _encode_all("carry", carry or None), _encode_all("pin", pin)
+        return cls(_encode(regions or ""), _encode(pinned or ""), _encode(metric or ""), *lists)
+
+
+class NamedSet(NamedTuple):
+    """A marker, group or set, whose nodes are found only if it is pinned."""
+
+    name: bytes
+    values: Callable[[], Array]
 
 
 @dataclass
@@ -42,6 +66,8 @@ class NamedArray:
     name: bytes
     array: Array
     rows: int
+    role: str = ""
+    """As VTK XML calls it."""
 
     @property
     def components(self) -> int:
@@ -55,7 +81,7 @@ class NamedArray:
         name, array = self.name.decode(errors="replace"), self.array
         expect_shape(f"the array {name!r}", array, array.size == self.rows * self.components, f"({self.rows}, ...)")
         if array.dtype.kind not in "biuf":  # such as the names of materials
-            array = np.unique(array, return_inverse=True)[1]
+            array = np.unique(array.astype(str), return_inverse=True)[1]
         return np.ascontiguousarray(array, np.float64 if self.floating else np.int64)
 
 
@@ -76,7 +102,12 @@ class MeshAdapter(ABC):
 
     def smooth(self, options: Mapping[str, Any]) -> Result:
         """Smooths the mesh itself."""
-        return replace(self.as_arrays(options, inplace=True).smooth(), mesh=self.mesh)
+        result = self.as_arrays(options, inplace=True).smooth()
+        report = result.report
+        if options.get("boundary") != "slide":  # periodic markers would have stayed anyway
+            told = tuple(one for one in report.diagnostics if one.code != "periodic_pinned")
+            report = replace(report, diagnostics=told, warnings=tuple(one.message for one in told))
+        return replace(result, report=report, mesh=self.mesh)
 
 
 def bind(
@@ -118,7 +149,37 @@ class FlatAdapter(MeshAdapter):
     """This and `types` are copies, in which the library turns pixels into quads. It and `offsets` are int64."""
     point_data: Mapping[str, Array]
     cell_data: Mapping[str, Array]
+    field_data: Mapping[str, Array]
+    point_roles: Mapping[str, str] = MappingProxyType({})
+    """The role of each point array that has one."""
     periodic_nodes: Array = ()
+    repeats: Array = False
+    """A flag for each cell that only repeats another, and is passed over."""
+    own_regions: str = ""
+    """The cell array that comes before the usual names."""
+
+    def nodes_of(self, chosen: Array) -> Array:
+        """The nodes of the cells that have a flag."""
+        return self.connectivity[np.repeat(chosen, np.diff(self.offsets))]
+
+    def _cells_once(self) -> tuple[Array, Array, Array]:
+        """The types, offsets and connectivity, with an empty cell in the place of each repeat."""
+        if not np.any(self.repeats):
+            return self.types, self.offsets, self.connectivity
+        kept = ~self.repeats
+        return self.types * kept, np.r_[0, np.cumsum(np.diff(self.offsets) * kept)], self.nodes_of(kept)
+
+    def sets(self) -> Iterator[tuple[str, Callable[[], Array]]]:
+        """What can be pinned by name. meshio keeps the tag and the dimension of Gmsh's groups as field data."""
+        if (tags := self.cell_data.get("gmsh:physical")) is None:
+            return
+
+        def group(tag: int, dimension: int) -> Array:
+            return self.nodes_of((tags == tag) & (np.minimum(np.diff(self.offsets), 3) == dimension + 1))
+
+        for name, values in self.field_data.items():
+            if np.shape(values) == (2,):
+                yield name, partial(group, *values)
 
     @abstractmethod
     def type_name(self, cell: int) -> str:
@@ -141,18 +202,20 @@ class FlatAdapter(MeshAdapter):
             _take_choice("pinned", options, of_points, nodes, "node"),
             options.pop("metric") if isinstance(options.get("metric"), str) else None,
             options.pop("carry", None),
+            options.pop("pin", None),
         )
+        roles = {_encode(name): role for name, role in self.point_roles.items()}
         xyz = np.zeros((nodes, 3))
         xyz[:, : points.shape[1]] = points
         self._whole = _core.from_cells(
             xyz,
-            self.types,
-            self.offsets,
-            self.connectivity,
+            *self._cells_once(),
             self.type_name,
             np.asarray(self.periodic_nodes, np.int64),
             [NamedArray(name, array, cells) for name, array in of_cells.items()],
-            [NamedArray(name, array, nodes) for name, array in of_points.items()],
+            [NamedArray(name, array, nodes, roles.get(name, "")) for name, array in of_points.items()],
+            [NamedSet(_encode(name), members) for name, members in self.sets() if name],
+            self.own_regions,
             choices,
         )
         chosen = self._whole.fields()
@@ -166,7 +229,16 @@ class FlatAdapter(MeshAdapter):
     def smooth(self, options: Mapping[str, Any]) -> Result:
         """Also adds the arrays that the command's VTK output has."""
         start = self.points.astype(np.float64)
+        directions = {
+            name: np.array(array, np.float64, order="C")
+            for name, array in self.point_data.items()
+            if array.shape[1:] == (3,) and _core.holds_directions(_encode(name), self.point_roles.get(name, ""))
+        }
         result = super().smooth(options)
+        for name in directions.keys() & result.fields.keys():
+            vectors = np.array(self.point_data[name], np.float64, order="C")
+            _core.keep_unit_length(vectors, directions[name])
+            self.point_data[name][...] = vectors
         qualities = {"planish_quality": result.quality, "planish_quality_before": result.quality_before}
         self.update(
             {"planish_displacement": self.points - start, "planish_color": result.colors},

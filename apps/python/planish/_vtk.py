@@ -25,12 +25,19 @@ def _arrays(data: Any) -> dict[str, Array]:
     return {array.GetName(): _numbers(array) for array in arrays if array is not None and array.GetName()}
 
 
+def _roles(data: Any) -> dict[str, str]:
+    arrays = ((data.GetAbstractAttribute(role), role) for role in range(data.NUM_ATTRIBUTES))
+    return {array.GetName(): data.GetAttributeTypeAsString(role) for array, role in arrays if array is not None}
+
+
 def _cells_of(mesh: Any) -> Any:
     """An unstructured grid with the mesh's cells, in their order."""
     if mesh.IsA("vtkUnstructuredGrid"):
         return mesh
     bare = mesh.NewInstance()
     bare.CopyStructure(mesh)
+    for data in bare.GetPointData(), bare.GetCellData():
+        data.Initialize()  # or hidden cells would come out empty
     append = vtkAppendFilter()
     append.AddInputData(bare)
     append.Update()
@@ -59,6 +66,8 @@ class VtkAdapter(FlatAdapter):
         self.connectivity = vtk_to_numpy(grid.GetCells().GetConnectivityArray()).astype(np.int64)
         self.point_data = _arrays(mesh.GetPointData())
         self.cell_data = _arrays(mesh.GetCellData())
+        self.field_data = _arrays(mesh.GetFieldData())
+        self.point_roles = _roles(mesh.GetPointData())
 
     @staticmethod
     def copy(mesh: Any) -> Any:
@@ -83,6 +92,6 @@ class VtkAdapter(FlatAdapter):
                 array = numpy_to_vtk(values, deep=True)
                 array.SetName(name)
                 data.AddArray(array)
-        for name in self.point_data:
-            self.mesh.GetPointData().GetArray(name).Modified()
+        for i in range(self.mesh.GetPointData().GetNumberOfArrays()):
+            self.mesh.GetPointData().GetAbstractArray(i).Modified()
         self.mesh.GetPoints().Modified()

@@ -13,7 +13,7 @@ namespace planish {
 
 struct ReadOptions {
   std::string regions{};                ///< a cell array; empty takes the first of the usual names, "none" takes none
-  std::string pin{};                    ///< a point array; empty takes `fixed` if there is one, "none" takes none
+  std::string pin{};                    ///< as an entry of `pins`, but a point array takes the place of `fixed`
   std::string metric{};                 ///< a point array; a metric is used only when named
   std::filesystem::path metric_file{};  ///< a Medit .sol or .solb
   std::vector<std::string> carry{};     ///< point arrays that are not resampled, or "all"
@@ -21,7 +21,8 @@ struct ReadOptions {
   bool follow_references = true;  ///< false refuses a file that needs another one (.pvtu, .node and .ele)
   std::size_t max_bytes = 0;      ///< refuse a file that decodes to more than this; 0 sets no limit
 
-  /// More to pin, besides `pin`: each a point array, or a marker, physical group, node string or set.
+  /// What to pin besides the point array `fixed`: each a point array, or a marker, physical group, node string or set,
+  /// or the tag of some lines. "none", here or in `pin`, leaves `fixed` out.
   std::vector<std::string> pins{};
 };
 
@@ -49,7 +50,8 @@ Mesh read(const std::filesystem::path& path, const ReadOptions& options = {});
 void check_writable(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options = {});
 
 /// Writes VTK, or the format that the mesh was read from, as the extension says. The file is written beside its
-/// target and renamed into place. Triangle's other file and a resampled metric file go next to it. Throws FileError.
+/// target and renamed into place. Triangle's other file and a resampled metric file go next to it. Throws FileError,
+/// or ArgumentError for a change to the cells that the output could not hold.
 void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options = {});
 
 /// The usual extension, with its dot, of the format in which the mesh goes back to its user: that of its

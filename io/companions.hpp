@@ -1,0 +1,11 @@
+// Files beside a mesh that hold values at its nodes, and so go stale when the nodes move.
+#pragma once
+
+#include "io/source.hpp"
+
+namespace planish::io {
+
+/// Warns of those that the source has not read.
+void warn_of_companions(Mesh& mesh, const Source& source);
+
+}  // namespace planish::io

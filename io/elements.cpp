@@ -1,0 +1,59 @@
+#include "io/elements.hpp"
+
+#include "io/memory.hpp"
+
+namespace planish::io {
+
+void Elements::hide(Mesh& mesh, const std::function<bool(std::size_t, NodeSpan)>& chosen) {
+  std::vector<bool> flags(sizes.size());
+  std::vector<std::int32_t> kept;
+  std::vector<std::int32_t> taken;
+  make_room(kept, mesh.connectivity.size());
+  for_each(mesh, [&](std::size_t i, NodeSpan nodes) {
+    const bool hides = chosen(i, nodes);
+    flags[i] = hides && is_face(i);
+    for (const std::int32_t node : nodes) {
+      if (hides) pin(mesh, node);
+      if (is_face(i)) (hides ? taken : kept).push_back(node);
+    }
+  });
+  if (taken.empty()) return;
+  hidden = std::move(flags);
+  hidden_nodes = std::move(taken);
+  mesh.connectivity = std::move(kept);
+}
+
+std::vector<std::int32_t> Elements::face_offsets() const {
+  if (std::find(sizes.begin(), sizes.end(), 4) == sizes.end()) return {};
+  std::vector<std::int32_t> offsets{0};
+  make_room(offsets, sizes.size());
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    if (is_face(i)) offsets.push_back(offsets.back() + sizes[i]);
+  }
+  if (offsets.back() == 3 * (std::ssize(offsets) - 1)) offsets.clear();  // the quads are all hidden
+  return offsets;
+}
+
+std::vector<std::int64_t> Elements::of_faces(std::vector<std::int64_t> values) const {
+  std::size_t faces = 0;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    if (is_face(i)) values[faces++] = values[i];
+  }
+  values.resize(faces);
+  return values;
+}
+
+std::vector<std::int64_t> Elements::of_lines(std::span<const std::int64_t> values) const {
+  std::vector<std::int64_t> found;
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    if (sizes[i] == 2) found.push_back(values[i]);
+  }
+  return found;
+}
+
+void pin(Mesh& mesh, std::size_t node) {
+  mesh.pinned.resize(mesh.node_count());
+  mesh.pinned[node] = 1;
+}
+
+}  // namespace planish::io

@@ -1,0 +1,85 @@
+#include "io/foreign.hpp"
+
+#include "io/scanner.hpp"
+
+namespace planish::io {
+namespace {
+
+/// Text formats show what they are within this, even after a long comment.
+constexpr std::size_t foreign_head_bytes = std::size_t{1} << 16U;
+
+bool mentions(std::string_view bytes, std::string_view text) { return bytes.find(text) != std::string_view::npos; }
+
+/// Whether an early line starts with one of these, in any letter case.
+bool has_line(std::string_view bytes, std::initializer_list<std::string_view> starts) {
+  for (Scanner in(bytes.substr(0, foreign_head_bytes), {}); in.more(); in.line()) {
+    if (std::ranges::any_of(starts, [&](std::string_view start) { return begins(in.rest(), start); })) return true;
+  }
+  return false;
+}
+
+bool is_hdf5(std::string_view bytes) { return bytes.starts_with("\x89HDF"); }
+bool is_netcdf(std::string_view bytes) { return bytes.starts_with("CDF") && bytes.size() > 3 && bytes[3] <= 5; }
+
+bool is_cgns(std::string_view bytes) {
+  return mentions(bytes.substr(0, 32), "ADF Database") || (is_hdf5(bytes) && mentions(bytes, "CGNSLibraryVersion"));
+}
+bool is_exodus(std::string_view bytes) {
+  return (is_hdf5(bytes) || is_netcdf(bytes)) && mentions(bytes, "num_el_in_blk");
+}
+bool is_med(std::string_view bytes) { return is_hdf5(bytes) && mentions(bytes, "ENS_MAA"); }
+bool is_xdmf(std::string_view bytes) { return mentions(bytes.substr(0, foreign_head_bytes), "<Xdmf"); }
+bool is_mfem(std::string_view bytes) { return bytes.starts_with("MFEM "); }
+bool is_jigsaw(std::string_view bytes) { return has_line(bytes, {"MSHID=", "NDIMS="}); }
+bool is_abaqus(std::string_view bytes) { return has_line(bytes, {"*Heading", "*Node", "*Part"}); }
+bool is_nastran(std::string_view bytes) {
+  return has_line(bytes, {"BEGIN BULK", "CEND", "GRID    ", "GRID,", "GRID*"});
+}
+
+/// Numbered sections in brackets.
+bool is_fluent(std::string_view bytes) {
+  const std::string_view word = Scanner(bytes, {}).word();
+  return word.size() > 1 && word[0] == '(' && is_digit(word[1]);
+}
+
+struct Foreign {
+  bool (*matches)(std::string_view bytes);
+  std::string_view name;
+  std::string_view way;
+};
+
+constexpr std::string_view by_meshio = "`meshio convert FILE out.vtu` keeps its regions";
+constexpr std::string_view by_gmsh = "`gmsh FILE -0 -o out.msh` keeps its regions";
+constexpr std::string_view by_any_tool = "convert it to .vtu, with its regions as the cell array \"region\"";
+
+/// Those that are built on another come before it.
+constexpr Foreign foreign_formats[] = {
+    {is_cgns, "CGNS", by_gmsh},
+    {is_exodus, "Exodus II", "to keep its regions, open it in ParaView, apply Merge Blocks, and save it as .vtu"},
+    {is_med, "MED", by_meshio},
+    {is_hdf5, "HDF5", by_any_tool},
+    {is_netcdf, "netCDF", by_any_tool},
+    {is_xdmf, "XDMF", by_meshio},
+    {is_mfem, "an MFEM mesh", by_any_tool},
+    {is_fluent, "a Fluent mesh",
+     "to keep its regions, open it in ParaView as a .cas file, apply Block Scalars and Merge Blocks, and save it as "
+     ".vtu"},
+    {is_jigsaw, "a JIGSAW mesh",
+     "the manual's page on formats has an awk script that converts it to a Medit .mesh and keeps its regions"},
+    {is_abaqus, "an Abaqus input deck",
+     "in Python, planish.smooth(meshio.read(FILE)) keeps its element sets as regions; or `meshio convert FILE "
+     "out.vtu` turns sets that do not overlap into a cell array, which you can name as the regions"},
+    {is_nastran, "Nastran bulk data", by_gmsh},
+};
+
+}  // namespace
+
+void refuse_foreign(const InputFile& file) {
+  for (const Foreign& format : foreign_formats) {
+    if (!format.matches(file.bytes)) continue;
+    throw FileError(Code::foreign_format,
+                    cat(file.name(), ": the file is ", format.name, ", which is not read; ", format.way));
+  }
+}
+
+}  // namespace planish::io
