@@ -20,11 +20,13 @@ Setter = Callable[[Any, Any], None]
 TABLE = {option["keyword"]: option for option in _core.panel_options()}
 IRREGULAR_NAMES = {"lonlat": "LonLat"}
 ADVICE = {
-    "not_flat": "; if z is a height over the xy plane, tick Z As Field",
+    "not_flat": "; turn a tilted plane parallel to xy first. Only if z is a height over a map, tick Z As Field",
     "not_degrees": "; Lon Lat is for coordinates in degrees",
     "metric_with_lonlat": "; clear Metric Array or Lon Lat",
     "metric_missing": "; Metric Scale needs a Metric Array",
     "metric_mismatch": "; try Metric Scale 'fit'",
+    "metric_fitted": "; Metric Scale 1 takes it as it is",
+    "unmerged_points": "; unless they are meant as a crack, apply Clean to Grid first",
     "stretching_kept": "; set Target to 'shape' to make every cell regular",
     "regions_ignored": "; if they are, give the array's name as Region Array",
     "move_limited": "; try a larger Max Move",
