@@ -13,6 +13,7 @@ namespace {
 
 constexpr int tile_pixels = 4;
 constexpr double visible_area = 30;  // square pixels
+constexpr double thin_pixels = 1.2;  // a dark outline would hide the colour of a thinner cell
 constexpr std::size_t max_outlines = 12000;
 
 /// SVG path data for each bin. Later ones are painted over earlier ones, so the worst come last.
@@ -30,6 +31,10 @@ struct Outline {
     area = std::abs(area) / 2;
   }
   [[nodiscard]] Point next(std::size_t k) const { return corners[(k + 1) % corners.size()]; }
+  [[nodiscard]] bool is_thin() const {
+    const Point extent = bounds(corners).size();
+    return area < thin_pixels * std::hypot(extent.x, extent.y);
+  }
 };
 
 class Tiles {
@@ -95,9 +100,13 @@ std::string path_data(const Outline& cell) {
 
 std::string svg(const std::vector<Outline>& cells) {
   Paths paths;
-  for (const Outline& cell : cells) paths[cell.bin] += path_data(cell);
+  Paths thin_paths;
+  for (const Outline& cell : cells) (cell.is_thin() ? thin_paths : paths)[cell.bin] += path_data(cell);
   std::string text = "<g transform='scale(.1)' stroke='#334' stroke-width='4' stroke-linejoin='round'>";
   for (const auto& [bin, data] : paths) text += fmt::format("\n<path fill='{}' d='{}'/>", bin_color(bin), data);
+  for (const auto& [bin, data] : thin_paths) {
+    text += fmt::format("\n<path fill='{0}' stroke='{0}' stroke-width='10' d='{1}'/>", bin_color(bin), data);
+  }
   return text + "</g>\n";
 }
 

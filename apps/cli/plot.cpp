@@ -207,7 +207,10 @@ std::string Plot::svg(const Outcome& outcome, const Scores& scores) {
   caption(solver_measures(outcome), "");
   caption(legend(outcome), grey);
   if (by_target)
-    caption("Colours and figures judge each cell against its target, so a healthy wall layer is blue.", grey);
+    caption(
+        "Colours and figures judge each cell against its target, so cells that are kept as stretched are not drawn as "
+        "bad.",
+        grey);
   if (zoom_) caption(zoom_note(*zoom_, whole), grey);
   return fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0:.0f}' height='{1:.0f}' viewBox='0 0 {0:.0f} {1:.0f}' "

@@ -10,6 +10,12 @@ namespace {
 /// Cells are cut this many pixels outside the picture, where the stroke of the cut does not show.
 constexpr double overhang = 1;
 
+/// A bit for each side of the picture that the pixel lies beyond.
+unsigned sides_passed(Point pixel, Point size) {
+  return (pixel.x < -overhang ? 1U : 0U) | (pixel.x > size.x + overhang ? 2U : 0U) | (pixel.y < -overhang ? 4U : 0U) |
+         (pixel.y > size.y + overhang ? 8U : 0U);
+}
+
 /// Keeps the part where `side` times a coordinate is at most `limit`: a step of Sutherland and Hodgman's clipping.
 void cut(Polygon& polygon, double Point::*axis, double side, double limit) {
   const auto excess = [&](const Point& point) { return side * (point.*axis) - limit; };
@@ -73,9 +79,12 @@ Viewport Viewport::onto(const Box& box, Point size) {
 }
 
 Polygon Viewport::show(Polygon polygon) const {
+  unsigned crossed = 0;
   for (Point& point : polygon) {
-    point = {size.x / 2 + (point.x - centre.x) * scale.x, size.y / 2 - (point.y - centre.y) * scale.y};
+    point = pixel(point);
+    crossed |= sides_passed(point, size);
   }
+  if (crossed == 0) return polygon;
   for (const auto axis : {&Point::x, &Point::y}) {
     cut(polygon, axis, -1, overhang);
     cut(polygon, axis, 1, size.*axis + overhang);
@@ -104,7 +113,14 @@ Box Scene::bounds() const {
 std::vector<std::size_t> Scene::cells_in(const Viewport& view) const {
   std::vector<std::size_t> cells;
   for (std::size_t cell = 0; cell < mesh->cell_count(); ++cell) {
-    if (!view.show(outline(cell)).empty()) cells.push_back(cell);
+    unsigned by_any = 0;
+    unsigned by_all = ~0U;
+    for (const std::int32_t node : nodes(cell)) {
+      const unsigned sides = sides_passed(view.pixel(points[node]), view.size);
+      by_any |= sides;
+      by_all &= sides;
+    }
+    if (by_any == 0 || (by_all == 0 && !view.show(outline(cell)).empty())) cells.push_back(cell);
   }
   return cells;
 }

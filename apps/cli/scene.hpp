@@ -59,6 +59,9 @@ struct Viewport {
   /// The one that the box fills.
   static Viewport onto(const Box& box, Point size);
 
+  [[nodiscard]] Point pixel(Point point) const {
+    return {size.x / 2 + (point.x - centre.x) * scale.x, size.y / 2 - (point.y - centre.y) * scale.y};
+  }
   /// What is seen of a polygon, in pixels: perhaps nothing.
   [[nodiscard]] Polygon show(Polygon polygon) const;
 };

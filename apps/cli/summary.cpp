@@ -104,7 +104,7 @@ std::string field_change(const Outcome& outcome) {
     largest = std::abs(fields[i]);
   }
   if (largest == 0) return "";
-  return fmt::format(", integral of {} {:.2g}%", io::quote(outcome.field_names[most]), 100 * largest);
+  return fmt::format(", integral of {} {:+.2g}%", source(outcome.field_names[most]), 100 * fields[most]);
 }
 
 std::string lowest_cell(const Quality& quality) {

@@ -9,13 +9,13 @@ std::string with_advice(Code code, const std::string& message) {
   switch (code) {
     case Code::not_flat:
       return message +
-             "; turn a tilted plane parallel to xy first. Only if z is a height over a map, use --z-as-field: it "
-             "measures the xy projection, so it would distort any other surface";
+             "; only if z is a height over a map, use --z-as-field: it measures the xy projection, so it would distort "
+             "any other surface";
     case Code::not_degrees:
     case Code::metric_with_lonlat:
       return "--lonlat: " + message;
     case Code::date_line:
-      return message + "; with continuous longitudes, --lonlat measures shape on the sphere";
+      return message + "; --lonlat, which measures shape on the sphere, needs continuous longitudes too";
     case Code::looks_like_degrees:
       return message + "; if they are, --lonlat measures shape on the sphere";
     case Code::metric_mismatch:
@@ -30,6 +30,8 @@ std::string with_advice(Code code, const std::string& message) {
       return message +
              "; smoothing cannot carry a layer along with a moved wall, and --reference, the mesh at rest, is not in "
              "this version: move the layer's nodes with the wall instead";
+    case Code::companion_file:
+      return message + "; interpolate their values to the new nodes before they are used";
     case Code::regions_ignored:
       return message + "; to keep its interfaces, name it with --regions";
     case Code::unmerged_points:
@@ -39,16 +41,11 @@ std::string with_advice(Code code, const std::string& message) {
   }
 }
 
-/// This error has no code of its own.
-bool is_repeated_cell(const std::exception& error) {
-  return dynamic_cast<const MeshError*>(&error) != nullptr &&
-         std::string_view(error.what()).find(" repeats ") != std::string_view::npos;
-}
-
 /// Whether a warning is beside the point under these settings.
 bool is_moot(Code code, const Settings& settings) {
   if (code == Code::looks_like_degrees) return settings.options.lonlat;
-  return settings.task == Task::quality && (code == Code::not_resampled || code == Code::companion_file);
+  if (code == Code::periodic_pinned) return settings.options.boundary != Boundary::slide;
+  return code == Code::companion_file && settings.task == Task::quality;
 }
 
 }  // namespace
@@ -85,8 +82,7 @@ Diagnostic explain(const std::exception& error, const std::filesystem::path& inp
   const bool memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
   const bool names_its_file = dynamic_cast<const FileError*>(&error) != nullptr;
   const Code code = code_of(error);
-  std::string cause = memory ? "there is not enough memory for this mesh" : with_advice(code, error.what());
-  if (is_repeated_cell(error)) cause += "; remove one of the two, as a mesh must not cover a place twice";
+  const std::string cause = memory ? "there is not enough memory for this mesh" : with_advice(code, error.what());
   return {code, names_its_file ? cause : input.string() + ": " + cause};
 }
 

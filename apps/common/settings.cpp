@@ -33,7 +33,7 @@ std::string metric_array(Word word) {
   return some_name(word);
 }
 
-/// The first name takes the place of the default.
+/// The first name goes in `pin`, where a point array takes the place of 'fixed'.
 void add_pin(ReadOptions& read, const std::string& name) {
   (read.pin.empty() ? read.pin : read.pins.emplace_back()) = name;
 }
@@ -104,7 +104,7 @@ std::vector<Setting> file_settings() {
 
       {.name = "pin", .group = "Constraints", .symbol = "NAME", .choices = {"none"}, .repeats = true,
        .help = "Nodes that must stay: a point array that is not 0 there, or a marker, physical group, node string or "
-               "set; may be repeated. By default the array 'fixed', if there is one",
+               "set; may be repeated. The array 'fixed' counts too, unless another array comes first or a NAME is none",
        .set = [](Settings& s, Word w) { add_pin(s.read, some_name(w)); }},
       {.name = "regions", .group = "Constraints", .symbol = "NAME", .choices = {"none"},
        .help = "A cell array whose interfaces are kept. By default the first of the usual names, such as 'region'",

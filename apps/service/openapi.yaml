@@ -154,7 +154,7 @@ components:
       name: pin
       in: query
       schema: {type: array, items: {type: string}}
-      description: "NAME|none: Nodes that must stay: a point array that is not 0 there, or a marker, physical group, node string or set; may be repeated. By default the array 'fixed', if there is one"
+      description: "NAME|none: Nodes that must stay: a point array that is not 0 there, or a marker, physical group, node string or set; may be repeated. The array 'fixed' counts too, unless another array comes first or a NAME is none"
     regions:
       name: regions
       in: query

@@ -1,5 +1,6 @@
 """Small meshes for the tests, made as they are needed."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import meshio
@@ -66,6 +67,18 @@ def coastal(mesh: meshio.Mesh, path: Path, after_counts: str = "") -> Path:
     nodes = "".join(f"{i + 1} {x} {y} 5\n" for i, (x, y, _) in enumerate(mesh.points))
     cells = "".join(f"{i + 1} 3 {a} {b} {c}\n" for i, (a, b, c) in enumerate(mesh.cells[0].data + 1))
     path.write_text(f"bay\n{len(mesh.cells[0])} {len(mesh.points)}{after_counts}\n{nodes}{cells}")
+    return path
+
+
+def su2_channel(path: Path) -> Path:
+    """A 6 x 6 grid with the markers wall (y = 0), per1 (x = 0) and per2 (x = 5)."""
+    mesh, nodes = grid(6), np.arange(36).reshape(6, 6)
+    mesh.points[1:5, 0] += 0.3
+    text = "NDIME= 2\nNELEM= 50\n" + "".join(f"5 {a} {b} {c}\n" for a, b, c in mesh.cells[0].data)
+    text += "NPOIN= 36\n" + "".join(f"{x} {y}\n" for x, y, _ in mesh.points) + "NMARK= 3\n"
+    for name, side in [("wall", nodes[0]), ("per1", nodes[:, 0]), ("per2", nodes[:, 5])]:
+        text += f"MARKER_TAG= {name}\nMARKER_ELEMS= 5\n" + "".join(f"3 {a} {b}\n" for a, b in pairwise(side))
+    path.write_text(text)
     return path
 
 

@@ -16,7 +16,7 @@ import meshio
 import numpy as np
 import pytest
 from harness import COMMAND, DAMAGED, METRIC, MIXED, PATIENCE, PLATE, ROOT, planish, report, wait_until
-from meshes import beyond_repair, grid, medit_with_metric, saved, triangle_pair
+from meshes import beyond_repair, grid, medit_with_metric, saved, su2_channel, triangle_pair
 
 OUT = Path("out.vtu")
 
@@ -80,11 +80,57 @@ def test_constraint_options():
     assert smoothed(MIXED, "--regions", "none")[0]["free_nodes"] > smoothed(MIXED)[0]["free_nodes"]
 
 
+def test_pins_add_up():
+    mesh = grid(8)
+    mesh.point_data = {name: np.int32(np.arange(64) == node) for name, node in [("a", 27), ("b", 28), ("fixed", 29)]}
+    source = saved(mesh, Path("in.vtu"))
+
+    def staying(*options):
+        return [node for node in (27, 28, 29) if moves(smoothed(source, *options)[1])[node] == 0]
+
+    assert staying() == [29] and staying("--pin=none") == [] and staying("--pin=a") == [27]
+    assert staying("--pin=a", "--pin=b") == [27, 28] and staying("--pin=b", "--pin=fixed") == [28, 29]
+
+
+def test_a_marker_can_be_pinned():
+    source = su2_channel(Path("in.su2"))
+    assert moves(smoothed(source, "--boundary=slide")[1])[:6].any()
+    said, mesh = smoothed(source, "--boundary=slide", "--pin=per1", "--pin=wall")
+    assert said["pins_from"] == "per1, wall" and not moves(mesh)[:6].any()
+    assert '"wall"' in report("smooth", source, "-o", OUT, "--pin=wal", status=1)["error"]
+
+
+@pytest.mark.parametrize("option", [["--no-data", "-7"], ["--no-data=-7"], ["--no-data", "-.7e1"]])
+def test_no_data_is_not_interpolated(option):
+    mesh = grid(6)
+    mesh.point_data["depth"] = np.where(np.arange(36) % 5 == 0, -7.0, 10.0)
+    source = saved(mesh, Path("in.vtu"))
+
+    def depths(*options):
+        return set(smoothed(source, *options)[1].point_data["depth"].round(9).ravel())
+
+    assert depths(*option) == {-7, 10} < depths()
+
+
 def test_both_of_triangles_files_are_one_input():
     nodes, cells = triangle_pair("in")
     assert len(planish("smooth", cells, nodes, "--out-dir", "d").stdout.splitlines()) == 1
     assert sorted(os.listdir("d")) == ["in.ele", "in.node"]
     assert report("smooth", nodes, cells, "-o", "out.node")["cells"] == report("quality", cells, nodes)["cells"] == 18
+
+
+def test_metric_scale_multiplies_the_lengths_asked_for():
+    mesh = grid(6)
+    mesh.point_data = {"one": np.full(36, 1.0), "three": np.full(36, 3.0)}
+    source = saved(mesh, Path("in.vtu"))
+
+    def mean(*options):
+        return report("quality", source, "--metric", *options)["before"]["mean"]
+
+    assert mean("one", "--metric-scale", 3) == pytest.approx(mean("three", "--metric-scale", 1))
+    assert mean("three", "--metric-scale", "fit") == pytest.approx(mean("one", "--metric-scale", "fit"))
+    assert mean("three", "--metric-scale", "fit") > mean("three", "--metric-scale", 1)
+    assert mean("three") == mean("three", "--metric-scale", "fit")
 
 
 def test_a_metric_file_and_a_native_output(tmp_path):

@@ -4,10 +4,11 @@ import json
 import re
 from pathlib import Path
 
+import meshio
 import numpy as np
 import pytest
 from harness import METRIC, PLATE, ROOT, planish, report
-from meshes import coastal, grid, saved
+from meshes import coastal, grid, saved, su2_channel
 
 
 def warnings(source, *options, status=0):
@@ -47,7 +48,7 @@ def test_a_height_is_refused_by_name_until_it_is_called_a_field():
     mesh.points[:, 2] = mesh.points[:, 0] ** 2
     source = saved(mesh, Path("hill.vtu"))
     code, message = failure(source)
-    assert code == "not_flat" and "Only if z is a height over a map, use --z-as-field" in message
+    assert code == "not_flat" and "only if z is a height over a map, use --z-as-field" in message
     assert "measures the xy projection" in message
     said = report("smooth", source, "-o", "out.vtu", "--z-as-field")
     assert said["after"]["mean"] > said["before"]["mean"]
@@ -59,8 +60,53 @@ def test_coordinates_that_do_not_suit_lonlat(factors, wanted):
     assert code == wanted and "--lonlat" in message
 
 
+def test_the_date_line_is_named_without_lonlat_too():
+    mesh = grid(6)
+    mesh.points[:, 0] = (mesh.points[:, 0] + 357.5) % 360 - 180
+    code, message = failure(coastal(mesh, Path("in.gr3")))
+    assert code == "date_line" and "date line" in message and "--lonlat: " not in message
+
+
 def test_kept_stretching_names_the_other_target():
     assert "--target shape" in warnings(scaled(np.array([50, 1, 1])))["stretching_kept"]
+
+
+def test_a_metric_of_another_scale_is_fitted_unless_a_scale_is_given():
+    mesh = grid(6)
+    mesh.point_data["size"] = np.full(36, 5.0)
+    source = saved(mesh, Path("in.vtu"))
+    assert "--metric-scale 1" in warnings(source, "--metric=size")["metric_fitted"]
+    assert warnings(source, "--metric=size", "--metric-scale=1").keys() == {"metric_mismatch"}
+    for options, code in [([], "metric_fitted"), (["--metric-scale=1"], "metric_mismatch")]:
+        assert [note["code"] for note in report("quality", source, "--metric=size", *options)["diagnostics"]] == [code]
+
+
+def test_tags_that_are_not_taken_for_regions_can_be_named():
+    mesh = grid(6)
+    mesh.cell_data["rock"] = [np.int32(mesh.points[mesh.cells[0].data[:, 0], 0] > 2.5)]
+    source = saved(mesh, Path("in.vtu"))
+    assert "--regions" in warnings(source)["regions_ignored"]
+    assert warnings(source, "--regions=rock") == {}
+
+
+def test_points_that_are_not_merged_are_named_when_measuring_too():
+    mesh = grid(3)
+    cells = mesh.cells[0].data
+    source = saved(meshio.Mesh(mesh.points[cells.ravel()], [("triangle", np.arange(24).reshape(8, 3))]), Path("in.vtu"))
+    assert "merge them first" in warnings(source)["unmerged_points"]
+    assert [note["code"] for note in report("quality", source)["diagnostics"]] == ["unmerged_points"]
+
+
+def test_a_file_beside_the_mesh_matters_only_when_nodes_move():
+    source = coastal(grid(6), Path("fort.14"))
+    Path("fort.13").write_text("bay\n36\n0\n")
+    assert "interpolate" in warnings(source)["companion_file"]
+    assert report("quality", source)["diagnostics"] == []
+
+
+def test_periodic_markers_matter_only_when_nodes_slide():
+    source = su2_channel(Path("in.su2"))
+    assert "periodic_pinned" in warnings(source, "--boundary=slide") and warnings(source) == {}
 
 
 def test_a_repeated_cell_is_to_be_removed():

@@ -101,6 +101,8 @@ def test_a_healthy_layer_is_not_red():
 
     said, picture = plotted(source)
     assert reddest(picture) < 0 and "against its target" in "".join(picture.itertext())
+    thin = picture.findall(".//{*}svg//{*}path[@fill][@stroke]")
+    assert thin and all(path.get("fill") == path.get("stroke") for path in thin)
     bars = [int(title.text) for title in picture.findall(".//*[@class='bar']/{*}title")]
     assert sum(bars[15:20]) == sum(bars[35:]) == said["cells"]
     assert reddest(plotted(source, "--target=shape", "--sweeps=0")[1]) > 100
@@ -147,4 +149,4 @@ def test_a_plot_of_many_cells_stays_small(jitter, status):
     _, picture = plotted(saved(grid(160, jitter), Path("in.vtu")), "--sweeps", 0, status=status)
     assert Path("plot.svg").stat().st_size < 2_000_000
     assert outlines(picture)[0] <= 12000 and outlines(picture)[1] > 0
-    assert picture.findall(".//{*}svg//{*}path[@stroke]"), "no tiles stand for the small cells"
+    assert picture.findall(".//{*}g[@shape-rendering]/{*}path"), "no tiles stand for the small cells"

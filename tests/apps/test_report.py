@@ -6,8 +6,10 @@ import re
 from pathlib import Path
 
 import meshio
+import numpy as np
+import pytest
 from harness import DAMAGED, MIXED, PLATE, planish, report
-from meshes import beyond_repair, grid, saved
+from meshes import beyond_repair, grid, saved, with_fields
 
 OUT = Path("out.vtu")
 
@@ -15,6 +17,27 @@ OUT = Path("out.vtu")
 def table_row(summary, label):
     """min, worst, p1 and mean."""
     return re.search(rf"^  {label} +(\S+) +(\S+) +(\S+) +(\S+) .*\|$", summary, re.MULTILINE).groups()
+
+
+def test_the_solvers_measures_of_a_regular_grid():
+    mesh = grid(5, jitter=0)
+    mesh.points *= 3
+    said = report("quality", saved(mesh, Path("in.vtu")))["before"]
+    assert [said[key] for key in ("min_edge", "max_area_ratio", "max_valence")] == pytest.approx([3, 1, 6])
+    assert said["max_non_orthogonality"] == pytest.approx(np.degrees(np.arctan(0.5)))
+    assert (said["target_worst"], said["target_mean"]) == pytest.approx((said["worst"], said["mean"]))
+
+
+def test_the_summary_has_the_solvers_measures_and_the_changes():
+    said = report("smooth", MIXED, "-o", OUT)
+    before, after, change = said["before"], said["after"], said["change"]
+    assert change["move"] > 0 and change["size"] > 1 and change["layer_height"] is None and change["flips"] == 0
+    assert change["fields"]["temperature"] != 0
+    summary = planish("smooth", MIXED, "-o", OUT).stdout
+    assert f"Shortest edge {before['min_edge']:.3g} -> {after['min_edge']:.3g}," in summary
+    assert f"-> {after['max_non_orthogonality']:.1f}, valence {after['max_valence']}." in summary
+    assert f"Largest move {change['move']:.3g} edge lengths" in summary and f"size x{change['size']:.2f}" in summary
+    assert "integral of" in summary and "wall heights" not in summary and "their target" not in summary
 
 
 def test_a_run_that_is_cut_short_says_so():
@@ -41,6 +64,25 @@ def test_quality_takes_many_files():
     assert lines[1] == f"{damaged}: failed" and f"{said[2]['before']['inverted']} inverted" in lines[2]
     planish("quality", tangled, PLATE, status=3)
     assert os.listdir() == [tangled.name]
+
+
+def test_each_of_many_fields_has_its_change():
+    said = report("smooth", with_fields(Path("in.vtk"), 300), "-o", OUT, "--carry=f1")
+    assert list(said["change"]["fields"]) == [f"f{k}" for k in range(300) if k != 1]
+
+
+def test_every_figure_can_be_required_and_a_limit_that_is_met_exactly_holds():
+    line = "smooth", MIXED, "-o", OUT
+    said = report(*line)
+    figures = said["after"] | {f"change.{key}": value for key, value in said["change"].items()}
+    figures |= {"change.layer_height": 1, "change.fields.NAME": said["change"]["fields"]["temperature"]}
+    listed = report(*line, "--require=best>=1", status=2)["error"].split("one of ")[1].split(", ")
+    assert set(listed) == {k for k, v in figures.items() if isinstance(v, int | float) and not k.endswith("_cell")}
+    limits = {key.replace("NAME", "temperature"): figures[key] for key in listed}
+    exact = [f"--require={key}{sign}{value!r}" for key, value in limits.items() for sign in (">=", "<=")]
+    assert report(*line, *exact)["missed"] == []
+    beyond = [f"--require={key} {sign} {limits[key] + by}" for key in limits for sign, by in ((">=", 1), ("<=", -1))]
+    assert [miss["value"] for miss in report(*line, *beyond, status=4)["missed"]] == [*np.repeat([*limits.values()], 2)]
 
 
 def test_a_miss_is_named_even_when_quiet_and_the_file_is_written():

@@ -23,7 +23,7 @@ from harness import (
     serving,
     wait_until,
 )
-from meshes import beyond_repair, grid, medit_with_metric, saved
+from meshes import beyond_repair, coastal, grid, medit_with_metric, saved, with_fields
 
 MESH = PLATE.read_bytes()
 ENDLESS = "/v1/smooth?sweeps=2000000000&tolerance=0"
@@ -99,6 +99,20 @@ def test_a_miss_is_a_result_that_the_report_names(server):
     assert [miss["require"] for miss in server.ask(f"/v1/quality?{query}", MESH).json["missed"]] == ["min_angle>=61"]
     assert server.ask("/v1/quality?require=mean>=0.5", MESH).json["missed"] == []
     refused(server.ask("/v1/smooth?require=change.fields.depth<=1", MESH), 400, "depth")
+
+
+def test_a_long_report_is_shortened_for_the_header_and_keeps_its_codes_and_a_miss(server):
+    mesh = with_fields(Path("in.vtk"), 300).read_bytes()
+    assert len(server.ask("/v1/smooth?json", mesh).json["change"]["fields"]) == 300
+    for misses in (1, 300):
+        answer = server.ask("/v1/smooth?corner-angle=1" + "&require=min>=2" * misses, mesh)
+        assert len(answer.headers["Planish-Report"]) < 4000 and answer.report["missed"]
+        assert {note["code"] for note in answer.report["diagnostics"]} == {"option_ignored", "other"}
+
+
+def test_a_grid_with_three_counts_is_recognised_without_its_name(server):
+    source = coastal(grid(6), Path("in.gr3"), after_counts=" 0")
+    assert server.ask("/v1/smooth", source.read_bytes()).body == from_the_command(source, name="out.gr3")
 
 
 def test_head_gives_the_health_without_the_body(server):
