@@ -51,10 +51,10 @@ void pin_model_nodes(Mesh& mesh, const Elements& elements, std::span<const std::
 
 void use_gmsh_model(Mesh& mesh, const Elements& elements, const Arrays& arrays) {
   const Candidate* of_cells = find_scalar(arrays.of_cells, "gmsh:geometrical");
-  if (of_cells == nullptr) return;
+  const Candidate* of_nodes = find_array(arrays.of_points, "gmsh:dim_tags");
+  if (of_cells == nullptr || (of_nodes == nullptr && mesh.lines.empty())) return;
   const std::vector<std::int64_t> entities = tags_by_element(*of_cells, elements);
   pin_curve_ends(mesh, elements, entities);
-  const Candidate* of_nodes = find_array(arrays.of_points, "gmsh:dim_tags");
   if (of_nodes != nullptr && of_nodes->components == 2) pin_model_nodes(mesh, elements, tags_of(*of_nodes), entities);
 }
 

@@ -87,11 +87,16 @@ bool divides_regions(const TagList& tags, const TagList& regions) {
   return divides;
 }
 
+/// meshio makes nonsense of Gmsh's bounding entities, under a name that ends so, when it turns sets into an array.
+bool is_bookkeeping(std::string_view name) {
+  return is_ghost_array(name) || name.starts_with("planish_") || name.ends_with("gmsh:bounding_entities");
+}
+
 void warn_of_ignored(Mesh& mesh, const Elements& elements, const Arrays& arrays, const Candidate* spare) {
   std::vector<std::string> names;
   for (const Candidate& array : arrays.of_cells) {
-    const bool known = &array == spare || array.name == mesh.regions_from || array.name.starts_with("planish_");
-    if (known || array.components != 1 || is_ghost_array(array.name) || !holds_whole_numbers(array)) continue;
+    const bool known = &array == spare || array.name == mesh.regions_from || is_bookkeeping(array.name);
+    if (known || array.components != 1 || !holds_whole_numbers(array)) continue;
     if (divides_regions(face_tags(array, elements), mesh.regions)) names.push_back(array.name);
   }
   if (names.empty()) return;

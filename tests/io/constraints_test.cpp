@@ -68,6 +68,7 @@ TEST_CASE("a cell array that could be regions is named, if it is passed over") {
   CHECK(told(with_arrays(scalars("rock int"), {.regions = "none"})).empty());
   CHECK(told(with_arrays(scalars("rock int"), {.regions = "rock"})).empty());
   CHECK(told(with_arrays(scalars("rock int") + scalars("material int"))).empty());
+  CHECK(told(with_arrays(scalars("wall-gmsh:bounding_entities int"))).empty());
   CHECK(told(with_arrays(scalars("number int", "0 1 2 3 4 5 6 7"))).empty());
   CHECK(told(with_arrays(scalars("rock int", "3 3 3 3 3 3 3 3"))).empty());
 }

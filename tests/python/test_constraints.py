@@ -102,6 +102,12 @@ def test_every_way_in_gives_the_commands_result(
             assert_array_equal(result.mesh.point_data[array], expected.point_data[array])
 
 
+def test_a_node_between_su2_markers_does_not_slide() -> None:
+    mesh = meshio.read(CASES / "su2_marker_junction.su2")
+    mesh.points[3, 0] += 0.3  # the two markers of this side are no longer copies
+    assert fixed(planish.smooth(mesh, boundary="slide")) & set(range(7)) == {0, 3, 6}
+
+
 def test_normals_keep_their_length_and_ids_their_values() -> None:
     mesh = pyvista.read(CASES / "roles_tangents.vtu")
     smoothed = planish.smooth(mesh).mesh

@@ -6,7 +6,7 @@ set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 build=$here/../../../build/fuzz
 seconds=${1:-600}
-if [ $# -gt 1 ]; then shift; else set -- vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle; fi
+if [ $# -gt 1 ]; then shift; else set -- vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle freefem; fi
 
 cmake -S "$here" -B "$build" -DCMAKE_CXX_COMPILER=clang++
 cmake --build "$build"
@@ -24,6 +24,7 @@ for format; do
     su2) cp ./*.su2 "$corpus" ;;
     adcirc) cp ./*.14 "$corpus" ;;
     sms_2dm) cp ./*.2dm "$corpus" ;;
+    freefem) cp ../cases/freefem*.msh "$corpus" ;;
     triangle) printf @@ | cat plate.node - plate.ele >"$corpus/plate" ;;
   esac
   "$build/fuzz_$format" -max_total_time="$seconds" -timeout=10 -max_len=6000 -artifact_prefix="$build/$format-" "$corpus"
