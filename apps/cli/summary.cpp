@@ -93,7 +93,7 @@ std::string course(const Outcome& outcome, fmt::format_string<double&> form, dou
   return (outcome.task == Task::smooth ? fmt::format(form, before) + " -> " : "") + fmt::format(form, after);
 }
 
-/// Names the field whose integral changed most, if any did.
+/// Names the field whose integral changed most, if that is enough to show.
 std::string field_change(const Outcome& outcome) {
   const std::vector<double>& fields = outcome.report.change.fields;
   std::size_t most = 0;
@@ -103,8 +103,9 @@ std::string field_change(const Outcome& outcome) {
     most = i;
     largest = std::abs(fields[i]);
   }
-  if (largest == 0) return "";
-  return fmt::format(", integral of {} {:+.2g}%", source(outcome.field_names[most]), 100 * fields[most]);
+  constexpr double least_shown = 1e-5;  // the last digit of the percentage
+  if (largest < least_shown) return "";
+  return fmt::format(", integral of {} {:+.3f}%", source(outcome.field_names[most]), 100 * fields[most]);
 }
 
 std::string lowest_cell(const Quality& quality) {
@@ -167,7 +168,7 @@ std::string solver_measures(const Outcome& outcome) {
   const Quality& before = outcome.report.before;
   const Quality& after = outcome.report.after;
   return fmt::format("Shortest edge {}, area ratio {}, non-orthogonality {}, valence {}.",
-                     course(outcome, "{:.3g}", before.min_edge, after.min_edge),
+                     course(outcome, "{:.4g}", before.min_edge, after.min_edge),
                      course(outcome, "{:.3g}", before.max_area_ratio, after.max_area_ratio),
                      course(outcome, "{:.1f}", before.max_non_orthogonality, after.max_non_orthogonality),
                      after.max_valence);

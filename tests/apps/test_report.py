@@ -34,10 +34,18 @@ def test_the_summary_has_the_solvers_measures_and_the_changes():
     assert change["move"] > 0 and change["size"] > 1 and change["layer_height"] is None and change["flips"] == 0
     assert change["fields"]["temperature"] != 0
     summary = planish("smooth", MIXED, "-o", OUT).stdout
-    assert f"Shortest edge {before['min_edge']:.3g} -> {after['min_edge']:.3g}," in summary
+    assert f"Shortest edge {before['min_edge']:.4g} -> {after['min_edge']:.4g}," in summary
     assert f"-> {after['max_non_orthogonality']:.1f}, valence {after['max_valence']}." in summary
     assert f"Largest move {change['move']:.3g} edge lengths" in summary and f"size x{change['size']:.2f}" in summary
-    assert "integral of" in summary and "wall heights" not in summary and "their target" not in summary
+    assert "wall heights" not in summary and "their target" not in summary
+
+
+def test_the_summary_names_the_field_whose_integral_changed_most():
+    mesh = grid(3)
+    mesh.point_data = {"flat": np.ones(9), "peak": np.eye(9)[4], "slope": mesh.points[:, 0]}
+    line = "smooth", saved(mesh, Path("in.vtu")), "-o", OUT
+    assert f"integral of 'peak' {report(*line)['change']['fields']['peak']:+.3%}." in planish(*line).stdout
+    assert "integral" not in planish(*line, "--carry=peak").stdout
 
 
 def test_a_run_that_is_cut_short_says_so():
