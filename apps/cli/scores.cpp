@@ -7,8 +7,10 @@
 namespace planish::app {
 namespace {
 
-/// Measuring reports no target, so there the qualities themselves tell.
+/// A lost layer leaves a target that is taken from the damage, and would score it well. Measuring reports no target,
+/// so there the qualities themselves tell.
 bool keeps_stretching(const Mesh& mesh, const Outcome& outcome) {
+  if (std::ranges::count(outcome.diagnostics, Code::layer_lost, &Diagnostic::code) > 0) return false;
   if (outcome.task == Task::smooth) return outcome.report.target == Target::input;
   constexpr double unseen = 1e-4;  // under the last digit that is shown
   const auto alike = [](double a, double b) { return std::abs(a - b) < unseen; };

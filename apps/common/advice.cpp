@@ -69,8 +69,8 @@ std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const
 }
 
 std::string_view untangling_advice(const Report& report) {
-  return report.stop == Stop::sweep_limit ? "more --sweeps may untangle them"
-                                          : "fixed nodes may leave them no room: look at the boundary and pins there";
+  return report.stop == Stop::sweep_limit ? "more --sweeps may help"
+                                          : "fixed nodes may leave no room: look at the boundary and pins there";
 }
 
 Code code_of(const std::exception& error) {
