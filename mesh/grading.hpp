@@ -94,4 +94,17 @@ double size_change_factor(Exec& exec, const Topology<Exec>& topology, const doub
   return exponential(quantile(exec, size, count, quality_histogram(exec, size, count), size_change_share));
 }
 
+/// The same as comparing size_change_factor with `factor`, without the cost of a quantile.
+template <class Exec>
+bool sizes_within(Exec& exec, const Topology<Exec>& topology, const double* change, double factor) {
+  const double limit = logarithm(factor);
+  const Fans fans = topology.fans();
+  const auto beyond = count_where(exec, "changed sizes", topology.node_count,
+                                  [=] PLANISH_HD(Index node) { return magnitude(change[node]) > limit; });
+  if (beyond == 0) return true;
+  const auto used = count_where(exec, "nodes in cells", topology.node_count,
+                                [=] PLANISH_HD(Index node) { return fans.size(node) > 0; });
+  return static_cast<double>(beyond) <= (1 - size_change_share) * static_cast<double>(used - 1);
+}
+
 }  // namespace planish::detail

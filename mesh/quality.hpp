@@ -84,23 +84,19 @@ struct Outline {
 /// A cell that has shrunk to a point is flat.
 PLANISH_INLINE double value(const Ratio<double>& q) { return q.bottom > 0 ? q.top / q.bottom : 0.0; }
 
-/// The mean ratio as seen from a metric of determinant 1.
-template <class Metric>
-PLANISH_INLINE double mean_ratio_in(const Outline& cell, const Metric& m) {
+PLANISH_INLINE double quality_of(const Outline& cell) {
   const Point* e = cell.edge;
   if (cell.size == 3) {
-    return value(triangle_mean_ratio(cross(e[0], e[1]), length2(m, e[0]), length2(m, e[1]), length2(m, e[2])).ratio());
+    return value(triangle_mean_ratio(cross(e[0], e[1]), dot(e[0], e[0]), dot(e[1], e[1]), dot(e[2], e[2])).ratio());
   }
   double least = infinity;
   PLANISH_UNROLL
   for (int k = 0; k < 4; ++k) {
     const Point& in = cell.before(k);
-    least = lesser(least, value(corner_mean_ratio(cross(in, e[k]), length2(m, in), length2(m, e[k])).ratio()));
+    least = lesser(least, value(corner_mean_ratio(cross(in, e[k]), dot(in, in), dot(e[k], e[k])).ratio()));
   }
   return least;
 }
-
-PLANISH_INLINE double quality_of(const Outline& cell) { return mean_ratio_in(cell, Euclid{}); }
 
 PLANISH_INLINE double quality_of(const Outline& cell, const Tensor& m) {
   const Point* e = cell.edge;

@@ -39,8 +39,7 @@ struct Extremes {
   Survey survey;
   double min = infinity;
   Index min_cell = last_index;
-  double least_angle = 4;
-  double greatest_angle = 0;
+  Angles angles;
 
   PLANISH_INLINE void lower(double q, Index cell) {
     if (q > min || (q == min && cell > min_cell)) return;
@@ -55,15 +54,13 @@ struct Extremes {
       const double sine = density * cross(cell.before(k), cell.edge[k]);
       const double key =
           angle_key(cell.size == 3 ? magnitude(sine) : sine, -dot(cell.before(k), metric * cell.edge[k]));
-      least_angle = lesser(least_angle, key);
-      greatest_angle = greater(greatest_angle, key);
+      angles.merge({cell.size == 3 ? key : 4, cell.size == 3 ? 4 : key, key});
     }
   }
   PLANISH_INLINE void merge(const Extremes& other) {
     survey.merge(other.survey);
     lower(other.min, other.min_cell);
-    least_angle = lesser(least_angle, other.least_angle);
-    greatest_angle = greater(greatest_angle, other.greatest_angle);
+    angles.merge(other.angles);
   }
 };
 
@@ -72,7 +69,7 @@ template <class Exec>
 Extremes find_extremes(Exec& exec, const CellQuality& measure, double* quality) {
   return exec.reduce("measure cells", measure.cells.count, Extremes{}, [=] PLANISH_HD(Index cell, Extremes & found) {
     const double q = quality[cell] = measure(cell);
-    found.survey.add(q, measure.cells.is_movable(cell));
+    found.survey.add(q, measure.cells.is_movable(cell), measure.cells.is_triangle(cell));
     found.lower(q, cell);
     const Outline outline = measure.cells.outline(cell, measure.points);
     if (measure.metric == nullptr) return found.add_angles(outline, Euclid{}, 1);

@@ -35,13 +35,13 @@ Buffer<Exec, double> assess(Workspace<Exec>& workspace, const Topology<Exec>& to
   figures.max_non_orthogonality = degrees_of(solver.max_skew);
   figures.max_valence = greatest_valence(exec, topology);
 
-  const TargetQuality measure{reported, workspace.target.cells};
+  const TargetQuality measure{reported, workspace.target};
   auto values = exec.template allocate<double>(reported.cells.count);
   double* quality = values.data();
   const auto found =
       exec.reduce("target quality", values.size(), TargetSurvey{}, [=] PLANISH_HD(Index cell, TargetSurvey & partial) {
         const double q = quality[cell] = measure(cell);
-        partial.survey.add(q, measure.reported.cells.is_movable(cell));
+        partial.survey.add(q, measure.reported.cells.is_movable(cell), measure.reported.cells.is_triangle(cell));
         partial.lowest.add(q, cell);
       });
   figures.target_worst = found.survey.worst;

@@ -25,7 +25,7 @@ template <class Exec>
 double layer_height_change(Workspace<Exec>& workspace, const Point* before) {
   const Target target = workspace.report.target;
   if (target == Target::shape || target == Target::metric) return 0;
-  const TargetQuality measure{workspace.mesh.quality(), workspace.target.cells};
+  const TargetQuality measure{workspace.mesh.quality(), workspace.target};
   const CellTable cells = measure.reported.cells;
   const Point* after = measure.reported.points;
   const Index* twins = twin_sides(workspace.exec, *workspace.mesh.topology);
@@ -50,10 +50,8 @@ void measure_change(Workspace<Exec>& workspace, Change& change) {
   Exec& exec = workspace.exec;
   const WorkingView mesh = workspace.mesh.view();
   const Topology<Exec>& topology = *workspace.mesh.topology;
-  const auto origins = exec.template allocate<Point>(topology.node_count);
-  const Point* input = workspace.input.points();
-  Point* before = origins.data();
-  exec.for_each("origins", origins.size(), [=] PLANISH_HD(Index node) { before[node] = input[mesh.input_node(node)]; });
+  const auto reordered = workspace.mesh.reordered(exec, workspace.input.points());
+  const Point* before = reordered.size() > 0 ? reordered.data() : workspace.input.points();
 
   change.move = largest_move(workspace);
   change.size = size_change_factor(exec, topology, log_size_changes(exec, topology, before, mesh.points).data());

@@ -20,22 +20,44 @@ enum class Wake {
   also_below,  ///< the same nodes; the others stay as they are
 };
 
+/// The nodes that may move.
+enum class Focus {
+  all,
+  nothing,
+  moved,  ///< those that are no longer where the input has them
+};
+
+struct SizeLimit {
+  double factor;  ///< on the input's size, at all but a few nodes
+  double aim;     ///< the factor beyond which pressure builds up
+  double gain;
+};
+
 /// A loaded mesh. Its members may be called in any order.
 class Engine {
  public:
   virtual ~Engine() = default;
 
+  [[nodiscard]] virtual MeshCounts counts() const = 0;
+  /// Qualities are against each cell's own target, here and below.
   virtual Survey survey() = 0;
   /// The quality below which this share of the cells lie, counting those with no free node as ideal.
   virtual double quality_at(double share) = 0;
 
   virtual void wake(Wake which, double level) = 0;
+  virtual void focus(Focus which) = 0;
+  /// Adds the nodes of the cells under `level`, and so many rings round them. Returns how many such cells have a free
+  /// node.
+  virtual Index widen_focus(double level, int rings) = 0;
   virtual void sweep(const Pass& pass, int sweeps) = 0;
 
-  /// Remembers the positions, or goes back to them; at first they are the input's. Nothing else goes back, so this is
-  /// for sweeps that leave the target and the placements as they are, as untangling does.
+  /// Remembers the positions, or goes back to them; at first they are the input's. A metric does not go back with them.
   virtual void checkpoint() = 0;
   virtual void roll_back() = 0;
+
+  /// Returns false if the local cell size is within the limit. If not, raises the pressure against its change, which
+  /// later sweeps feel, and wakes the nodes under pressure.
+  virtual bool press_sizes(const SizeLimit& limit) = 0;
 
   virtual void tell_target(TargetEvent event) = 0;
 

@@ -2,19 +2,23 @@
 #pragma once
 
 #include "smoothing/engine.hpp"
+#include "smoothing/focus.hpp"
+#include "smoothing/size_pressure.hpp"
 #include "smoothing/sweep.hpp"
 #include "smoothing/targets/table.hpp"
+#include "smoothing/targets/target_quality.hpp"
 #include "smoothing/workspace.hpp"
 
 namespace planish::detail {
 
 /// With `movable_only`, cells that have no free node count as ideal.
 template <class Exec>
-Buffer<Exec, double> cell_qualities(Exec& exec, const CellQuality& measure, bool movable_only) {
-  auto values = exec.template allocate<double>(measure.cells.count);
+Buffer<Exec, double> cell_qualities(Exec& exec, const TargetQuality& measure, bool movable_only) {
+  const CellTable cells = measure.reported.cells;
+  auto values = exec.template allocate<double>(cells.count);
   double* quality = values.data();
-  exec.for_each("cell quality", measure.cells.count, [=] PLANISH_HD(Index cell) {
-    quality[cell] = movable_only && !measure.cells.is_movable(cell) ? 1.0 : measure(cell);
+  exec.for_each("cell quality", cells.count, [=] PLANISH_HD(Index cell) {
+    quality[cell] = movable_only && !cells.is_movable(cell) ? 1.0 : measure(cell);
   });
   return values;
 }
@@ -22,29 +26,30 @@ Buffer<Exec, double> cell_qualities(Exec& exec, const CellQuality& measure, bool
 template <class Exec>
 class EngineOn final : public Engine {
  public:
-  EngineOn(Workspace<Exec>& workspace, Target target, const Placements& placements)
-      : workspace_(workspace), exec_(workspace.exec), mesh_(workspace.mesh), target_(target), placements_(placements) {}
+  EngineOn(Workspace<Exec>& workspace, const Placements& placements)
+      : workspace_(workspace), exec_(workspace.exec), mesh_(workspace.mesh), placements_(placements) {}
 
-  [[nodiscard]] MeshCounts counts() const {
+  [[nodiscard]] MeshCounts counts() const override {
     const Topology<Exec>& topology = *mesh_.topology;
-    const bool simple = topology.links_per_slot == 1 && !placements_.any_active() && mesh_.held.size() == 0;
+    const bool simple =
+        topology.links_per_slot == 1 && !placements_.any_active() && mesh_.held.size() == 0 && mesh_.pulls.size() == 0;
     return {topology.cells().count, topology.free_nodes(), topology.colors(),
             simple ? NodeKind::simple : NodeKind::general};
   }
 
   Survey survey() override {
-    const CellQuality measure = mesh_.quality();
+    const TargetQuality measure = quality();
+    const CellTable cells = measure.reported.cells;
     const Index free_nodes = counts().free_nodes;
     const std::uint8_t* awake = mesh_.awake.data();
-    return exec_.reduce("survey", greater(measure.cells.count, free_nodes), Survey{},
-                        [=] PLANISH_HD(Index i, Survey & found) {
-                          if (i < measure.cells.count) found.add(measure(i), measure.cells.is_movable(i));
-                          if (i < free_nodes) found.awake += awake[i];
-                        });
+    return exec_.reduce("survey", greater(cells.count, free_nodes), Survey{}, [=] PLANISH_HD(Index i, Survey & found) {
+      if (i < cells.count) found.add(measure(i), cells.is_movable(i), cells.is_triangle(i));
+      if (i < free_nodes) found.awake += awake[i];
+    });
   }
 
   double quality_at(double share) override {
-    const auto values = cell_qualities(exec_, mesh_.quality(), true);
+    const auto values = cell_qualities(exec_, quality(), true);
     const Index count = counts().cells;
     return quantile(exec_, values.data(), count, quality_histogram(exec_, values.data(), count), share);
   }
@@ -53,12 +58,16 @@ class EngineOn final : public Engine {
     std::uint8_t* awake = mesh_.awake.data();
     if (which != Wake::also_below) exec_.fill_bytes(awake, counts().free_nodes, which == Wake::all ? 1 : 0);
     if (which == Wake::all) return;
-    const CellQuality measure = mesh_.quality();
-    exec_.for_each("wake cells", measure.cells.count, [=] PLANISH_HD(Index cell) {
+    const TargetQuality measure = quality();
+    const CellTable cells = measure.reported.cells;
+    exec_.for_each("wake cells", cells.count, [=] PLANISH_HD(Index cell) {
       if (measure(cell) > level) return;
-      for (int k = 0; k < measure.cells.size(cell); ++k) atomic_store(awake + measure.cells[cell][k], 1);
+      for (int k = 0; k < cells.size(cell); ++k) atomic_store(awake + cells[cell][k], 1);
     });
   }
+
+  void focus(Focus which) override { set_focus(workspace_, which); }
+  Index widen_focus(double level, int rings) override { return add_to_focus(workspace_, quality(), level, rings); }
 
   void sweep(const Pass& pass, int sweeps) override {
     const Scene scene{mesh_.view(), workspace_.input.view(), workspace_.target, placements_};
@@ -66,7 +75,10 @@ class EngineOn final : public Engine {
                workspace_.tuning.exchange);
   }
 
-  void checkpoint() override { mesh_.checkpoint = copy_of(exec_, mesh_.points); }
+  void checkpoint() override {
+    mesh_.checkpoint = copy_of(exec_, mesh_.points);
+    placements_.checkpoint(exec_);
+  }
 
   void roll_back() override {
     const WorkingView view = mesh_.view();
@@ -75,9 +87,12 @@ class EngineOn final : public Engine {
     exec_.for_each("roll back", mesh_.points.size(), [=] PLANISH_HD(Index node) {
       view.points[node] = saved != nullptr ? saved[node] : input[view.input_node(node)];
     });
+    placements_.roll_back(exec_);
   }
 
-  void tell_target(TargetEvent event) override { tell_source(target_, event, workspace_); }
+  bool press_sizes(const SizeLimit& limit) override { return detail::press_sizes(workspace_, limit); }
+
+  void tell_target(TargetEvent event) override { tell_source(event, workspace_); }
 
   MeshCounts reconnect(const Integers& connectivity) override {
     MeshView caller = workspace_.caller;
@@ -91,10 +106,11 @@ class EngineOn final : public Engine {
   }
 
  private:
+  [[nodiscard]] TargetQuality quality() const { return {mesh_.quality(), workspace_.target}; }
+
   Workspace<Exec>& workspace_;
   Exec& exec_;
   WorkingMesh<Exec>& mesh_;
-  Target target_;
   Placements placements_;
 };
 

@@ -9,8 +9,8 @@
 namespace planish {
 namespace {
 
-static_assert(std::tuple_size_v<detail::TargetSources> + 1 == detail::words_of<Target>.size(),
-              "every target but auto needs a word, and a row in targets/table.hpp");
+static_assert(std::tuple_size_v<detail::TargetSources> == detail::words_of<Target>.size(),
+              "every target needs a word, and a row in targets/table.hpp");
 
 using detail::Word;
 

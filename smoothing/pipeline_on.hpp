@@ -13,14 +13,8 @@
 #include "smoothing/results.hpp"
 #include "smoothing/stopwatch.hpp"
 #include "smoothing/summary.hpp"
-#include "smoothing/targets/choice.hpp"
 
 namespace planish::detail {
-
-/// Every move keeps this promise by itself; this is the check that it was kept.
-inline bool harmed(const Quality& before, const Quality& after) {
-  return after.inverted > before.inverted || (before.inverted == 0 && after.worst < before.worst);
-}
 
 template <class Exec>
 class PipelineOn final : public Pipeline {
@@ -52,8 +46,7 @@ class PipelineOn final : public Pipeline {
     const bool tangled = before.survey.inverted > 0;
     report.before = before.quality;
     if (tangled && caller_.metric != nullptr) warn_of_layers("the metric comes");
-    run(schedule, before.survey);
-    const Summary<Exec> after = verified_result();
+    const Summary<Exec> after = verified_result(run(schedule, before));
     report.after = after.quality;
     const Assessment<Exec> assessment = assess_result(workspace_);
     if (tangled && report.sweeps > 0 && !caller_.fields.empty()) warn_of_layers("fields come");
@@ -70,6 +63,7 @@ class PipelineOn final : public Pipeline {
     [[maybe_unused]] const typename Exec::Call call(exec_);
     load();
     Summary<Exec> summary = summarize(workspace_, caller_.quality != nullptr);
+    estimate_for_assessment();
     deliver(exec_, assess_input(workspace_, summary.quality), caller_.target_quality);
     deliver(exec_, summary.cell_qualities, caller_.quality);
     exec_.finish();
@@ -91,6 +85,7 @@ class PipelineOn final : public Pipeline {
   void load() {
     // The last call's arrays go first, to keep the peak of memory low.
     workspace_.arena.clear();
+    workspace_.traits = traits_of(asked_target());
     workspace_.target = {};
     workspace_.mesh = {};
     workspace_.input = {};
@@ -98,32 +93,41 @@ class PipelineOn final : public Pipeline {
     workspace_.mesh = {exec_, workspace_.input};
     if (unmerged_) warn(workspace_.report, unmerged_->code, unmerged_->message);
     placements_ = Placements::prepare(workspace_);
-    tell_source(asked_target(), TargetEvent::loaded, workspace_);
+    tell_source(TargetEvent::loaded, workspace_);
     exec_.finish();
   }
 
-  void run(const Schedule& schedule, const Survey& input) {
+  /// The target of a mesh that is only measured.
+  void estimate_for_assessment() {
+    if (!options_.assess) return;
+    tell_source(TargetEvent::measured, workspace_);
+    tell_source(TargetEvent::settled, workspace_);
+  }
+
+  Promises run(const Schedule& schedule, const Summary<Exec>& input) {
     Report& report = workspace_.report;
     report.target = asked_target();
-    if (report.target == Target::automatic) {
-      report.target = choose_target(workspace_);
-      tell_source(report.target, TargetEvent::loaded, workspace_);
-    }
-    EngineOn<Exec> engine(workspace_, report.target, placements_);
-    Run state(engine, options_, traits_of(report.target), engine.counts(), input,
+    tell_source(TargetEvent::measured, workspace_);
+    const TargetTraits& traits = workspace_.traits;
+    EngineOn<Exec> engine(workspace_, placements_);
+    const Promises promises(options_, traits, report.target, input.survey, input.angles, engine.counts().cells);
+    Run state(engine, options_, traits, input.survey, promises,
               [this](double* points, double* quality) { snapshot(points, quality); });
     schedule(state);
     state.fill_in(report);
+    tell_source(TargetEvent::smoothed, workspace_);
+    return promises;
   }
 
   /// Measures the points that the caller will get, and goes back to the input if they are worse.
-  Summary<Exec> verified_result() {
+  Summary<Exec> verified_result(const Promises& promises) {
     round_to_output(workspace_);
     Summary<Exec> after = summarize(workspace_, caller_.quality != nullptr);
-    if (!harmed(workspace_.report.before, after.quality)) return after;
+    if (promises.kept_by(after.quality, after.angles)) return after;
     warn(workspace_.report, Code::left_unchanged,
-         "rounding would have lowered the worst cell, so the mesh is left as it came");
+         "rounding would have broken a guarantee, so the mesh is left as it came");
     load();
+    estimate_for_assessment();
     return summarize(workspace_, caller_.quality != nullptr);
   }
 
@@ -132,7 +136,7 @@ class PipelineOn final : public Pipeline {
       write_points(workspace_, PlanePoints<Exec>(workspace_).data(),
                    exec_.borrow(points, caller_.node_count, caller_.dimension, point_stride(caller_)));
     }
-    if (quality != nullptr) deliver(exec_, cell_qualities(exec_, workspace_.mesh.quality(), false), quality);
+    if (quality != nullptr) deliver(exec_, cell_qualities(exec_, {workspace_.mesh.quality()}, false), quality);
     exec_.finish();
   }
 

@@ -13,6 +13,7 @@ template <class Exec>
 struct Summary {
   Quality quality;
   Survey survey;
+  Angles angles;
   Buffer<Exec, double> cell_qualities;  ///< empty unless they were asked for
 };
 
@@ -48,15 +49,15 @@ Summary<Exec> summarize(Workspace<Exec>& workspace, bool keep_cell_qualities) {
   auto values = exec.template allocate<double>(count);
   const Extremes found = find_extremes(exec, measure, values.data());
   const auto bins = quality_histogram(exec, values.data(), count);
-  Summary<Exec> summary{{}, found.survey, {}};
+  Summary<Exec> summary{{}, found.survey, found.angles, {}};
   Quality& q = summary.quality;
   q.min = found.min;
   q.worst = found.survey.worst;
   q.p1 = std::max(q.min, quantile(exec, values.data(), count, bins, 0.01));
   q.mean = found.survey.total.value() / count;
   q.inverted = found.survey.inverted;
-  q.min_angle = degrees_of(found.least_angle);
-  q.max_angle = degrees_of(found.greatest_angle);
+  q.min_angle = degrees_of(std::min(found.angles.triangles, found.angles.quads));
+  q.max_angle = degrees_of(found.angles.greatest);
   for (int bin = 0; bin < quality_bins; ++bin) q.histogram[bin * q.histogram.size() / quality_bins] += bins[bin];
   q.min_cell = id_of(workspace.caller.cell_ids, found.min_cell);
   q.min_location =

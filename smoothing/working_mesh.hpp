@@ -29,6 +29,8 @@ struct WorkingMesh {
   Buffer<Exec, Point> points;
   Buffer<Exec, Point> checkpoint;  ///< positions to go back to
   Buffer<Exec, std::uint8_t> awake, held;
+  Buffer<Exec, double> pressures;  ///< against the change of size
+  Buffer<Exec, Point> pulls;
   Buffer<Exec, Tensor> metric;
   Buffer<Exec, Index> containing_triangles;  ///< of the free nodes
 
@@ -44,6 +46,7 @@ struct WorkingMesh {
     return {.points = points.data(),
             .awake = awake.data(),
             .held = held.data(),
+            .pulls = pulls.data(),
             .metric = metric.data(),
             .containing_triangles = containing_triangles.data(),
             .cells = topology->cells(),
@@ -54,6 +57,15 @@ struct WorkingMesh {
   }
   [[nodiscard]] CellQuality quality() const { return {topology->cells(), points.data(), metric.data()}; }
 
+  /// The input's points in this mesh's numbering; empty until `rebuild` makes that differ from the input's.
+  [[nodiscard]] Buffer<Exec, Point> reordered(Exec& exec, const Point* input) const {
+    auto result = exec.template allocate<Point>(input_nodes.size());
+    Point* to = result.data();
+    const Index* from = input_nodes.data();
+    exec.for_each("origins", result.size(), [=] PLANISH_HD(Index node) { to[node] = input[from[node]]; });
+    return result;
+  }
+
   /// Takes other cells, as for reconnect_topology, and finds fans and colours for them. Nodes get new numbers, free
   /// ones still first, and keep all else.
   void rebuild(Exec& exec, const MeshView& caller, Cells<Exec> cells, int color_splits) {
@@ -61,7 +73,7 @@ struct WorkingMesh {
     auto old = color_and_group(exec, next, color_splits);
     topology = std::make_shared<Topology<Exec>>(std::move(next));
     const auto follow = [&](auto&... arrays) { ((arrays = permuted(exec, arrays, old.data())), ...); };
-    follow(input_nodes, points, checkpoint, awake, held, metric, containing_triangles);
+    follow(input_nodes, points, checkpoint, awake, held, pressures, pulls, metric, containing_triangles);
     if (input_nodes.size() == 0) input_nodes = std::move(old);
   }
 };

@@ -11,11 +11,16 @@ struct InputNodes {
   PLANISH_INLINE Index operator()(Index node) const { return table != nullptr ? table[node] : node; }
 };
 
+/// Why a free node stays for now.
+inline constexpr std::uint8_t held_by_target = 1;
+inline constexpr std::uint8_t out_of_focus = 2;
+
 /// Arrays are indexed by node, and null when they are not in use.
 struct WorkingView {
   Point* points = nullptr;
   std::uint8_t* awake = nullptr;          ///< set while a node or a neighbour of it is still moving
   const std::uint8_t* held = nullptr;     ///< free nodes that stay for now
+  const Point* pulls = nullptr;           ///< a force on the node, besides that of its cells
   Tensor* metric = nullptr;               ///< the input's, interpolated at `points`
   Index* containing_triangles = nullptr;  ///< an input triangle that holds the node, or is near it
 
@@ -27,6 +32,16 @@ struct WorkingView {
 
   [[nodiscard]] PLANISH_INLINE bool slides(Index node) const {
     return boundary_neighbours != nullptr && roles[node] == Role::sliding;
+  }
+  /// Whether a node is not at its point among these, which are numbered as the input's.
+  [[nodiscard]] PLANISH_INLINE bool has_left(Index node, const Point* origins) const {
+    return !same(points[node], origins[input_node(node)]);
+  }
+  /// Whether a node of the cell is fixed, or slides.
+  [[nodiscard]] PLANISH_INLINE bool touches_boundary(Index cell) const {
+    bool found = false;
+    for (int k = 0; k < cells.size(cell); ++k) found = found || roles[cells[cell][k]] != Role::free;
+    return found;
   }
 };
 

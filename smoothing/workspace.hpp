@@ -24,6 +24,7 @@ struct Workspace {
   // These start afresh with each call.
   InputMesh<Exec> input;
   WorkingMesh<Exec> mesh;
+  TargetTraits traits{};
   TargetData target;
   Arena arena;  ///< owns the arrays of the target and the placements
   Report report;

@@ -52,7 +52,7 @@ Row time_sweep(Subject& subject, const std::string& name, Options options, const
   detail::Survey after;
   const auto three_sweeps = [&](detail::Run& run) {
     run.look();  // as before any round, which decides what is in the cache
-    run.guard_worst();
+    run.settle();
     detail::Pass pass = run.pass();
     pass.relaxation = detail::RoundPlan(0, sweeps).relaxation;
     const detail::Stopwatch watch;

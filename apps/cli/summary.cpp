@@ -124,15 +124,15 @@ std::string summary(const Outcome& outcome, const Scores& scores) {
                   smoothed ? fmt::format(" ({} free)", grouped(report.free_nodes)) : "", counted(report.cells, "cell"),
                   source(outcome.regions_from), source(outcome.pins_from));
   if (smoothed) text += effort(outcome) + times(outcome);
-  text += "\n" + table(outcome, scores) + "\n";
+  text += fmt::format("\n{}\n", table(outcome, scores));
   if (scores.against_target) {
     text +=
         fmt::format("  Stretched cells are judged against their target. By shape alone: worst {:.3f}, mean {:.3f}.\n",
                     report.after.worst, report.after.mean);
   }
-  text += "  " + solver_measures(outcome) + "\n";
-  if (smoothed) text += "  " + changes(outcome) + "\n";
-  return text + "  " + lowest_cell(scores.after) + "\n";
+  text += fmt::format("  {}\n", solver_measures(outcome));
+  if (smoothed) text += fmt::format("  {}\n", changes(outcome));
+  return text + fmt::format("  {}\n", lowest_cell(scores.after));
 }
 
 std::string summary(const Hardware& hardware) {

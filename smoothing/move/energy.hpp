@@ -34,8 +34,6 @@ class PatchScore {
   R worst = R(0.0);     ///< the greatest 1 / q; infinite if a cell is inverted
   R affected = R(0.0);  ///< the same in the reported measure, without the corners that the node cannot change
 
-  R shape_sum = R(0.0);  ///< only under Objective::cell_target: the sum of 1 / q in the shape measure
-
   /// With no lifting.
   PLANISH_INLINE PatchScore() : PatchScore(Lift{}, R(0.0)) {}
   /// `level` is the node's own, and counts only if `lift` is on.
@@ -44,6 +42,7 @@ class PatchScore {
         lifts_(lift.on),
         squarings_(lift.squarings),
         cutoff_(lift.cutoff),
+        quad_level_(lift.quad_level),
         level_(level) {}
 
   PLANISH_INLINE void add(const Mask& live, const Term<R>& term) {
@@ -63,7 +62,7 @@ class PatchScore {
     if (!lifts_) return add(live, u);
     const R q = inverse(u.value);
     const Scalars a = tempered(u.value, q);
-    const Scalars b = lifted(u.value, q);
+    const Scalars b = lifted(level_, u.value, q);
     add(live, u.through(a.value + b.value, a.first + b.first, b.second));
   }
 
@@ -80,7 +79,7 @@ class PatchScore {
       const R z6 = z2 * z2 * z2;
       sum = sum + corner.through(z6 * z2, z6 * z, R(7.0) * z6 * unit);  // derivatives lack a factor 8 / top
       if (!lifts_) continue;
-      const Scalars f = lifted(corner.value, inverse(corner.value));
+      const Scalars f = lifted(lesser(level_, R(quad_level_)), corner.value, inverse(corner.value));
       add(live, corner.through(f.value, f.first, f.second));
     }
     const R norm = root(root(root(sum.value)));
@@ -106,8 +105,8 @@ class PatchScore {
     return {mad(R(kept), u, mad(R(-given), q, R(2 * given))), mad(R(given) * q, q, R(kept)), R(0.0)};
   }
 
-  [[nodiscard]] PLANISH_INLINE Scalars lifted(const R& u, const R& q) const {
-    R power = greater(level_ * u, R(cutoff_));
+  [[nodiscard]] PLANISH_INLINE Scalars lifted(const R& level, const R& u, const R& q) const {
+    R power = greater(level * u, R(cutoff_));
     PLANISH_UNROLL
     for (int i = 0; i < Lift::most_squarings; i += 2) {
       if (i == 0 || i < squarings_) power = (power * power) * (power * power);
@@ -122,6 +121,7 @@ class PatchScore {
   bool lifts_;
   int squarings_;
   float cutoff_;
+  float quad_level_;
   R level_;
 };
 

@@ -5,6 +5,7 @@
 // is written during it.
 #pragma once
 
+#include "smoothing/move/guards.hpp"
 #include "smoothing/move/patch.hpp"
 #include "smoothing/move/variants.hpp"
 
@@ -56,7 +57,7 @@ PLANISH_INLINE MaskOf<R> search(const P& patch, const O& objective, Step& step, 
                                 MaskOf<R> open) {
   using Mask = MaskOf<R>;
   const R limit = objective.safe_limit(start);
-  R best = Step::cost(start);
+  R best = step.cost(start, {R(0.0), R(0.0)});
   Mask moved(false);
   Landing<P, typename O::Sample> landing(patch);
   for (int attempt = 0; attempt < step.attempts() && any(open); ++attempt) {
@@ -69,9 +70,9 @@ PLANISH_INLINE MaskOf<R> search(const P& patch, const O& objective, Step& step, 
     Trial<R> trial = objective.template at_rest<false>();
     landing.complete(trial);
     const PatchScore<R> score = evaluate<false>(objective, trial, step.empty_score());
-    const R cost = Step::cost(score);
-    const Mask safe = both(score.affected < limit, objective.allows(start, score));
-    const Mask taken = both(both(open, Step::better(cost, best)), safe);
+    const R cost = step.cost(score, trial.at);
+    Mask taken = both(both(open, Step::better(cost, best)), score.affected < limit);
+    if constexpr (P::guarded) taken = within_guards(patch, objective.pass.guards, trial.at, score.affected, taken);
     Lanes<R>::each(taken, [&](int l) { landing.commit(l); });
 
     moved = either(moved, both(taken, step.matters(trial.at, cost, best)));
@@ -104,10 +105,11 @@ PLANISH_INLINE void move_lanes(const Scene& scene, const Pass& pass, const Index
   using P = Patch<R, V, Kept>;
   const P patch(scene, nodes, scratch, pitch);
   ObjectiveOf<V::objective, P> objective(patch, pass);
-  StepOf<V::method, P> step(patch, pass);
+  typename V::template Step<P> step(patch, pass);
 
   MaskOf<R> open(true);
-  if (const std::uint8_t* held = scene.mesh.held; !V::simple && held != nullptr) {
+  if (const std::uint8_t* held = scene.mesh.held;
+      !V::simple && V::objective != Objective::untangle && held != nullptr) {
     open = patch.where([&](Index node) PLANISH_INLINE_LAMBDA { return held[node] == 0; });
   }
   open = objective.admit(open);

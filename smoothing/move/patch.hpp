@@ -33,6 +33,7 @@ class Patch {
   static constexpr int lanes = Lanes<R>::count;
   static constexpr bool simple = V::simple;
   static constexpr bool has_metric = V::has_metric;
+  static constexpr bool guarded = V::guarded;
   /// Unrolls the loop over kept cells, so that a GPU can hold the scratch memory in registers.
   static constexpr bool in_registers = on_gpu && simple && !has_metric;
 

@@ -26,24 +26,13 @@ struct NoSoftening {
   static constexpr bool on = false;
 };
 
-template <class R>
-PLANISH_INLINE Sym2<R> as_tensor(Euclid /*metric*/, const R& factor) {
-  return {factor, R(0.0), factor};
-}
-template <class R>
-PLANISH_INLINE Sym2<R> as_tensor(const Sym2<R>& metric, const R& factor) {
-  return factor * metric;
-}
-
-/// The inverse of a mean ratio whose triangle has its other corners at `a` and `b` from the node. A quadratic over a
-/// linear function, so convex.
+/// The inverse of a mean ratio, which is a quadratic over a linear function of the node's position, so convex.
 ///
-/// `legs` is the sum of the `moving` edges that start at the node and count in the ratio, each times the metric.
-template <class R, class Metric, class Soft>
-PLANISH_INLINE Term<R> inverse_mean_ratio(const MeanRatio<R>& q, const Vec2<R>& a, const Vec2<R>& b,
-                                          const Vec2<R>& legs, int moving, const Metric& metric,
-                                          [[maybe_unused]] const Soft& softening) {
-  const Vec2<R> normal = turned(b - a);
+/// A step s of the node adds `base` x s to the cross product, and s . (`moving` s - 2 `legs`) to the squared lengths.
+template <class R, class Soft>
+PLANISH_INLINE Term<R> inverse_mean_ratio(const MeanRatio<R>& q, const Vec2<R>& base, const Vec2<R>& legs,
+                                          const R& moving, [[maybe_unused]] const Soft& softening) {
+  const Vec2<R> normal = turned(base);
   R area = q.cross;
   Vec2<R> area_slope = normal;  // NOLINT(performance-unnecessary-copy-initialization): softening changes it
   if constexpr (Soft::on) {
@@ -58,7 +47,8 @@ PLANISH_INLINE Term<R> inverse_mean_ratio(const MeanRatio<R>& q, const Vec2<R>& 
   const R u = q.lengths2 * weight;
   const Vec2<R> shrinkage = -per_area * area_slope;
   const Vec2<R> slope = mad(R(-2.0) * weight, legs, u * shrinkage);
-  const Sym2<R> curvature = plus_outer_sum(as_tensor(metric, R(2.0 * moving) * weight), slope, shrinkage);
+  const R stiff = (R(2.0) * moving) * weight;
+  const Sym2<R> curvature = plus_outer_sum(Sym2<R>{stiff, R(0.0), stiff}, slope, shrinkage);
   if constexpr (Soft::on) {
     const R excess = q.cross - softening.mean_area;
     const R stiffness = R(2.0) * softening.evenness;
@@ -69,33 +59,32 @@ PLANISH_INLINE Term<R> inverse_mean_ratio(const MeanRatio<R>& q, const Vec2<R>& 
   }
 }
 
-template <class R, class Metric, class Soft>
-PLANISH_INLINE Term<R> triangle_shape(const Sector<R>& s, const Vec2<R>& at, const Metric& m, const Soft& soft) {
+template <class R, class Soft>
+PLANISH_INLINE Term<R> triangle_shape(const Sector<R>& s, const Vec2<R>& at, const Soft& soft) {
   const Vec2<R> a = s.next.at - at;
   const Vec2<R> b = s.previous.at - at;
-  const MeanRatio<R> q =
-      triangle_mean_ratio(cross(a, b), length2(m, a), length2(m, b), length2(m, s.previous.at - s.next.at));
-  return inverse_mean_ratio(q, a, b, m * (a + b), 2, m, soft);
+  const Vec2<R> base = s.previous.at - s.next.at;
+  const MeanRatio<R> q = triangle_mean_ratio(cross(a, b), dot(a, a), dot(b, b), dot(base, base));
+  return inverse_mean_ratio(q, b - a, a + b, R(2.0), soft);
 }
 
 /// The corners at the node, at its next and previous neighbours, and opposite it.
-template <class R, class Metric, class Soft>
-PLANISH_INLINE void quad_shape(const Sector<R>& s, const Vec2<R>& at, const Metric& m, const Soft& soft,
-                               Term<R> (&u)[4]) {
+template <class R, class Soft>
+PLANISH_INLINE void quad_shape(const Sector<R>& s, const Vec2<R>& at, const Soft& soft, Term<R> (&u)[4]) {
   const Vec2<R> a = s.next.at - at;
   const Vec2<R> b = s.previous.at - at;
   const Vec2<R> c = s.opposite.at - at;
   const Vec2<R> far_a = s.next.at - s.opposite.at;
   const Vec2<R> far_b = s.previous.at - s.opposite.at;
-  const R a2 = length2(m, a);
-  const R b2 = length2(m, b);
-  const R far_a2 = length2(m, far_a);
-  const R far_b2 = length2(m, far_b);
-  u[0] = inverse_mean_ratio(corner_mean_ratio(cross(a, b), a2, b2), a, b, m * (a + b), 2, m, soft);
-  u[1] = inverse_mean_ratio(corner_mean_ratio(cross(a, c), a2, far_a2), a, c, m * a, 1, m, soft);
-  u[2] = inverse_mean_ratio(corner_mean_ratio(cross(c, b), b2, far_b2), c, b, m * b, 1, m, soft);
+  const R a2 = dot(a, a);
+  const R b2 = dot(b, b);
+  const R far_a2 = dot(far_a, far_a);
+  const R far_b2 = dot(far_b, far_b);
+  u[0] = inverse_mean_ratio(corner_mean_ratio(cross(a, b), a2, b2), b - a, a + b, R(2.0), soft);
+  u[1] = inverse_mean_ratio(corner_mean_ratio(cross(a, c), a2, far_a2), c - a, a, R(1.0), soft);
+  u[2] = inverse_mean_ratio(corner_mean_ratio(cross(c, b), b2, far_b2), b - c, b, R(1.0), soft);
   u[3] = Term<R>::constant(
-      inverse_mean_ratio(corner_mean_ratio(cross(far_b, far_a), far_a2, far_b2), far_b, far_a, a, 0, m, soft).value);
+      inverse_mean_ratio(corner_mean_ratio(cross(far_b, far_a), far_a2, far_b2), a, a, R(0.0), soft).value);
 }
 
 }  // namespace planish::detail

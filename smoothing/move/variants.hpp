@@ -7,6 +7,7 @@
 #include "smoothing/move/objectives/metric.hpp"
 #include "smoothing/move/objectives/shape.hpp"
 #include "smoothing/move/objectives/untangle.hpp"
+#include "smoothing/move/steps/denoise.hpp"
 #include "smoothing/move/steps/laplacian.hpp"
 #include "smoothing/move/steps/midpoint.hpp"
 #include "smoothing/move/steps/newton.hpp"
@@ -20,8 +21,11 @@ struct Variant {
   static constexpr Method method = M;
   static constexpr bool simple = kernels[Row].nodes == NodeKind::simple;
   static constexpr bool has_metric = objective == Objective::metric;
-  static constexpr int channels = has_metric ? 5 : 2;  ///< numbers kept for each neighbour
-  static constexpr int width = simple ? 1 : 2;         ///< neighbours kept for each cell
+  static constexpr bool guarded = !has_metric && objective != Objective::untangle;  ///< by Pass::guards
+  static constexpr int channels = has_metric ? 5 : 2;                               ///< numbers kept for each neighbour
+  static constexpr int width = simple ? 1 : 2;                                      ///< neighbours kept for each cell
+  template <class P>
+  using Step = std::conditional_t<objective == Objective::denoise, DenoisingStep<P>, StepOf<M, P>>;
 
   /// The scratch numbers that a node needs to keep `cells` of its cells, and to pass the others through.
   static constexpr PLANISH_INLINE int scratch_size(int cells) { return (cells * width + 1) * channels; }
@@ -32,7 +36,8 @@ template <int Row = 0, class Run>
 void with_variant(int row, Method method, Run run) {
   if constexpr (Row < kernel_count) {
     if (row != Row) return with_variant<Row + 1>(row, method, run);
-    if constexpr (kernels[Row].objective == Objective::untangle) {  // which is always by Newton's method
+    if constexpr (kernels[Row].objective == Objective::untangle || kernels[Row].objective == Objective::denoise) {
+      // Each has one step, whatever the method.
       run(Variant<Row, Method::optimize>{});
     } else {
       switch (method) {

@@ -15,13 +15,8 @@ const double* move_radii(Workspace<Exec>& workspace) {
   const Fans fans = workspace.input.topology().fans();
   const Point* points = workspace.input.points();
   double* radius = workspace.arena.keep(workspace.exec.template allocate<double>(free_nodes));
-  workspace.exec.for_each("move radii", free_nodes, [=] PLANISH_HD(Index node) {
-    double sum = 0;
-    for (Slot slot = fans.begin[node]; slot < fans.begin[node + 1]; ++slot) {
-      sum += length(points[*fans.link(slot)] - points[node]);
-    }
-    radius[node] = factor * sum / fans.size(node);
-  });
+  workspace.exec.for_each("move radii", free_nodes,
+                          [=] PLANISH_HD(Index node) { radius[node] = factor * fans.mean_edge_length(node, points); });
   return radius;
 }
 

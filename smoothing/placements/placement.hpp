@@ -25,6 +25,11 @@ struct Placement {
   PLANISH_INLINE void describe(Index /*node*/, Place& /*here*/) const {}
   /// The node has moved.
   PLANISH_INLINE void commit(Index /*node*/, const Place& /*to*/) const {}
+  /// Remembers what `commit` has changed, or goes back to it.
+  template <class Exec>
+  void checkpoint(Exec& /*exec*/) const {}
+  template <class Exec>
+  void roll_back(Exec& /*exec*/) const {}
 };
 
 /// Placements that act in turn, each on what the last left.
@@ -49,6 +54,14 @@ struct PlacementChain : Parts... {
   }
   PLANISH_INLINE void moved(Index node, const Place& to) const {
     ((part<Parts>().active() ? part<Parts>().commit(node, to) : void()), ...);
+  }
+  template <class Exec>
+  void checkpoint(Exec& exec) const {
+    ((part<Parts>().active() ? part<Parts>().checkpoint(exec) : void()), ...);
+  }
+  template <class Exec>
+  void roll_back(Exec& exec) const {
+    ((part<Parts>().active() ? part<Parts>().roll_back(exec) : void()), ...);
   }
 
  private:

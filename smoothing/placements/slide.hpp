@@ -10,6 +10,9 @@ namespace planish::detail {
 inline constexpr double sliding_area_change = 1e-3;
 /// Nor does it cut a corner deeper than this share of the node's shorter edge, so small features keep their form.
 inline constexpr double sliding_edge_share = 0.02;
+/// Where the model is kept, an edge keeps this share of its length. A flat cell at the boundary would close it
+/// otherwise, and take the solver's time step with it.
+inline constexpr double least_sliding_edge = 1.0 / 3;
 
 /// The distance by which all sliding edges could shift, and change the area by `sliding_area_change`.
 template <class Exec>
@@ -29,11 +32,14 @@ double sliding_tolerance(Exec& exec, const Topology<Exec>& topology, const Point
 
 struct Slide : Placement {
   double* arcs = nullptr;  ///< how far each node has slid; positive towards its second boundary neighbour
+  double* saved_arcs = nullptr;
+  Index count = 0;  ///< of each
   const double* longest_arcs = nullptr;
   const Point* input = nullptr;
   const Role* roles = nullptr;
   const BoundaryNeighbours* along = nullptr;
   double tolerance = 0;  ///< how far sliding may take the outline from the input's
+  bool keeps_edges = false;
 
   template <class Exec>
   static Slide prepare(Workspace<Exec>& workspace) {
@@ -41,11 +47,14 @@ struct Slide : Placement {
     if (!topology.slides()) return {};
     return {{},
             workspace.arena.keep(workspace.exec.template zeros<double>(topology.free_nodes())),
+            workspace.arena.keep(workspace.exec.template zeros<double>(topology.free_nodes())),
+            topology.free_nodes(),
             move_radii(workspace),
             workspace.input.points(),
             topology.roles.data(),
             topology.boundary_neighbours.data(),
-            sliding_tolerance(workspace.exec, topology, workspace.input.points())};
+            sliding_tolerance(workspace.exec, topology, workspace.input.points()),
+            workspace.traits.keeps_model()};
   }
   [[nodiscard]] PLANISH_INLINE bool active() const { return arcs != nullptr; }
 
@@ -53,9 +62,29 @@ struct Slide : Placement {
     if (roles[node] == Role::sliding) here = {here.at, walk(node, arcs[node]).heading, arcs[node]};
   }
   PLANISH_INLINE void constrain(Index node, const Place& from, const Point& offset, Place& to) const {
-    if (roles[node] == Role::sliding) to = walk(node, from.arc + dot(offset, from.heading));
+    if (roles[node] != Role::sliding) return;
+    const double arc = from.arc + dot(offset, from.heading);
+    to = walk(node, keeps_edges ? lesser(greater(arc, -room_towards(node, 0)), room_towards(node, 1)) : arc);
   }
   PLANISH_INLINE void commit(Index node, const Place& to) const { arcs[node] = to.arc; }
+  template <class Exec>
+  void checkpoint(Exec& exec) const {
+    exec.copy(arcs, count, saved_arcs);
+  }
+  template <class Exec>
+  void roll_back(Exec& exec) const {
+    exec.copy(saved_arcs, count, arcs);
+  }
+
+  /// How far from its input place the node may be towards one of its neighbours, which is of another colour and so
+  /// still.
+  [[nodiscard]] PLANISH_INLINE double room_towards(Index node, int end) const {
+    const Index other = along[node].node[end];
+    const double retreat = roles[other] != Role::sliding  ? 0
+                           : along[other].node[0] == node ? arcs[other]
+                                                          : -arcs[other];
+    return (1 - least_sliding_edge) * length(input[other] - input[node]) + retreat;
+  }
 
   /// Walks the input polyline from the node's own vertex, as far as `arc` or the next fixed node.
   ///

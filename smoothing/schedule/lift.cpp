@@ -11,6 +11,23 @@ namespace {
 constexpr int power_count = static_cast<int>(std::size(lifting::powers));
 static_assert(lifting::powers[power_count - 1].squarings <= Lift::most_squarings);
 
+/// The qualities at which cells are good enough. A quad's is never the higher.
+struct Goal {
+  double triangles, quads;
+};
+
+Goal goal_of(const Run& run) {
+  const Options& options = run.options();
+  if (options.only_below > 0) return {options.only_below, options.only_below};
+  if (run.target().keeps_model()) return {lifting::good_triangle, lifting::good_quad};
+  return {1 - options.tolerance, 1 - options.tolerance};
+}
+
+/// The worst valid cell, but for quads that are good enough.
+double worst_of(const Run& run) {
+  return run.now().worst_valid < goal_of(run).quads ? run.now().worst_valid : run.now().worst_triangle;
+}
+
 /// A run of rounds at one power p = 2^squarings.
 struct LiftPhase {
   int squarings = 0;
@@ -27,14 +44,18 @@ struct LiftPhase {
   }
 };
 
-void run_phase(Run& run, const LiftPhase& phase) {
-  const auto watched = [&] { return phase.for_mean ? run.mean() : run.now().worst_valid; };
+/// Returns false if the work ran out.
+bool run_phase(Run& run, const LiftPhase& phase) {
+  const Goal goal = goal_of(run);
+  const auto watched = [&] { return phase.for_mean ? run.mean() : worst_of(run); };
+  const auto wanted = [&] {
+    return std::min(goal.triangles, std::clamp(worst_of(run), phase.least, phase.most)) * phase.ratio(phase.pull);
+  };
   double level = 0;
-  run.converge(phase.budget, [&](const RoundPlan& plan) {
-    const double worst = run.now().worst_valid;
-    const double wanted = std::clamp(worst, phase.least, phase.most) * phase.ratio(phase.pull);
-    if (wanted > level * phase.ratio(lifting::pull_step)) {
-      level = wanted;
+  const auto level_rises = [&] { return wanted() > level * phase.ratio(lifting::pull_step); };
+  return run.converge(phase.budget, [&](const RoundPlan& plan) {
+    if (level_rises()) {
+      level = wanted();
       phase.for_mean ? run.wake_all() : run.wake_only_below(level);
     }
     const double headroom = phase.ratio(lifting::greatest_pull);
@@ -43,10 +64,12 @@ void run_phase(Run& run, const LiftPhase& phase) {
     pass.lift = {.on = true,
                  .squarings = phase.squarings,
                  .level = static_cast<float>(level),
-                 .headroom = static_cast<float>(level > worst * headroom ? headroom : 0),
+                 .quad_level = static_cast<float>(goal.quads * phase.ratio(phase.pull)),
+                 .headroom = static_cast<float>(level > worst_of(run) * headroom ? headroom : 0),
                  .cutoff = static_cast<float>(phase.ratio(lifting::least_pull))};
     const double was = watched();
     run.round(pass, plan.sweeps);
+    if ((run.now().awake == 0 && !level_rises()) || !(phase.for_mean || wants_lifting(run))) return 0.0;
     return std::abs(watched() / was - 1) * (phase.for_mean ? lifting::give_back_gain_weight : 1);
   });
 }
@@ -83,32 +106,36 @@ double next_worst(const Run& run) {
 
 }  // namespace
 
+bool wants_lifting(const Run& run) { return worst_of(run) < goal_of(run).triangles; }
+
 void lift(Run& run, StageNotes& notes) {
   const double work = allowed_work(run);
   const double work_limit = run.work() + work;
-  double unlifted = 0;
+  const int first = run.target().keeps_model() ? lifting::first_local_power : 0;
   double gently_lifted = 0;
   double base = 0;
   bool isolated = true;
-  for (int i = 0; i < power_count && run.left() > 0; ++i) {
+  bool converged = true;
+  for (int i = first; i < power_count && run.left() > 0 && wants_lifting(run); ++i) {
     // The very worst cells may be unable to improve. While they stand apart, lift from those a little better.
     if (isolated) {
       const double next = next_worst(run);
-      isolated = next > lifting::apart * run.now().worst_valid;
+      isolated = next > lifting::apart * worst_of(run);
       base = isolated ? next : 0;
     }
-    if (i == 0) unlifted = std::max(base, run.now().worst_valid);
     const int phases_left = power_count - i;
     run.head_for(lifting::powers[i].progress_goal);
-    run_phase(run, {.squarings = lifting::powers[i].squarings,
-                    .least = base,
-                    .pull = lifting::pull,
-                    .budget = {run.left() / phases_left, (work_limit - run.work()) / phases_left}});
-    if (i == 0) gently_lifted = run.now().worst_valid;
+    converged = run_phase(run, {.squarings = lifting::powers[i].squarings,
+                                .least = base,
+                                .pull = lifting::pull,
+                                .budget = {run.left() / phases_left, (work_limit - run.work()) / phases_left}});
+    if (i == first) gently_lifted = worst_of(run);
   }
-  const double worst = run.now().worst_valid;
-  if (isolated && unlifted > lifting::far_apart * worst) return give_back(run, notes.best_mean, unlifted, base, work);
-  // The gap to the highest worst cell halves with each doubling of p, so this lies between what p = 8 and 16 reach.
+  if (!converged) run.cut_short(Stop::work_limit);
+  if (run.options().only_below > 0) return;
+  // The gap to the highest worst cell halves with each doubling of p, so this lies a little under what the first
+  // reached.
+  const double worst = worst_of(run);
   give_back(run, notes.best_mean, gently_lifted * std::sqrt(gently_lifted / worst), worst, work);
 }
 

@@ -3,6 +3,18 @@
 
 namespace planish::detail {
 
+namespace promises {
+
+/// The guarantees: the share of its least angle that a mesh keeps, and the most that its mean may fall.
+inline constexpr double angle_share = 0.95;
+inline constexpr double mean_loss = 0.005;
+/// A move keeps this share, since single precision finds the angle of the flattest cell that it serves to a thousandth.
+inline constexpr double guarded_angle_share = 0.955;
+/// The greatest angle's gap to 180 degrees keeps that share too, from this angle on: three quads at a node need it.
+inline constexpr double harmless_angle = 120;
+
+}  // namespace promises
+
 namespace rounds {
 
 /// A round is half as long as its stage has been so far, within these bounds. A survey costs about a sweep, so shorter
@@ -66,17 +78,19 @@ inline constexpr int local_sweeps = 4;  ///< enough for a few neighbouring nodes
 inline constexpr double widening_softening = 0.1;
 inline constexpr int first_widening_sweeps = 2;
 inline constexpr int last_widening_sweeps = 9;
-/// At last all may move. The softening decays whenever a round brings no progress, and after `patient_rounds` in any
-/// case, so that a tangle with no solution ends in some 3,000 sweeps at most.
+/// At last all may move. The softening decays slowly while nodes have far to go, and then quickly down to the share of
+/// the mean area that a cell in a thin gap may have. A tangle with no solution ends in some 1,400 sweeps.
 inline constexpr int global_sweeps = 20;
-inline constexpr double softening_decay = 0.9;
-inline constexpr int patient_rounds = 100;
-inline constexpr double last_softening = 3e-3;
+inline constexpr double slow_decay = 0.9;
+inline constexpr double slow_softening = 3e-3;
+inline constexpr double quick_decay = 0.5;
+inline constexpr double least_softening = 1e-8;
 /// Far above that of relaxing: a node need only be out of the way, not at its best.
 inline constexpr float least_gain = 1e-5F;
 
-/// Evening out afterwards concerns patches a few cells wide, which settle in this many sweeps, to the default
-/// tolerance.
+/// Evening out afterwards concerns patches a few cells wide, which want little momentum, and settle in this many sweeps
+/// to the default tolerance.
+inline constexpr float evening_relaxation = 1.3F;
 inline constexpr int evening_sweeps = 20;
 inline constexpr float evening_least_gain = 1e-6F;
 
@@ -86,10 +100,10 @@ inline constexpr double progress_goal = 0.2;
 
 namespace relaxing {
 
-/// Where changes stay local, because nodes are anchored or held, little momentum is best.
-inline constexpr float local_relaxation = 1.3F;
-/// Anchors make the error fall by a steady factor each sweep, whatever the mesh; this many leave none that matters.
-inline constexpr int anchored_sweeps = 40;
+/// Most nodes reach their denoised place at once. Those that a guard stops get this many tries.
+inline constexpr int denoising_sweeps = 4;
+/// Under friction changes stay local, and more momentum would only carry nodes past where they should stop.
+inline constexpr float local_relaxation = 1.5F;
 /// Of the sweeps that are left, relaxing takes at most this many fifths if lifting is to follow.
 inline constexpr int fifths_before_lifting = 3;
 
@@ -102,6 +116,11 @@ namespace lifting {
 /// Under a tighter cap than this, lifting would not get one whole round, and every sweep is better spent on the mean.
 inline constexpr int fewest_sweeps = 16;
 
+/// Where the model is kept, lifting ends at cells that no solver minds: a triangle with angles of 38 to 95 degrees, or
+/// a quad with one of 40. Going further moves many nodes for one cell, and raised the error of solves on quads.
+inline constexpr double good_triangle = 0.84;
+inline constexpr double good_quad = 0.65;
+
 /// The steep term's power is 2^squarings. A high power at once would stall, since it sees only a node's very worst
 /// cell.
 struct Power {
@@ -109,6 +128,8 @@ struct Power {
   double progress_goal;
 };
 inline constexpr Power powers[] = {{4, 0.7}, {6, 0.85}, {8, 1}};
+/// The lowest power pulls on all cells, and so at the grading. Where that is kept, lifting starts with this one.
+inline constexpr int first_local_power = 1;
 
 /// The level is set so that the worst cell pulls on its nodes this many times harder than an ordinary one.
 inline constexpr double pull = 30;
@@ -131,8 +152,6 @@ inline constexpr double stuck_cells = 8;
 inline constexpr double greatest_stuck_share = 0.1;
 /// Lifting starts from the next worst while they are this many times better: more than a lifted tail is wide.
 inline constexpr double apart = 1.03;
-/// If they were this many times better before any lifting, it is their level that is given back, not the worst cell's.
-inline constexpr double far_apart = 1.1;
 
 /// How much of the mean quality may be traded for the worst cell, when the trade can be held to that.
 inline constexpr double mean_allowance = 0.002;
@@ -145,5 +164,27 @@ inline constexpr double give_back_pull = 5;
 inline constexpr double give_back_gain_weight = 2;
 
 }  // namespace lifting
+
+namespace mending {
+
+/// Rings of neighbours are added in steps of 1, 3 and this many. What they cannot mend is no local fault.
+inline constexpr int most_rings = 7;
+/// A step is taken back unless it leaves fewer poor cells, or raises the worst by this factor.
+inline constexpr double least_lift = 1.01;
+
+}  // namespace mending
+
+namespace regrading {
+
+/// The promise: the factor that the local cell size stays within, at 99% of the nodes.
+inline constexpr double greatest_change = 1.2;
+/// Pressure builds up from a little less, so that the promise is passed and not only approached.
+inline constexpr double aim = 1.15;
+/// The pressure added in a round for each unit of the logarithm's excess: about twice the stiffness of a node's cells.
+inline constexpr double gain = 16;
+/// What resists for so many rounds is a cell that needs the room.
+inline constexpr int most_rounds = 30;
+
+}  // namespace regrading
 
 }  // namespace planish::detail

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 #include <utility>
 
 #include "mesh/warn.hpp"
@@ -16,20 +17,44 @@ RoundPlan::RoundPlan(int sweeps_done, int allowed)
           std::min(rounds::greatest_relaxation, 2 - 2 / (rounds::first_span + rounds::span_per_sweep * done)))),
       horizon(static_cast<double>(std::clamp(done, sweeps, rounds::longest_horizon)) / sweeps) {}
 
-Run::Run(Engine& engine, const Options& options, const TargetTraits& target, const MeshCounts& counts,
-         const Survey& input, Snapshot snapshot)
+Run::Run(Engine& engine, const Options& options, const TargetTraits& target, const Survey& input,
+         const Promises& promises, Snapshot snapshot)
     : engine_(engine),
       options_(options),
       target_(target),
-      counts_(counts),
+      counts_(engine.counts()),
       now_(input),
+      promises_(promises),
       snapshot_(std::move(snapshot)) {}
+
+void Run::settle() {
+  floor_ = now_.worst_valid;
+  engine_.tell_target(TargetEvent::settled);
+  if (target_.objective == Objective::cell_target) look();
+}
+
+void Run::checkpoint_mean() {
+  if (promises_.least_mean > -infinity && keeps_mean()) engine_.checkpoint();
+}
+
+void Run::roll_back() {
+  engine_.roll_back();
+  engine_.tell_target(TargetEvent::untangled);
+  look();
+}
+
+void Run::focus(Focus which) {
+  engine_.focus(which);
+  counts_ = engine_.counts();
+}
 
 Pass Run::pass() const {
   Pass pass{.objective = target_.objective,
             .method = options_.method,
             .floor = floor_,
-            .least_gain = static_cast<float>(options_.tolerance * rounds::sleep_share)};
+            .least_gain = static_cast<float>(options_.tolerance * rounds::sleep_share),
+            .friction = target_.friction,
+            .guards = promises_.guards};
   const bool has_float = find_kernel(pass.objective, Precision::float32, counts_.node_kind) != none;
   if (has_float && now_.worst_valid > 2 * rounding::float_floor) {
     pass.precision = Precision::float32;
@@ -76,15 +101,17 @@ void Run::reconnect(const Integers& connectivity) {
   look();
 }
 
-void Run::converge(const Budget& budget, const std::function<double(const RoundPlan&)>& make_round) {
+bool Run::converge(const Budget& budget, const std::function<double(const RoundPlan&)>& make_round) {
   const int start = sweeps_;
   const double work_limit = work_ + budget.work;
   while (sweeps_ - start < budget.sweeps && left() > 0) {
     const RoundPlan plan(sweeps_ - start, budget.sweeps);
     const double gain = make_round(plan) * plan.horizon;
-    if (now_.awake == 0 || (options_.tolerance > 0 && gain < options_.tolerance) || work_ > work_limit) return;
+    if (gain == 0 || (options_.tolerance > 0 && gain < options_.tolerance)) return true;
+    if (work_ > work_limit) return false;
   }
   cut_short();
+  return true;
 }
 
 void Run::sweep(const Pass& pass, int count) {
@@ -100,8 +127,8 @@ void Run::sweep(const Pass& pass, int count) {
   }
 }
 
-void Run::cut_short() {
-  if (stop_ == Stop::converged) stop_ = Stop::sweep_limit;
+void Run::cut_short(Stop reason) {
+  if (stop_ == Stop::converged || stop_ == Stop::work_limit) stop_ = reason;
 }
 
 void Run::use_up_sweeps() {
@@ -115,6 +142,10 @@ void Run::fill_in(Report& report) const {
   report.colors = counts_.colors;
   report.sweeps = sweeps_;
   report.stop = stop_;
+  if (now_.inverted > 0 && options_.sweeps > 0) {
+    warn(report, Code::still_tangled,
+         std::to_string(now_.inverted) + (now_.inverted == 1 ? " cell stays" : " cells stay") + " inverted");
+  }
   if (now_.mendable > 0 && options_.max_move > 0) {
     warn(report, Code::move_limited, "the limit on moves also limits untangling, and may be why cells stay inverted");
   }

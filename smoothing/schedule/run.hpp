@@ -2,9 +2,11 @@
 // which a stage ends.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include "smoothing/engine.hpp"
+#include "smoothing/schedule/promises.hpp"
 
 namespace planish::detail {
 
@@ -30,7 +32,7 @@ class Run {
  public:
   using Snapshot = decltype(Progress::snapshot);
 
-  Run(Engine& engine, const Options& options, const TargetTraits& target, const MeshCounts& counts, const Survey& input,
+  Run(Engine& engine, const Options& options, const TargetTraits& target, const Survey& input, const Promises& promises,
       Snapshot snapshot);
 
   [[nodiscard]] Engine& engine() const { return engine_; }
@@ -42,8 +44,18 @@ class Run {
   [[nodiscard]] int left() const { return stop_ == Stop::cancelled ? 0 : options_.sweeps - sweeps_; }
   [[nodiscard]] double work() const { return work_; }  ///< roughly, the nodes visited
 
-  /// From here on, no cell falls below the present worst.
-  void guard_worst() { floor_ = now_.worst_valid; }
+  /// The mesh is as valid as it will get. Fixes the target, and from here on no cell falls below the present worst.
+  void settle();
+  /// From here on, no move takes a cell below this quality in the reported measure.
+  void spare_cells_above(double quality) { floor_ = std::max(floor_, quality); }
+  /// From here on, no move lowers the mean.
+  void guard_mean() { promises_.guards.keep_mean = true; }
+  [[nodiscard]] bool keeps_mean() const { return mean() >= promises_.least_mean; }
+  /// Makes a checkpoint if the mean is promised, and kept.
+  void checkpoint_mean();
+  void roll_back();
+  void focus(Focus which);
+
   /// The method's usual sweep, in the quickest precision that is enough for the present worst cell.
   [[nodiscard]] Pass pass() const;
 
@@ -51,18 +63,19 @@ class Run {
   void wake_only_below(double level);
   /// Sweeps, then surveys.
   void round(Pass pass, int sweeps);
+  void round_like_last(int sweeps) { round(last_pass_, sweeps); }
   void look() { now_ = engine_.survey(); }
   /// See Engine::reconnect.
   void reconnect(const Integers& connectivity);
 
-  /// The stopping rule. Calls `make_round`, which returns its relative gain, until no node is awake, the gain over the
-  /// plan's horizon is under the tolerance, or the budget is spent.
-  void converge(const Budget& budget, const std::function<double(const RoundPlan&)>& make_round);
+  /// The stopping rule. Calls `make_round`, which returns its relative gain, or 0 if there is no more to do, until the
+  /// gain over the plan's horizon is under the tolerance, or the budget is spent. Returns false if its work was.
+  bool converge(const Budget& budget, const std::function<double(const RoundPlan&)>& make_round);
 
   /// Tells the progress estimate that the coming sweeps lead up to this fraction of the whole.
   void head_for(double fraction) { goal_ = fraction; }
-  /// Records that a stage ran out of sweeps before it was done.
-  void cut_short();
+  /// Records that a stage ran out of sweeps, or of work, before it was done.
+  void cut_short(Stop reason = Stop::sweep_limit);
   void use_up_sweeps();
 
   void fill_in(Report& report) const;
@@ -75,6 +88,7 @@ class Run {
   TargetTraits target_;
   MeshCounts counts_;
   Survey now_;
+  Promises promises_;
   Snapshot snapshot_;
   Pass last_pass_;
   double floor_ = 0;

@@ -13,32 +13,50 @@ struct Stage {
 
 bool always(const Run& /*run*/, const StageNotes& /*notes*/) { return true; }
 bool tangled(const Run& run, const StageNotes& /*notes*/) { return run.now().mendable > 0 && run.left() > 0; }
-bool target_from_mesh(const Run& run, const StageNotes& /*notes*/) { return run.target().from_mesh && run.left() > 0; }
 bool target_from_untangled(const Run& run, const StageNotes& notes) {
-  return notes.untangled && target_from_mesh(run, notes);
+  return notes.untangled && run.target().objective == Objective::cell_target && run.left() > 0;
 }
-bool room_to_lift(const Run& run, const StageNotes& notes) {
-  return notes.will_lift && run.now().worst < 1 - run.options().tolerance;
+bool whole_mesh(const Run& run, const StageNotes& /*notes*/) { return run.options().only_below == 0; }
+bool poor_cells_only(const Run& run, const StageNotes& notes) { return !whole_mesh(run, notes); }
+bool keeps_grading(const Run& run, const StageNotes& notes) {
+  return run.target().keeps_model() && !notes.untangled && run.options().method == Method::optimize &&
+         whole_mesh(run, notes);
 }
 bool runs_to_cap(const Run& run, const StageNotes& /*notes*/) { return run.options().tolerance == 0; }
+bool mean_lost(const Run& run, const StageNotes& /*notes*/) { return !run.keeps_mean(); }
 
-void guard_worst(Run& run, StageNotes& /*notes*/) { run.guard_worst(); }
-void settle_target(Run& run, StageNotes& /*notes*/) { run.engine().tell_target(TargetEvent::settled); }
+void settle(Run& run, StageNotes& /*notes*/) { run.settle(); }
 void use_up_sweeps(Run& run, StageNotes& /*notes*/) { run.use_up_sweeps(); }
+/// Goes back to where the mean was last kept, and on from there by moves that cannot lower it.
+void win_back_mean(Run& run, StageNotes& notes) {
+  run.roll_back();
+  run.guard_mean();
+  improve(run, notes);
+}
 
 // clang-format off
 constexpr Stage stages[] = {
     {tangled,               untangle},
     {target_from_untangled, even_out},
-    {always,                guard_worst},
-    {target_from_mesh,      settle_target},
-    {always,                relax},
-    {room_to_lift,          lift},
+    {always,                settle},
+    {whole_mesh,            improve},
+    {poor_cells_only,       mend},
+    {mean_lost,             win_back_mean},
+    {keeps_grading,         regrade},
     {runs_to_cap,           use_up_sweeps},
+    {mean_lost,             win_back_mean},
 };
 // clang-format on
 
 }  // namespace
+
+void improve(Run& run, StageNotes& notes) {
+  if (run.target().objective == Objective::cell_target && !notes.denoised && run.left() > 0) denoise(run, notes);
+  relax(run, notes);
+  if (!notes.will_lift || !wants_lifting(run)) return;
+  if (run.options().only_below == 0) run.checkpoint_mean();
+  lift(run, notes);
+}
 
 void run_schedule(Run& run) {
   const bool ideal = run.now().worst > 1 - rounding::ideal_gap && run.options().tolerance > 0;

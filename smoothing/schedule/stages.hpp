@@ -8,6 +8,7 @@ namespace planish::detail {
 /// What one stage leaves for a later one.
 struct StageNotes {
   bool untangled = false;
+  bool denoised = false;
   bool will_lift = false;
   double best_mean = 0;  ///< the best mean quality that relaxing saw
 };
@@ -18,10 +19,25 @@ void untangle(Run& run, StageNotes& notes);
 /// Cells that have only just become valid must not be taken for the mesh's design: evens out those that changed.
 void even_out(Run& run, StageNotes& notes);
 
+/// Takes the noise out of the cells that are kept.
+void denoise(Run& run, StageNotes& notes);
+
 /// Repeats the method's move until the mean gains no more.
 void relax(Run& run, StageNotes& notes);
 
 /// Raises the worst cells, for as small a loss of the best mean as it can.
 void lift(Run& run, StageNotes& notes);
+
+/// Whether a cell is left that is not good enough.
+bool wants_lifting(const Run& run);
+
+/// Denoises, relaxes and lifts, as far as each is called for.
+void improve(Run& run, StageNotes& notes);
+
+/// Improves the cells under Options::only_below, and then ever more rings round them, for as long as that helps.
+void mend(Run& run, StageNotes& notes);
+
+/// Takes back the change of the local cell size where it is too great.
+void regrade(Run& run, StageNotes& notes);
 
 }  // namespace planish::detail

@@ -50,22 +50,22 @@ void untangle(Run& run, StageNotes& notes) {
     run.wake_only_below(0);
     untangler.round(wide, widening_softening, sweeps);
   }
-  double softening = first_softening;
-  for (int round = 0; softening > last_softening && !untangler.done(); ++round) {
-    const Index before = run.now().inverted;
+  for (double softening = first_softening; softening > least_softening && !untangler.done();
+       softening *= softening > slow_softening ? slow_decay : quick_decay) {
     untangler.round(wide, softening, global_sweeps);
-    if (run.now().inverted >= before || round > patient_rounds) softening *= softening_decay;
   }
   untangler.finish();
   notes.untangled = true;
 }
 
 void even_out(Run& run, StageNotes& /*notes*/) {
+  run.focus(Focus::moved);
   run.wake_all();
   run.round({.margin = static_cast<float>(rounding::double_margin),
-             .relaxation = relaxing::local_relaxation,
+             .relaxation = untangling::evening_relaxation,
              .least_gain = untangling::evening_least_gain},
             untangling::evening_sweeps);
+  run.focus(Focus::all);
 }
 
 }  // namespace planish::detail

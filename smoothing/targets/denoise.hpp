@@ -1,115 +1,124 @@
-// The shape that each cell was built with, estimated as its own shape less the noise.
+// Where the nodes of kept cells were meant to be: where they are, less the noise.
 #pragma once
 
 #include <utility>
 
-#include "smoothing/targets/stretch.hpp"
+#include "smoothing/targets/intent.hpp"
 #include "smoothing/targets/target.hpp"
 
 namespace planish::detail {
 
-/// Averages over some five cells each way: enough to cancel noise, and little beside the curvature of a layer.
-inline constexpr int blur_rounds = 30;
-/// The weight of a neighbour across a long edge, so that a layer's rows still see a little of each other.
-inline constexpr double cross_layer_weight = 0.1;
-/// Neighbours with a greater mismatch belong to another feature, and are not averaged in.
-inline constexpr double unlike_neighbour = 3;
-/// A cell with a greater mismatch to its average differs by more than noise, and keeps its own shape.
-inline constexpr double unlike_average = 2;
-/// Triangles less than this many times as long as wide were meant to be equilateral; from the second, they were not.
-inline constexpr double equilateral_ratio = 1.5;
-inline constexpr double stretched_ratio = 2;
+/// Each round takes a node this share of the way to where its neighbours put it. All move at once, so from a half on
+/// the finest ripple would grow.
+inline constexpr double denoising_step = 0.4;
+/// Leaves about half of the noise in a layer's heights and angles. The rest is smooth, and could be design.
+inline constexpr int denoising_rounds = 24;
+/// A node that misses its place in its column by less than this share of a cell has no noise, and keeps its bits.
+inline constexpr double least_noise = 0.005;
+/// Unstructured cells have no columns, and the centre of its neighbours is all that a node has to go by. That also
+/// evens out sizes, so it serves only for the first rounds, which remove the finest ripple.
+inline constexpr int unstructured_rounds = 2;
+/// No step takes more than this share of a corner's area, so that three at once leave it valid.
+inline constexpr double greatest_shrinkage = 0.25;
+/// Nor does it add more than this to the cotangent of its bluntest corner, which leaves room to lower a sheared cell.
+inline constexpr double greatest_blunting = 1.05;
 
-/// A quad's two mean edge vectors; or, in `spread`, a triangle's, scaled to determinant 1.
-struct Form {
-  Point axis[2];
-  Tensor spread;
-  double padding = 0;  ///< so that copying a Form reads no byte that was never written
-};
-
-PLANISH_INLINE Tensor unimodular(const Tensor& m) {
-  return determinant(m) > 0 ? (1 / root(determinant(m))) * m : Tensor{1, 0, 1};
+/// Towards the centre of the neighbours, but no farther than the thinnest cell is thick, which would shear it.
+PLANISH_INLINE Point way_to_centre(const WorkingView& mesh, const Point* points, Index node) {
+  Point sum{0, 0};
+  double thinnest = infinity;
+  for_each_cell_at(mesh, node, [&](const Corner& corner) {
+    const Spokes cell = spokes_of(points, node, corner);
+    sum = sum + cell.next;
+    thinnest = lesser(thinnest,
+                      magnitude(cross(cell.next, cell.previous)) / greater(length(cell.next), length(cell.previous)));
+  });
+  const Point way = (1.0 / mesh.fans.size(node)) * sum;
+  return length(way) > thinnest ? (thinnest / length(way)) * way : way;
 }
 
-/// The elongation of one unimodular spread as seen from another.
-PLANISH_INLINE double mismatch(const Tensor& a, const Tensor& b) { return contract(adjugate(a), b) / 2; }
-
-PLANISH_INLINE Form form_of(const Outline& cell) {
-  return {{0.5 * (cell.edge[0] - cell.edge[2]), 0.5 * (cell.edge[1] - cell.edge[3])}, unimodular(spread_of(cell))};
+/// From a free node to where its neighbours put it.
+PLANISH_INLINE Point noise_at(const WorkingView& mesh, const TargetData& target, const Point* points, Index node,
+                              int round) {
+  const auto noise_in = [](const ColumnFit& fit) {
+    return fit.miss_in_heights() < least_noise ? Point{0, 0} : fit.miss();
+  };
+  if (has_four_quads(mesh, node)) return noise_in(fit_among_quads(mesh, points, node));
+  const bool in_lattice = target.evidence[mesh.input_node(node)].lattice > sure_lattice;
+  if (!in_lattice) return round < unstructured_rounds ? way_to_centre(mesh, points, node) : Point{0, 0};
+  const Column column = column_among_triangles(mesh, node);
+  return column.middle != none ? noise_in(fit_among_triangles(mesh, points, column)) : Point{0, 0};
 }
 
-/// Each axis is averaged only along the row of quads that share it, which leaves any graded spacing of rows as it is.
-PLANISH_INLINE Form blur_quad(const CellGraph& graph, const Form* forms, Index cell) {
-  Form form = forms[cell];
-  PLANISH_UNROLL
-  for (int axis = 0; axis < 2; ++axis) {
-    const Point own = form.axis[axis];
-    for (int side = axis; side < 4; side += 2) {
-      const Index twin = graph.neighbour(cell, side);
-      if (twin == none) continue;
-      const Point other = forms[graph.cells.cell_of(twin)].axis[graph.cells.place_of(twin) % 2];
-      // An axis runs with sides 0 and 1 and against 2 and 3; cells wound alike run along their shared side oppositely.
-      const bool wound_alike = graph.cells.is_reversed(cell) == graph.cells.is_reversed(graph.cells.cell_of(twin));
-      const double sign = ((side < 2) == (graph.cells.place_of(twin) < 2)) == wound_alike ? -1 : 1;
-      form.axis[axis] = form.axis[axis] + (1.0 / 3) * (sign * other - own);
-    }
-  }
-  form.spread = unimodular(outer(form.axis[0]) + outer(form.axis[1]));
-  return form;
+/// Where a node lands: short of the step if a corner would shrink by too much, and nowhere new if one would get too
+/// blunt.
+PLANISH_INLINE Point safe_landing(const WorkingView& mesh, const Point* points, Index node, const Point& step) {
+  double share = 1;
+  const auto guard = [&](const Point& from, const Point& to) {
+    const double allowed = greater(greatest_shrinkage * cross(from, to), 0.0);
+    const double loss = cross(step, to - from);
+    if (loss > allowed) share = lesser(share, allowed / loss);
+  };
+  for_each_cell_at(mesh, node, [&](const Corner& corner) {
+    const Spokes cell = spokes_of(points, node, corner);
+    guard(cell.next, cell.previous);
+    guard(cell.next, cell.opposite);
+    guard(cell.opposite, cell.previous);
+  });
+  const Point at = points[node] + share * step;
+  const double allowed = greater(right_angle_slack, greatest_blunting * bluntness(mesh, points, node, points[node]));
+  return bluntness(mesh, points, node, at) <= allowed ? at : points[node];
 }
 
-/// Neighbours across short edges count most, so a layer is averaged along itself. Unlike ones do not count.
-PLANISH_INLINE Form blur_triangle(const CellGraph& graph, const Form* forms, Index cell) {
-  const Outline outline = graph.cells.stored_outline(cell, graph.points);
-  const Point* e = outline.edge;
-  const double shortest = lesser(dot(e[0], e[0]), lesser(dot(e[1], e[1]), dot(e[2], e[2])));
-  Form form = forms[cell];
-  Tensor sum = form.spread;
-  for (int side = 0; side < 3; ++side) {
-    const Index twin = graph.neighbour(cell, side);
-    if (twin == none || !(shortest > 0) ||
-        mismatch(form.spread, forms[graph.cells.cell_of(twin)].spread) > unlike_neighbour)
-      continue;
-    sum = sum + (cross_layer_weight + shortest / dot(e[side], e[side])) * forms[graph.cells.cell_of(twin)].spread;
-  }
-  form.spread = unimodular(sum);
-  return form;
+PLANISH_INLINE bool may_be_noisy(const WorkingView& mesh, const TargetData& target, Index node) {
+  if (mesh.roles[node] != Role::free || (mesh.held != nullptr && mesh.held[node] != 0)) return false;
+  bool kept = false;
+  mesh.fans.for_each_corner(node,
+                            [&](Index corner) { kept = kept || target.kept_cells[mesh.cells.cell_of(corner)] != 0; });
+  return kept;
 }
 
-PLANISH_INLINE CellTarget target_of(const Outline& cell, Tensor spread) {
-  const Tensor own = unimodular(spread_of(cell));
-  if (mismatch(own, spread) > unlike_average) spread = own;
-  if (cell.size == 3) {
-    constexpr double from = elongation_at(equilateral_ratio);
-    constexpr double to = elongation_at(stretched_ratio);
-    const double kept = lesser(greater((elongation(spread) - from) / (to - from), 0.0), 1.0);
-    spread = unimodular(kept * spread + (1 - kept) * Tensor{1, 0, 1});
-  }
-  return {adjugate(spread), cell.area()};
+/// A disturbed node makes its neighbours seem off the other way. Where a design bends, they are all off the same way.
+/// A node is noisy if it and its neighbours mostly vote for the first.
+template <class Exec>
+Buffer<Exec, Index> noisy_nodes(Exec& exec, const WorkingView& mesh, Index nodes, const TargetData& target) {
+  const auto misses = exec.template allocate<Point>(nodes);
+  const auto votes = exec.template allocate<std::int8_t>(nodes);
+  Point* miss = misses.data();
+  std::int8_t* vote = votes.data();
+  exec.for_each("misses", nodes, [=] PLANISH_HD(Index node) {
+    miss[node] = may_be_noisy(mesh, target, node) ? noise_at(mesh, target, mesh.points, node, 0) : Point{0, 0};
+  });
+  exec.for_each("votes on noise", nodes, [=] PLANISH_HD(Index node) {
+    Point around{0, 0};
+    for_each_cell_at(mesh, node, [&](const Corner& corner) { around = around + miss[corner.next]; });
+    vote[node] = static_cast<std::int8_t>(same(miss[node], Point{0, 0}) ? 0 : dot(miss[node], around) > 0 ? -1 : 1);
+  });
+  return exec.filter("noisy nodes", nodes, [=] PLANISH_HD(Index node) {
+    int lead = vote[node];  // NOLINT(bugprone-signed-char-misuse): it is a number
+    for_each_cell_at(mesh, node, [&](const Corner& corner) { lead += vote[corner.next]; });
+    return lead > 0 && may_be_noisy(mesh, target, node) ? node : none;
+  });
 }
 
 template <class Exec>
-Buffer<Exec, CellTarget> denoised_cells(Exec& exec, const CellGraph& graph) {
-  const Index count = graph.cells.count;
-  auto forms = exec.template allocate<Form>(count);
-  auto blurred = exec.template allocate<Form>(count);
-  Form* form = forms.data();
-  exec.for_each("cell forms", count,
-                [=] PLANISH_HD(Index cell) { form[cell] = form_of(graph.cells.stored_outline(cell, graph.points)); });
-  for (int round = 0; round < blur_rounds; ++round) {
-    Form* next = blurred.data();
-    exec.for_each("blur forms", count, [=] PLANISH_HD(Index cell) {
-      next[cell] = graph.cells.size(cell) == 4 ? blur_quad(graph, form, cell) : blur_triangle(graph, form, cell);
+Buffer<Exec, Point> denoised_points(Exec& exec, const WorkingView& mesh, Index nodes, const TargetData& target) {
+  const auto listed = noisy_nodes(exec, mesh, nodes, target);
+  const Index* noisy = listed.data();
+  auto points = exec.template allocate<Point>(nodes);
+  exec.copy(mesh.points, nodes, points.data());
+  auto spare = copy_of(exec, points);
+  for (int round = 0; round < denoising_rounds; ++round) {
+    const Point* from = points.data();
+    Point* to = spare.data();
+    exec.for_each("denoise", listed.size(), [=] PLANISH_HD(Index i) {
+      const Index node = noisy[i];
+      constexpr double share = denoising_step;  // nvcc lets device code refer only to a local constant
+      to[node] = safe_landing(mesh, from, node, share * noise_at(mesh, target, from, node, round));
     });
-    std::swap(forms, blurred);
-    form = forms.data();
+    std::swap(points, spare);
   }
-  auto targets = exec.template allocate<CellTarget>(count);
-  CellTarget* target = targets.data();
-  exec.for_each("cell targets", count, [=] PLANISH_HD(Index cell) {
-    target[cell] = target_of(graph.cells.outline(cell, graph.points), form[cell].spread);
-  });
-  return targets;
+  return points;
 }
 
 }  // namespace planish::detail

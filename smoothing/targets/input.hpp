@@ -1,40 +1,76 @@
-// Target::input: the cells as they were built, less their noise.
+// Target::automatic and Target::input: the cells as they were meant, less their noise.
 #pragma once
 
-#include "smoothing/targets/clean_layers.hpp"
-#include "smoothing/targets/denoise.hpp"
-#include "smoothing/workspace.hpp"
+#include <string>
+
+#include "smoothing/targets/estimate.hpp"
+#include "smoothing/targets/layer_loss.hpp"
 
 namespace planish::detail {
 
-struct InputTarget : TargetSource {
-  static constexpr TargetTraits traits{
-      .name = Target::input, .objective = Objective::cell_target, .lifts = false, .from_mesh = true};
+/// A node moves only if its cells' summed 1 / q falls by more than this over the length of its shortest edge. Noise
+/// pushes harder. The drift of a graded mesh towards regular cells does not, so it stops, and a second run does not
+/// resume it.
+inline constexpr float grading_friction = 0.2F;
 
-  /// Holds the nodes that untangling has not moved, so that only the others are evened out.
+struct EstimatedTarget : TargetSource {
+  /// A node that untangling has moved is no longer where it was built.
   template <class Exec>
   static void untangled(Workspace<Exec>& workspace) {
-    WorkingMesh<Exec>& mesh = workspace.mesh;
-    mesh.held = workspace.exec.template allocate<std::uint8_t>(mesh.points.size());
-    std::uint8_t* held = mesh.held.data();
-    const WorkingView view = mesh.view();
+    std::uint8_t* held = workspace.mesh.held.data();
+    const WorkingView mesh = workspace.mesh.view();
     const Point* origins = workspace.input.points();
-    workspace.exec.for_each("unmoved nodes", mesh.points.size(), [=] PLANISH_HD(Index node) {
-      held[node] = same(view.points[node], origins[view.input_node(node)]) ? 1 : 0;
+    workspace.exec.for_each("release nodes", workspace.mesh.held.size(), [=] PLANISH_HD(Index node) {
+      if (mesh.has_left(node, origins)) held[node] &= out_of_focus;
     });
   }
 
   template <class Exec>
   static void settled(Workspace<Exec>& workspace) {
-    Exec& exec = workspace.exec;
-    const WorkingView mesh = workspace.mesh.view();
-    const Index nodes = workspace.mesh.topology->node_count;
-    const CellGraph graph{mesh.cells, mesh.points, twin_sides(exec, *workspace.mesh.topology)};
-    workspace.target.cells = workspace.arena.keep(denoised_cells(exec, graph));
-    workspace.mesh.held = find_held_nodes(exec, graph, nodes);
-    Point* anchors = workspace.arena.keep(exec.template allocate<Point>(nodes));
-    exec.for_each("anchors", nodes, [=] PLANISH_HD(Index node) { anchors[mesh.input_node(node)] = mesh.points[node]; });
-    workspace.target.anchors = anchors;
+    if (workspace.target.kept_cells != nullptr) aim_at_denoised(workspace);
+  }
+
+  /// What a guard has kept a node from, no later move should strain for.
+  template <class Exec>
+  static void denoised(Workspace<Exec>& workspace) {
+    set_cell_targets(workspace, workspace.mesh.points.data());
+  }
+
+  /// The targets of a lost layer were taken from its ruin, and would pass it for sound.
+  template <class Exec>
+  static void smoothed(Workspace<Exec>& workspace) {
+    if (workspace.target.kept_cells != nullptr && warn_of_lost_layers(workspace)) workspace.target.corners = nullptr;
+  }
+};
+
+struct AutomaticTarget : EstimatedTarget {
+  static constexpr TargetTraits traits{
+      .name = Target::automatic, .objective = Objective::shape, .friction = grading_friction};
+
+  template <class Exec>
+  static void measured(Workspace<Exec>& workspace) {
+    estimate_intent(workspace, 1);
+    workspace.report.target = workspace.target.stretched_cells > 0 ? Target::input : Target::shape;
+  }
+
+  template <class Exec>
+  static void smoothed(Workspace<Exec>& workspace) {
+    EstimatedTarget::smoothed(workspace);
+    if (workspace.target.corners == nullptr || workspace.options.sweeps == 0) return;
+    warn(workspace.report, Code::stretching_kept,
+         std::to_string(workspace.target.stretched_cells) +
+             " cells look stretched on purpose, and keep their stretching");
+  }
+};
+
+/// For a caller who knows that the mesh is as it was meant, so that less evidence will do, and less should move.
+struct InputTarget : EstimatedTarget {
+  static constexpr TargetTraits traits{
+      .name = Target::input, .objective = Objective::shape, .friction = 3 * grading_friction};
+
+  template <class Exec>
+  static void measured(Workspace<Exec>& workspace) {
+    estimate_intent(workspace, sure_stretch_in_grid);
   }
 };
 

@@ -9,7 +9,7 @@
 
 namespace planish::detail {
 
-using TargetSources = std::tuple<ShapeTarget, MetricTarget, InputTarget>;
+using TargetSources = std::tuple<AutomaticTarget, ShapeTarget, MetricTarget, InputTarget>;
 
 template <class Visit>
 void with_source(Target name, Visit visit) {
@@ -23,15 +23,21 @@ inline TargetTraits traits_of(Target name) {
 }
 
 template <class Exec>
-void tell_source(Target name, TargetEvent event, Workspace<Exec>& workspace) {
-  with_source(name, [&](auto source) {
+void tell_source(TargetEvent event, Workspace<Exec>& workspace) {
+  with_source(workspace.traits.name, [&](auto source) {
     switch (event) {
       case TargetEvent::loaded:
         return source.loaded(workspace);
+      case TargetEvent::measured:
+        return source.measured(workspace);
       case TargetEvent::untangled:
         return source.untangled(workspace);
       case TargetEvent::settled:
         return source.settled(workspace);
+      case TargetEvent::denoised:
+        return source.denoised(workspace);
+      case TargetEvent::smoothed:
+        return source.smoothed(workspace);
     }
   });
 }

@@ -9,15 +9,24 @@ namespace planish::detail {
 /// The reported measure, but that a cell with a target of its own is seen from that target.
 struct TargetQuality {
   CellQuality reported;
-  const CellTarget* targets = nullptr;
+  TargetData target{};
 
   PLANISH_INLINE double operator()(Index cell) const {
-    if (targets == nullptr) return reported(cell);
-    return mean_ratio_in(reported.cells.outline(cell, reported.points), targets[cell].shape);
+    if (target.corners == nullptr || !is_kept(cell)) return reported(cell);
+    const CellTable& cells = reported.cells;
+    const Point* points = reported.points;
+    double least = infinity;
+    for (int k = 0; k < (cells.is_triangle(cell) ? 1 : 4); ++k) {  // one corner tells all of a triangle
+      const Wedge wedge = cells.wedge(cells.corner(cell, k));
+      const Point at = points[cells[cell][k]];
+      const CornerTarget<double>& wanted = target.corners[cells.corner(cell, k)];
+      least = lesser(least, value(wanted.mean_ratio(points[wedge.next] - at, points[wedge.previous] - at).ratio()));
+    }
+    return least;
   }
-  /// Whether the cell is kept as stretched.
+  /// Whether the cell is kept as it was built.
   [[nodiscard]] PLANISH_INLINE bool is_kept(Index cell) const {
-    return targets != nullptr && trace(targets[cell].shape) > 2;
+    return target.kept_cells != nullptr && target.kept_cells[cell] != 0;
   }
 };
 

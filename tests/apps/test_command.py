@@ -100,6 +100,12 @@ def test_a_marker_can_be_pinned():
     assert '"wall"' in report("smooth", source, "-o", OUT, "--pin=wal", status=1)["error"]
 
 
+def test_only_below_leaves_good_cells_alone():
+    said, mesh = smoothed(PLATE, "--only-below", 0.2)
+    assert said["before"]["worst"] < 0.2 <= said["after"]["worst"]
+    assert 0 < np.count_nonzero(moves(mesh)) < said["free_nodes"] / 4
+
+
 @pytest.mark.parametrize("option", [["--no-data", "-7"], ["--no-data=-7"], ["--no-data", "-.7e1"]])
 def test_no_data_is_not_interpolated(option):
     mesh = grid(6)

@@ -8,7 +8,7 @@ import meshio
 import numpy as np
 import pytest
 from harness import METRIC, PLATE, ROOT, planish, report
-from meshes import coastal, grid, saved, su2_channel
+from meshes import beyond_repair, coastal, grid, saved, su2_channel, wall_layer
 
 
 def warnings(source, *options, status=0):
@@ -79,6 +79,21 @@ def test_a_metric_of_another_scale_is_fitted_unless_a_scale_is_given():
     assert warnings(source, "--metric=size", "--metric-scale=1").keys() == {"metric_mismatch"}
     for options, code in [([], "metric_fitted"), (["--metric-scale=1"], "metric_mismatch")]:
         assert [note["code"] for note in report("quality", source, "--metric=size", *options)["diagnostics"]] == [code]
+
+
+def test_a_tangle_is_told_once():
+    source = beyond_repair(Path("in.vtu"))
+    assert "boundary and pins" in warnings(source, status=3)["still_tangled"]
+    lines = planish("smooth", source, "-o", "out.vtu", status=3).stderr.splitlines()
+    assert [line.split(": ")[1] for line in lines] == ["tangled", "advice"]
+
+
+def test_a_moved_wall_is_told_to_take_its_layer_along():
+    mesh = meshio.read(wall_layer(Path("in.vtu")))
+    mesh.points[:21, 1] += 0.1 * np.sin(np.linspace(0, np.pi, 21)) ** 2
+    message = warnings(saved(mesh, Path("in.vtu")))["layer_lost"]
+    assert "--reference" in message and "not in this version" in message
+    assert "  shape " in planish("smooth", "in.vtu", "-o", "out.vtu").stdout
 
 
 def test_tags_that_are_not_taken_for_regions_can_be_named():

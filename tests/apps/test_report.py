@@ -9,7 +9,7 @@ import meshio
 import numpy as np
 import pytest
 from harness import DAMAGED, MIXED, PLATE, planish, report
-from meshes import beyond_repair, grid, saved, with_fields
+from meshes import beyond_repair, grid, saved, wall_layer, with_fields
 
 OUT = Path("out.vtu")
 
@@ -53,6 +53,22 @@ def test_a_run_that_is_cut_short_says_so():
     assert "cut short by --sweeps after 2 sweeps" in planish("smooth", PLATE, "-o", OUT, *options).stdout
     assert "cut short by --sweeps" in planish("smooth", PLATE, "--out-dir=d", *options).stdout
     assert "converged after" in planish("smooth", PLATE, "-o", OUT).stdout
+
+
+@pytest.mark.parametrize("task", ["smooth", "quality"])
+def test_a_wall_layer_is_judged_against_its_target(task):
+    line = task, wall_layer(Path("in.vtu"), noise=0.05), "-o", OUT
+    said, summary = report(*line), planish(*line).stdout
+    result = said.get("after", said["before"])
+    assert result["worst"] < 0.01 and result["target_worst"] > 0.5
+    least, worst, p1, mean = table_row(summary, "after" if task == "smooth" else "     ")
+    assert (worst, mean) == (f"{result['target_worst']:.3f}", f"{result['target_mean']:.3f}")
+    assert 0.5 < float(least) <= float(p1) <= float(mean)
+    assert "  target " in summary and f"By shape alone: worst {result['worst']:.3f}" in summary
+    assert f"lowest cell is {result['target_min_cell']}, at ({result['target_min_location'][0]:.8g}," in summary
+    if task == "smooth":
+        assert f"wall heights x{said['change']['layer_height']:.2f}" in summary
+        assert "(against the target)" in planish("smooth", "in.vtu", "--out-dir=d").stdout
 
 
 def test_a_batch_line_shows_min():

@@ -199,7 +199,7 @@ TEST_CASE("with lonlat, shape is measured and improved on the sphere") {
   Mesh mesh = square(side, 1, 0.2);
   move_points(mesh, [](XY p) { return XY{-70 + 0.002 * p[0], 60 + 0.001 * p[1]}; });
   const Mesh input = mesh;
-  const Report report = run(mesh, {.lonlat = true});
+  const Report report = run(mesh, {.target = Target::shape, .lonlat = true});
   CHECK(report.after.min > 0.999);
   CHECK(measure(mesh, {.lonlat = true}).min == report.after.min);
   CHECK(measure(mesh).mean == Approx(0.8).epsilon(1e-3));

@@ -57,14 +57,14 @@ struct RandomCell {
   Tensor metric_y = near(0);
 };
 
-template <class Metric, class Soft>
-void check_shape(const RandomCell& cell, const Point& at, const Metric& metric, const Soft& softening) {
+template <class Soft>
+void check_shape(const RandomCell& cell, const Point& at, const Soft& softening) {
   const Curvature curvature = Soft::on ? Curvature::approximate : Curvature::exact;
-  check_derivatives([&](const Point& p) { return triangle_shape(cell.sector, p, metric, softening); }, at, curvature);
+  check_derivatives([&](const Point& p) { return triangle_shape(cell.sector, p, softening); }, at, curvature);
   for (int corner = 0; corner < 4; ++corner) {
     const auto term = [&](const Point& p) {
       Term<double> u[4];
-      quad_shape(cell.sector, p, metric, softening, u);
+      quad_shape(cell.sector, p, softening, u);
       return u[corner];
     };
     check_derivatives(term, at, curvature);
@@ -77,8 +77,7 @@ TEST_CASE("the inverse mean ratio has the slope and curvature of its values") {
   for (unsigned seed = 0; seed < seeds; ++seed) {
     CAPTURE(seed);
     const RandomCell cell(seed);
-    check_shape(cell, cell.at, Euclid{}, NoSoftening{});
-    check_shape(cell, cell.at, cell.metric, NoSoftening{});
+    check_shape(cell, cell.at, NoSoftening{});
   }
 }
 
@@ -87,7 +86,7 @@ TEST_CASE("the untangling energy has the slope of its values, for valid and inve
     CAPTURE(seed);
     const RandomCell cell(seed);
     for (const Point& shift : {Point{0, 0}, Point{0.5, 0.5}, Point{1.5, 2}}) {
-      check_shape(cell, cell.at + shift, Euclid{}, Softening<double>{0.3, 0.8, 1.5});
+      check_shape(cell, cell.at + shift, Softening<double>{0.3, 0.8, 1.5});
     }
   }
 }
@@ -110,11 +109,32 @@ TEST_CASE("the metric's energy has the slope of its values, the change of the te
   }
 }
 
-TEST_CASE("an anchor's spring has the slope and curvature of its values") {
+TEST_CASE("a corner's distance from its target has the slope and curvature of its values") {
   for (unsigned seed = 0; seed < seeds; ++seed) {
-    const RandomCell cell(seed);
-    check_derivatives([&](const Point& p) { return anchor_spring(p, cell.metric, 0.7); }, cell.at, Curvature::exact);
+    CAPTURE(seed);
+    RandomCell cell(seed);
+    CornerTarget<double> targets[4];
+    for (auto& target : targets) target = corner_like(cell.near(3, 0), cell.near(0.5, 1));
+    for (int corner = 0; corner < 4; ++corner) {
+      const auto term = [&](const Point& p) {
+        Term<double> u[4];
+        quad_in_target(targets, cell.sector, p, u);
+        return u[corner];
+      };
+      check_derivatives(term, cell.at, Curvature::exact);
+    }
   }
+}
+
+TEST_CASE("an ideal target gives the shape measure, and a thin one sees shear as a square does") {
+  const RandomCell cell(0);
+  const Point a = cell.sector.next.at - cell.at;
+  const Point b = cell.sector.previous.at - cell.at;
+  CHECK(corner_in_target(ideal_corner(3), a, 1, b, 1).value ==
+        doctest::Approx(triangle_shape(cell.sector, cell.at, NoSoftening{}).value));
+  const CornerTarget<double> thin = corner_like({1, 0}, {0, 1e-4});
+  CHECK(corner_in_target(thin, {0, 2}, 1, {-2e-4, 0}, 1).value == doctest::Approx(1));
+  CHECK(corner_in_target(thin, {1, 0}, 1, {0.8e-4, 0.6e-4}, 1).value == doctest::Approx(1 / 0.6));
 }
 
 TEST_CASE("a linear metric's gradient is recovered from a triangle, in the node's frame") {
@@ -143,9 +163,8 @@ TEST_CASE("a quad's norm and the lifting term have the slopes of their values") 
         const auto score = [&](const Point& p, const Lift& lift) {
           PatchScore<double> sum(lift, lift.level);
           Term<double> u[4];
-          quad_shape(cell.sector, p, Euclid{}, NoSoftening{}, u);
-          quad ? sum.add_quad(true, u)
-               : sum.add_triangle(true, triangle_shape(cell.sector, p, Euclid{}, NoSoftening{}));
+          quad_shape(cell.sector, p, NoSoftening{}, u);
+          quad ? sum.add_quad(true, u) : sum.add_triangle(true, triangle_shape(cell.sector, p, NoSoftening{}));
           return sum;
         };
         // A level just above the cell's quality, where the steep term matters.

@@ -116,6 +116,47 @@ TEST_CASE("a local tangle in a layer is undone without losing the layer") {
         0.5 * shape_of(clean, cells_of(clean)[8 * layers]));
 }
 
+TEST_CASE("noise of a tenth of a cell's height goes from a layer's angles as well as its heights") {
+  const Mesh clean = wall_layer(1, 0);
+  Mesh mesh = wall_layer(1, 0.1);
+  move_points(mesh, [](XY p) {
+    const double column = std::round(p[0] * layers) / layers;
+    return XY{column + (p[0] - column) * std::min(1.0, layers * (1e-5 + 0.2 * p[1])), p[1]};
+  });
+  const Report report = run(mesh, {.assess = true});
+  CHECK(report.before.min_angle < 80);
+  CHECK(90 - report.after.min_angle < 0.7 * (90 - report.before.min_angle));
+  CHECK(report.after.target_worst > 0.95);
+  check_heights(mesh, clean, 0.05);
+}
+
+TEST_CASE("a clean layer stays while the noisy block above it is smoothed, however mild its stretching") {
+  for (const double first_height : {0.5, 1e-3}) {
+    constexpr int rows = 8;
+    Mesh mesh = square(20, 1, 0.24);
+    const double growth = std::pow(1 / first_height, 1.0 / rows);
+    move_points(mesh, [&](XY p) {
+      if (p[1] > rows + 0.5) return XY{p[0], p[1] - rows};
+      return XY{std::round(p[0]), (std::pow(growth, std::round(p[1]) - rows) - 1) / (growth - 1)};
+    });
+    const Mesh input = mesh;
+    CHECK(run(mesh).target == Target::input);
+    for (int node = 0; node < (rows - 1) * 21; ++node) CHECK(point(mesh, node) == point(input, node));
+    CHECK(*std::min_element(&mesh.quality_before[20 * (rows + 2)], &mesh.quality_before.back()) < 0.75);
+    CHECK(*std::min_element(&mesh.quality[20 * (rows + 2)], &mesh.quality.back()) > 0.85);
+  }
+}
+
+TEST_CASE("a wall that has moved through its layer, or away from it, is reported") {
+  for (const double quads : {0.0, 1.0}) {
+    for (const double shift : {0.0, 1e-3, -1e-3}) {
+      Mesh mesh = wall_layer(quads, 0);
+      for (int node = 5; node < layers - 5; ++node) mesh.points[3 * node + 1] += shift;
+      CHECK(warns_of(run(mesh, {.sweeps = 500}), Code::layer_lost) == (shift != 0));
+    }
+  }
+}
+
 TEST_CASE("under target input, a ring of cells ten times finer stays where it is") {
   for (const double quads : {0.0, 1.0}) {
     // Shells 1 thick, except for shells 10 to 15.
@@ -164,17 +205,20 @@ TEST_CASE("target input does not make ordinary cells worse") {
   CHECK(report.after.mean >= report.before.mean);
 }
 
-TEST_CASE("on jittered and tangled meshes, auto is shape") {
+TEST_CASE("on jittered and tangled meshes, auto aims at shape") {
   for (const double quads : {0.0, 0.5, 1.0}) {
     for (const GridRecipe& recipe : {GridRecipe{30, 30, quads, 0.24},
                                      {30, 30, quads, 0.5},
                                      {30, 30, quads, 0.24, 0.1},
                                      {30, 30, quads, 0.24, 1}}) {
       Mesh mesh = make_grid(recipe);
+      CAPTURE(quads);
+      CAPTURE(recipe.jitter);
+      CAPTURE(recipe.thrown);
       Mesh shaped = mesh;
-      CHECK(run(mesh).target == Target::shape);
-      run(shaped, {.target = Target::shape});
-      CHECK(mesh.points == shaped.points);
+      const Report report = run(mesh);
+      CHECK(report.target == Target::shape);
+      CHECK(report.after.mean > run(shaped, {.target = Target::shape}).after.mean - 0.01);
     }
   }
 }

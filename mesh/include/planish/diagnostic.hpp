@@ -27,7 +27,7 @@ enum class Code {
   gpu_unavailable,  ///< the CPU took over
   metric_mismatch,  ///< the metric asks for far more or far fewer cells than there are
   tangled_input,    ///< where the input covers a point twice, values come from one layer
-  stretching_kept,  ///< Target::automatic chose Target::input
+  stretching_kept,  ///< Target::automatic keeps some cells as stretched
   move_limited,     ///< cells stay inverted, and the limit on moves may be why
   left_unchanged,   ///< rounding would have broken a guarantee
 

@@ -1,5 +1,7 @@
-// Objective::cell_target: the inverse mean ratio of each cell as seen from its own target, with guards on its size
-// and its shape, and a spring that ties the node to its place.
+// Objective::cell_target: the inverse mean ratio of the map from each cell's own target to the cell.
+//
+// The map is measured in the plane, not in a metric that makes the target square. So a thin cell that shears by some
+// degrees pays as a square one does, and no turn of a curved layer costs anything.
 #pragma once
 
 #include "smoothing/move/objectives/objective.hpp"
@@ -8,89 +10,73 @@
 
 namespace planish::detail {
 
-/// No cell's area strays from its target's by more than this factor, which is room to undo a jitter of a third of a
-/// cell.
-inline constexpr double area_limit = 2.2;
-/// How firmly a node is tied to its anchor, relative to a cell's own stiffness. Noise, which varies from node to node,
-/// meets little resistance; drift of whole regions meets a lot.
-inline constexpr double anchor_stiffness = 0.05;
-/// A node whose cells all have a q above this is in no layer, and moves only if their shape gains.
-inline constexpr double ordinary_quality = 0.4;
-
-/// `stretch` is the way from the anchor to the node, and `area` twice that of the cell's target.
+/// 1 / q of a corner with the edges `a` and `b`, each of which loses `a_moves` and `b_moves` times the node's step.
 template <class R>
-PLANISH_INLINE Term<R> anchor_spring(const Vec2<R>& stretch, const Sym2<R>& shape, const R& area) {
-  const Sym2<R> spring = (R(2 * anchor_stiffness) / area) * shape;
-  return {R(0.5) * length2(spring, stretch), spring * stretch, spring};
+PLANISH_INLINE Term<R> corner_in_target(const CornerTarget<R>& target, const Vec2<R>& a, double a_moves,
+                                        const Vec2<R>& b, double b_moves) {
+  const R rise_moves = R(b_moves) - R(a_moves) * target.shear;
+  const R a_weight = R(a_moves) * inverse(target.aspect);
+  const R rise_weight = rise_moves * target.aspect;
+  return inverse_mean_ratio(target.mean_ratio(a, b), R(a_moves) * b - R(b_moves) * a,
+                            a_weight * a + rise_weight * target.rise(a, b),
+                            R(a_moves) * a_weight + rise_moves * rise_weight, NoSoftening{});
+}
+
+/// The corners and their targets are in the order of quad_shape.
+template <class R>
+PLANISH_INLINE void quad_in_target(const CornerTarget<R> (&target)[4], const Sector<R>& s, const Vec2<R>& at,
+                                   Term<R> (&u)[4]) {
+  const Vec2<R>& next = s.next.at;
+  const Vec2<R>& opposite = s.opposite.at;
+  const Vec2<R>& previous = s.previous.at;
+  u[0] = corner_in_target(target[0], next - at, 1, previous - at, 1);
+  u[1] = corner_in_target(target[1], opposite - next, 0, at - next, -1);
+  u[2] = corner_in_target(target[2], at - previous, -1, opposite - previous, 0);
+  u[3] = Term<R>::constant(corner_in_target(target[3], previous - opposite, 0, next - opposite, 0).value);
 }
 
 template <class P>
 class ObjectiveOf<Objective::cell_target, P> : public ObjectiveBase<P> {
  public:
   using R = typename P::Number;
-  using Mask = MaskOf<R>;
-
-  PLANISH_INLINE ObjectiveOf(const P& gathered, const Pass& asked) : ObjectiveBase<P>(gathered, asked) {
-    const Scene& scene = gathered.scene();
-    LaneVectors<R> anchors;
-    for (int l = 0; l < P::lanes; ++l) {
-      const auto c = gathered.centre(l);
-      anchors.set(l, c.frame.inward(scene.target.anchors[scene.mesh.input_node(c.node)] - c.place.at));
-    }
-    anchor_ = anchors.whole();
-  }
+  using ObjectiveBase<P>::ObjectiveBase;
 
   template <bool Slopes>
   PLANISH_INLINE void add_cell(int k, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
-    const Wanted wanted = wanted_cell(k);
+    const CornerTarget<R> target = corner_target(k, 0);
     const Vec2<R>& at = trial.at;
     if (any(s.triangle)) {
-      score.add_triangle(s.triangle, triangle_shape(s, at, wanted.shape, NoSoftening{}));
-      const R u = triangle_shape(s, at, Euclid{}, NoSoftening{}).value;
-      score.watch(s.triangle, u);
-      score.shape_sum = pick(s.triangle, score.shape_sum + u, score.shape_sum);
+      score.add_triangle(s.triangle, corner_in_target(target, s.next.at - at, 1, s.previous.at - at, 1));
+      score.watch(s.triangle, triangle_shape(s, at, NoSoftening{}).value);
     }
     if (any(s.quad)) {
       Term<R> u[4];
-      quad_shape(s, at, wanted.shape, NoSoftening{}, u);
+      quad_in_target({target, corner_target(k, 1), corner_target(k, 3), corner_target(k, 2)}, s, at, u);
       score.add_quad(s.quad, u);
-      quad_shape(s, at, Euclid{}, NoSoftening{}, u);
+      quad_shape(s, at, NoSoftening{}, u);
       score.watch(s.quad, worst_of(u, 3));
-      score.shape_sum = pick(s.quad, score.shape_sum + worst_of(u, 4), score.shape_sum);
     }
-    const Mask live = either(s.triangle, s.quad);
-    const R area = cross(pick_vec<R>(s.quad, s.opposite.at, s.next.at) - at, s.previous.at - s.next.at);
-    const Mask strays = either(R(area_limit) * wanted.area < area, R(area_limit) * area < wanted.area);
-    score.watch(both(live, strays), R(infinity));
-    score.add(live, anchor_spring(at - anchor_, wanted.shape, wanted.area));
-  }
-
-  [[nodiscard]] PLANISH_INLINE Mask allows(const PatchScore<R>& start, const PatchScore<R>& trial) const {
-    return either(R(1 / ordinary_quality) < start.affected, trial.shape_sum < start.shape_sum);
   }
 
  private:
-  /// A cell's target in the node's frame, with its area doubled.
-  struct Wanted {
-    Sym2<R> shape;
-    R area;
-  };
-
-  [[nodiscard]] PLANISH_INLINE Wanted wanted_cell(int k) const {
+  /// Of the corner so many steps anticlockwise from the node's own, in its k-th cell. Triangles have only their own.
+  [[nodiscard]] PLANISH_INLINE CornerTarget<R> corner_target(int k, int steps) const {
     const Scene& scene = this->patch.scene();
-    LaneTensors<R> shapes;
-    LaneValues<R> areas;
+    const CellTable& cells = scene.mesh.cells;
+    LaneValues<R> aspects;
+    LaneValues<R> shears;
     for (int l = 0; l < P::lanes; ++l) {
       const auto c = this->patch.centre(l);
-      const Index corner = scene.mesh.fans.corners[c.begin + (k < c.size ? k : 0)];
-      const CellTarget& target = scene.target.cells[corner == none ? 0 : scene.mesh.cells.cell_of(corner)];
-      shapes.set(l, target.shape);
-      areas.set(l, 2 * target.area * c.frame.xx * c.frame.xx);
+      const Index corner = greater(scene.mesh.fans.corners[c.begin + (k < c.size ? k : 0)], 0);  // any, for a gap
+      const Index cell = cells.cell_of(corner);
+      const int place = (cells.place_of(corner) + (cells.is_reversed(cell) ? 4 - steps : steps)) % 4;
+      const CornerTarget<double>& target =
+          scene.target.corners[steps == 0 || cells.is_triangle(cell) ? corner : cells.corner(cell, place)];
+      aspects.set(l, target.aspect);
+      shears.set(l, target.shear);
     }
-    return {shapes.whole(), areas.whole()};
+    return {aspects.whole(), shears.whole()};
   }
-
-  Vec2<R> anchor_;
 };
 
 }  // namespace planish::detail

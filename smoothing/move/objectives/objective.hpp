@@ -45,11 +45,6 @@ class ObjectiveBase {
     return limit_with(start, R(pass.margin));
   }
 
-  /// A last word on a move that is better and safe.
-  [[nodiscard]] PLANISH_INLINE Mask allows(const PatchScore<R>& /*start*/, const PatchScore<R>& /*trial*/) const {
-    return Mask(true);
-  }
-
   const P& patch;
   const Pass& pass;
 

@@ -9,14 +9,14 @@ namespace planish::detail {
 template <bool Simple, class R, class Soft>
 PLANISH_INLINE void add_shape(const Sector<R>& s, const Vec2<R>& at, const Soft& softening, PatchScore<R>& score) {
   if (Simple || any(s.triangle)) {
-    const Term<R> u = triangle_shape(s, at, Euclid{}, softening);
+    const Term<R> u = triangle_shape(s, at, softening);
     score.add_triangle(s.triangle, u);
     score.watch(s.triangle, u.value);
   }
   if constexpr (!Simple) {
     if (!any(s.quad)) return;
     Term<R> u[4];
-    quad_shape(s, at, Euclid{}, softening, u);
+    quad_shape(s, at, softening, u);
     score.add_quad(s.quad, u);
     score.watch(s.quad, worst_of(u, 3));
   }

@@ -1,6 +1,8 @@
 // Method::optimize: an over-relaxed Newton step on the patch's energy, halved until the energy falls.
 #pragma once
 
+#include <limits>
+
 #include "smoothing/move/steps/step.hpp"
 
 namespace planish::detail {
@@ -13,28 +15,43 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
   static constexpr bool costs_nothing = true;
 
   PLANISH_INLINE StepOf(const P& gathered, const Pass& asked)
-      : StepBase<P>(gathered, asked), level_(asked.lift.level), factor_(asked.relaxation) {}
+      : StepBase<P>(gathered, asked), level_(asked.lift.level), factor_(asked.relaxation) {
+    const Point* pulls = P::simple ? nullptr : gathered.scene().mesh.pulls;
+    if (pulls == nullptr) return;
+    LaneVectors<R> each;
+    // A force goes into the frame as a step comes out of it.
+    for (int l = 0; l < P::lanes; ++l) each.set(l, gathered.centre(l).frame.outward(pulls[gathered.centre(l).node]));
+    pull_ = each.whole();
+  }
 
   template <class O>
   PLANISH_INLINE PatchScore<R> begin(const O& objective, Mask& open) {
     const Lift& lift = this->pass.lift;
     if (lift.headroom > 0) level_ = lesser(level_, R(lift.headroom) / evaluate_at_rest(objective).worst);
     PatchScore<R> start = evaluate<true>(objective, objective.template at_rest<true>(), empty_score());
+    if constexpr (!P::simple) start.energy.slope = start.energy.slope - pull_;
     const Vec2<R> step = solve(start.energy);
     const R gain = R(-0.5) * dot(start.energy.slope, step);
     open = both(open, both(R(this->pass.least_gain) * start.energy.value < gain, gain < R(infinity)));
+    if (this->pass.friction > 0) open = both(open, overcomes_friction(gain, step));
+    flat_ = R(flat_badness) < start.worst;
     step_ = LaneVectors<R>(step);
     return start;
   }
 
   /// A step that fails at 1/32 of its length is against a guard, and its node does better to wait for its neighbours.
-  static PLANISH_INLINE int attempts() { return 6; }
+  /// But a flat cell pulls so hard that the step knows nothing of the node's other cells, and is far too long.
+  static constexpr int usual_attempts = 6;
+  static constexpr double flat_badness = 64;
+  static PLANISH_INLINE int attempts() { return 16; }
   [[nodiscard]] PLANISH_INLINE Point offset(int l, int /*attempt*/) const {
     return factor_ * this->patch.centre(l).frame.outward(step_.get(l));
   }
 
   [[nodiscard]] PLANISH_INLINE PatchScore<R> empty_score() const { return {this->pass.lift, level_}; }
-  static PLANISH_INLINE R cost(const PatchScore<R>& score) { return score.energy.value; }
+  [[nodiscard]] PLANISH_INLINE R cost(const PatchScore<R>& score, const Vec2<R>& at) const {
+    return P::simple ? score.energy.value : score.energy.value - dot(pull_, at);
+  }
   /// Steps that would gain too little are never tried.
   static PLANISH_INLINE Mask matters(const Vec2<R>& /*way*/, const R& /*cost*/, const R& /*best*/) {
     return Mask(true);
@@ -42,14 +59,27 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
 
   PLANISH_INLINE Mask advance(int attempt, const Mask& open, const Mask& taken) {
     factor_ /= 2;
-    return StepBase<P>::advance(attempt, open, taken);
+    return StepBase<P>::advance(attempt, attempt + 1 < usual_attempts ? open : both(open, flat_), taken);
   }
 
  private:
+  static constexpr double epsilon = std::numeric_limits<typename P::Scalar>::epsilon();
+
+  /// Whether the energy falls steeply enough along the step, on the scale of the node's shortest edge.
+  [[nodiscard]] PLANISH_INLINE Mask overcomes_friction(const R& gain, const Vec2<R>& step) const {
+    R shortest2(infinity);
+    this->patch.for_each_cell([&](int /*k*/, const Sector<R>& s)
+                                  PLANISH_INLINE_LAMBDA { shortest2 = lesser(shortest2, dot(s.next.at, s.next.at)); });
+    const R drag(this->pass.friction / 2);  // the gain is half of the slope times the step
+    return drag * drag * dot(step, step) < gain * gain * shortest2;
+  }
+
   /// The minimum of the quadratic model: in the plane, or along the heading of a node that has one.
   [[nodiscard]] PLANISH_INLINE Vec2<R> solve(const Term<R>& energy) const {
     const R unit = R(1.0) / trace(energy.curvature);  // keeps the determinant in range
-    const Sym2<R> h = unit * energy.curvature;
+    // A flat cell's curvature is all one way but for rounding, which must not decide the determinant's sign.
+    const R rounding(4 * epsilon);
+    const Sym2<R> h = mad(unit, energy.curvature, Sym2<R>{rounding, R(0.0), rounding});
     const Vec2<R> g = unit * energy.slope;
     Vec2<R> step = (R(-1.0) / determinant(h)) * (adjugate(h) * g);
     if constexpr (P::simple) {
@@ -66,7 +96,9 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
     }
   }
 
+  Vec2<R> pull_{R(0.0), R(0.0)};
   R level_;
+  Mask flat_{false};
   double factor_;
   LaneVectors<R> step_;
 };

@@ -31,7 +31,7 @@ class StepBase {
 
   /// What a trial's cells are added to.
   [[nodiscard]] PLANISH_INLINE PatchScore<R> empty_score() const { return {}; }
-  static PLANISH_INLINE R cost(const PatchScore<R>& score) { return score.worst; }
+  static PLANISH_INLINE R cost(const PatchScore<R>& score, const Vec2<R>& /*at*/) { return score.worst; }
   static PLANISH_INLINE Mask better(const R& cost, const R& best) { return cost < best; }
 
   /// Whether a move that is taken should wake the neighbours. `way` is in the node's frame.

@@ -1,0 +1,98 @@
+// The cells round a node of the working mesh, for loops that are not the move.
+#pragma once
+
+#include "smoothing/working_view.hpp"
+
+namespace planish::detail {
+
+/// A cell's other nodes, anticlockwise from one of them. A triangle's `opposite` is `none`.
+struct Corner {
+  Index next, opposite, previous;
+};
+
+PLANISH_INLINE Corner corner_of(const CellTable& cells, Index corner) {
+  const Wedge wedge = cells.wedge(corner);
+  return {wedge.next, cells.node_ahead(corner, 2), wedge.previous};
+}
+
+/// The ways from a node to the others of one of its cells. A triangle's `opposite` repeats its `previous`.
+struct Spokes {
+  Point next, opposite, previous;
+  bool is_triangle;
+
+  /// A quad's mean edges.
+  [[nodiscard]] PLANISH_INLINE Point first_axis() const { return 0.5 * (next + (opposite - previous)); }
+  [[nodiscard]] PLANISH_INLINE Point second_axis() const { return 0.5 * (previous + (opposite - next)); }
+  [[nodiscard]] PLANISH_INLINE bool is_valid() const {
+    return cross(next, previous) > 0 && (is_triangle || (cross(next, opposite) > 0 && cross(opposite, previous) > 0 &&
+                                                         cross(previous - opposite, next - opposite) > 0));
+  }
+};
+
+PLANISH_INLINE Spokes spokes_of(const Point* points, const Point& at, const Corner& corner) {
+  const Point previous = points[corner.previous] - at;
+  const bool is_triangle = corner.opposite == none;
+  return {points[corner.next] - at, is_triangle ? previous : points[corner.opposite] - at, previous, is_triangle};
+}
+PLANISH_INLINE Spokes spokes_of(const Point* points, Index node, const Corner& corner) {
+  return spokes_of(points, points[node], corner);
+}
+
+/// Visits a node's cells in the order of its fan.
+template <class Visit>
+PLANISH_INLINE void for_each_cell_at(const WorkingView& mesh, Index node, Visit visit) {
+  const Fans& fans = mesh.fans;
+  if (mesh.roles[node] != Role::free) {
+    return fans.for_each_corner(node, [&](Index corner) { visit(corner_of(mesh.cells, corner)); });
+  }
+  // A closed fan's links are quicker to read.
+  for (Slot first = fans.begin[node], end = fans.begin[node + 1], slot = first; slot < end; ++slot) {
+    const Index* link = fans.link(slot);
+    visit(Corner{link[0], fans.links_per_slot > 1 ? link[1] : none, *fans.link(slot + 1 < end ? slot + 1 : first)});
+  }
+}
+
+/// Visits each cell with the one after it, and the last with the first. In an open fan, those two share no edge.
+template <class Visit>
+PLANISH_INLINE void for_each_pair_at(const WorkingView& mesh, Index node, Visit visit) {
+  Corner first{none, none, none};
+  Corner last = first;
+  for_each_cell_at(mesh, node, [&](const Corner& corner) {
+    if (first.next == none) {
+      first = corner;
+    } else {
+      visit(last, corner);
+    }
+    last = corner;
+  });
+  if (first.next != none) visit(last, first);
+}
+
+PLANISH_INLINE int quads_at(const WorkingView& mesh, Index node) {
+  int quads = 0;
+  if (mesh.cells.width > 3)
+    for_each_cell_at(mesh, node, [&](const Corner& corner) { quads += corner.opposite != none ? 1 : 0; });
+  return quads;
+}
+
+PLANISH_INLINE bool has_four_quads(const WorkingView& mesh, Index node) {
+  return mesh.cells.width > 3 && mesh.roles[node] == Role::free && mesh.fans.size(node) == 4 &&
+         quads_at(mesh, node) == 4;
+}
+
+/// The greatest cotangent by which an angle that a node shapes would exceed a right one, with the node at `at`.
+PLANISH_INLINE double bluntness(const WorkingView& mesh, const Point* points, Index node, const Point& at) {
+  double most = 0;
+  const auto turn = [&](const Point& in, const Point& out) {
+    most = greater(most, dot(in, out) / magnitude(cross(in, out)));
+  };
+  for_each_cell_at(mesh, node, [&](const Corner& corner) {
+    const Spokes cell = spokes_of(points, at, corner);
+    turn(-1.0 * cell.previous, cell.next);
+    turn(cell.next, cell.opposite - cell.next);
+    turn(cell.previous - (cell.is_triangle ? cell.next : cell.opposite), -1.0 * cell.previous);
+  });
+  return most;
+}
+
+}  // namespace planish::detail

@@ -1,0 +1,46 @@
+// Limits the smoothing to a part of the mesh.
+#pragma once
+
+#include "smoothing/engine.hpp"
+#include "smoothing/targets/target_quality.hpp"
+#include "smoothing/workspace.hpp"
+#include "smoothing/zones.hpp"
+
+namespace planish::detail {
+
+template <class Exec>
+void set_focus(Workspace<Exec>& workspace, Focus which) {
+  WorkingMesh<Exec>& mesh = workspace.mesh;
+  if (mesh.held.size() == 0) mesh.held = workspace.exec.template zeros<std::uint8_t>(mesh.points.size());
+  std::uint8_t* held = mesh.held.data();
+  const WorkingView view = mesh.view();
+  const Point* origins = workspace.input.points();
+  workspace.exec.for_each("set focus", mesh.held.size(), [=] PLANISH_HD(Index node) {
+    const bool in = which == Focus::all || (which == Focus::moved && view.has_left(node, origins));
+    held[node] = (held[node] & held_by_target) | (in ? 0 : out_of_focus);
+  });
+}
+
+/// See Engine::widen_focus.
+template <class Exec>
+Index add_to_focus(Workspace<Exec>& workspace, const TargetQuality& measure, double level, int rings) {
+  Exec& exec = workspace.exec;
+  const WorkingView mesh = workspace.mesh.view();
+  const Index nodes = workspace.mesh.topology->node_count;
+  const auto mark_store = exec.template allocate<std::uint8_t>(nodes);
+  std::uint8_t* marks = mark_store.data();
+  exec.fill_bytes(marks, nodes, zone::likely);
+  const std::int64_t below = count_where(exec, "poor cells", mesh.cells.count, [=] PLANISH_HD(Index cell) {
+    if (!mesh.cells.is_movable(cell) || measure(cell) >= level) return false;
+    for (int k = 0; k < mesh.cells.size(cell); ++k) atomic_store(marks + mesh.cells[cell][k], zone::seed);
+    return true;
+  });
+  grow_zone(exec, mesh, nodes, marks, rings);
+  std::uint8_t* held = workspace.mesh.held.data();
+  exec.for_each("widen focus", nodes, [=] PLANISH_HD(Index node) {
+    if (zone::has(marks[node])) held[node] &= held_by_target;
+  });
+  return static_cast<Index>(below);
+}
+
+}  // namespace planish::detail

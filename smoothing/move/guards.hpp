@@ -1,0 +1,55 @@
+// What a move must keep besides the worst cell, whatever its objective: the angles, and at times the mean.
+#pragma once
+
+#include "smoothing/move/objectives/shape.hpp"
+
+namespace planish::detail {
+
+/// The lanes in which a corner that the node shapes would be sharper or blunter than the guards allow.
+template <class P, class R>
+PLANISH_INLINE MaskOf<R> breaks_angles(const P& patch, const Guards& guards, const Vec2<R>& at) {
+  MaskOf<R> found(false);
+  const auto beyond = [&](const Vec2<R>& a, const Vec2<R>& b, float cotangent) PLANISH_INLINE_LAMBDA {
+    return either(R(cotangent) * cross(a, b) < dot(a, b), dot(a, b) < R(guards.least_cotangent) * cross(a, b));
+  };
+  const auto any_beyond = [&](const Sector<R>& s, const Vec2<R>& after_next, const Vec2<R>& before_previous,
+                              float cotangent) PLANISH_INLINE_LAMBDA {
+    return either(beyond(s.next.at - at, s.previous.at - at, cotangent),
+                  either(beyond(after_next - s.next.at, at - s.next.at, cotangent),
+                         beyond(at - s.previous.at, before_previous - s.previous.at, cotangent)));
+  };
+  patch.for_each_cell([&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
+    found = either(found, both(s.triangle, any_beyond(s, s.previous.at, s.next.at, guards.triangle_cotangent)));
+    if constexpr (!P::simple) {
+      if (any(s.quad))
+        found = either(found, both(s.quad, any_beyond(s, s.opposite.at, s.opposite.at, guards.quad_cotangent)));
+    }
+  });
+  return found;
+}
+
+/// The sum of the cells' quality in the shape measure.
+template <class P, class R>
+PLANISH_INLINE R total_quality(const P& patch, const Vec2<R>& at) {
+  R total(0.0);
+  patch.for_each_cell([&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
+    PatchScore<R> cell;
+    add_shape<P::simple>(s, at, NoSoftening{}, cell);
+    total = pick(either(s.triangle, s.quad), total + inverse(cell.worst), total);
+  });
+  return total;
+}
+
+/// Of the `wanted` lanes, those whose node may go to `at`, where its worst cell has the 1 / q `affected`.
+template <class P, class R>
+PLANISH_INLINE MaskOf<R> within_guards(const P& patch, const Guards& guards, const Vec2<R>& at, const R& affected,
+                                       MaskOf<R> wanted) {
+  const MaskOf<R> doubtful = both(wanted, R(guards.surely_within) < affected);
+  if (any(doubtful)) wanted = both(wanted, !both(doubtful, breaks_angles(patch, guards, at)));
+  if (guards.keep_mean && any(wanted)) {
+    wanted = both(wanted, total_quality(patch, Vec2<R>{R(0.0), R(0.0)}) < total_quality(patch, at));
+  }
+  return wanted;
+}
+
+}  // namespace planish::detail

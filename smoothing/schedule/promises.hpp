@@ -1,0 +1,24 @@
+// The guarantees on quality, as limits for one call.
+#pragma once
+
+#include "mesh/survey.hpp"
+#include "smoothing/targets/target.hpp"
+
+namespace planish::detail {
+
+struct Promises {
+  Guards guards;        ///< what each move is held to, which leaves room for rounding
+  Angles angles{0, 0};  ///< what the result is held to
+  Index most_inverted = 0;
+  double least_worst = -infinity;
+  double least_mean = -infinity;
+
+  /// `reported` is the target that the report gives.
+  Promises(const Options& options, const TargetTraits& target, Target reported, const Survey& input,
+           const Angles& input_angles, Index cells);
+
+  /// The moves and the schedule keep the promises by themselves. This is the check that they did.
+  [[nodiscard]] bool kept_by(const Quality& result, const Angles& result_angles) const;
+};
+
+}  // namespace planish::detail

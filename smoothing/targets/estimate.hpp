@@ -1,0 +1,88 @@
+// Judges the input, and gives each cell its target.
+#pragma once
+
+#include <utility>
+
+#include "smoothing/targets/denoise.hpp"
+#include "smoothing/workspace.hpp"
+
+namespace planish::detail {
+
+/// Holds the nodes that stay, and flags the kept cells if any is stretched.
+template <class Exec>
+void estimate_intent(Workspace<Exec>& workspace, double sure_stretch) {
+  Exec& exec = workspace.exec;
+  const Index nodes = workspace.mesh.topology->node_count;
+  auto first_flags = exec.template zeros<std::uint8_t>(nodes);
+  const auto second_flags = exec.template zeros<std::uint8_t>(nodes);
+  WorkingView mesh = workspace.mesh.view();
+  auto evidence = gather_evidence(exec, mesh, nodes, {first_flags.data(), second_flags.data()});
+  // The flags of order become the marks of the two zones, and the first of those the holds.
+  std::uint8_t* held = first_flags.data();
+  std::uint8_t* stretched = second_flags.data();
+  mesh.held = held;
+  const Intent intent{mesh, evidence.data(), sure_stretch};
+  const Index sure = first_where(exec, "sure nodes", nodes, [=] PLANISH_HD(Index node) {
+    return intent.surely_ordered(node) || intent.surely_stretched(node);
+  });
+  if (sure == none) return;
+
+  exec.for_each("seed zones", nodes, [=] PLANISH_HD(Index node) {
+    held[node] = intent.order_mark(node, held[node] != 0);
+    stretched[node] = intent.stretch_mark(node);
+  });
+  grow_zone(exec, mesh, nodes, held, rings_of_order);
+  grow_zone(exec, mesh, nodes, stretched, rings_of_stretch);
+  const std::int64_t holds = count_where(exec, "hold nodes", nodes, [=] PLANISH_HD(Index node) {
+    held[node] = zone::has(held[node]) && mesh.roles[node] != Role::fixed ? held_by_target : 0;
+    return held[node] != 0;
+  });
+  auto kept_cells = exec.template allocate<std::uint8_t>(mesh.cells.count);
+  std::uint8_t* kept = kept_cells.data();
+  const std::int64_t found = count_where(exec, "keep cells", mesh.cells.count, [=] PLANISH_HD(Index cell) {
+    kept[cell] = intent.keeps(cell, stretched) ? 1 : 0;
+    return kept[cell] != 0 && is_stretched(intent.spokes(cell));
+  });
+  if (holds > 0) workspace.mesh.held = std::move(first_flags);
+  if (found == 0) return;
+  workspace.traits.objective = Objective::cell_target;
+  workspace.target.kept_cells = workspace.arena.keep(std::move(kept_cells));
+  workspace.target.evidence = workspace.arena.keep(std::move(evidence));
+  workspace.target.stretched_cells = static_cast<Index>(found);
+}
+
+/// Gives the kept cells the corners that they have at these points, and the others ideal ones.
+template <class Exec>
+void set_cell_targets(Workspace<Exec>& workspace, const Point* points) {
+  Exec& exec = workspace.exec;
+  const WorkingView mesh = workspace.mesh.view();
+  const CellTable cells = mesh.cells;
+  const std::uint8_t* kept = workspace.target.kept_cells;
+  CornerTarget<double>*& corners = workspace.target.corners;
+  if (corners == nullptr)
+    corners = workspace.arena.keep(exec.template allocate<CornerTarget<double>>(cells.corner_range()));
+  CornerTarget<double>* target = corners;
+  exec.for_each("cell targets", cells.count, [=] PLANISH_HD(Index cell) {
+    const bool own = kept[cell] != 0 && quality_of(cells.outline(cell, points)) > 0;
+    for (int k = 0, size = cells.size(cell); k < size; ++k) {
+      const Spokes corner = spokes_of(points, cells[cell][k], corner_of(cells, cells.corner(cell, k)));
+      target[cells.corner(cell, k)] = own ? corner_like(corner.next, corner.previous) : ideal_corner(size);
+    }
+  });
+}
+
+/// Finds where the nodes would be without their noise, and aims the cells at that.
+template <class Exec>
+void aim_at_denoised(Workspace<Exec>& workspace) {
+  const WorkingView mesh = workspace.mesh.view();
+  const Index nodes = workspace.mesh.topology->node_count;
+  const auto denoised = denoised_points(workspace.exec, mesh, nodes, workspace.target);
+  const Point* points = denoised.data();
+  set_cell_targets(workspace, points);
+  Point* places = workspace.arena.keep(workspace.exec.template allocate<Point>(nodes));
+  workspace.exec.for_each("places", nodes,
+                          [=] PLANISH_HD(Index node) { places[mesh.input_node(node)] = points[node]; });
+  workspace.target.places = places;
+}
+
+}  // namespace planish::detail

@@ -1,0 +1,119 @@
+// What each node's surroundings say about how the mesh was meant: which way it is stretched, and whether it is orderly.
+//
+// Design is coherent and noise is not. So each node takes a sample from its own cells, and the samples are averaged
+// over a few rings of neighbours: design survives that, and noise cancels.
+#pragma once
+
+#include <utility>
+
+#include "smoothing/targets/order.hpp"
+
+namespace planish::detail {
+
+/// Cells are stretched on purpose from this many times as long as wide. Half a square is already 1.7, and a mesher that
+/// aims at regular cells leaves patches of triangles at 2, and of quads at 1.7.
+inline constexpr double stretched_triangle_ratio = 2.5;
+inline constexpr double stretched_quad_ratio = 2;
+/// Averages over some thirty nodes, which is enough for no patch among 10^8 noisy nodes to pass for design.
+inline constexpr int evidence_rounds = 3;
+
+struct alignas(16) Evidence {
+  /// Its direction has twice the angle of the cells' long axis, and its length is 1 where they count as stretched.
+  float stretch_x, stretch_y;
+  float order;    ///< the share of nodes that OrderMarks has as `built`
+  float lattice;  ///< the share that have as many cells as in a structured grid
+
+  [[nodiscard]] PLANISH_INLINE Point stretch() const { return {stretch_x, stretch_y}; }
+};
+
+/// A mean of evidence, in single precision because a round is limited by memory.
+struct EvidenceMean {
+  Evidence sum;
+  float count = 1;
+
+  PLANISH_INLINE void add(const Evidence& more) {
+    sum = {sum.stretch_x + more.stretch_x, sum.stretch_y + more.stretch_y, sum.order + more.order,
+           sum.lattice + more.lattice};
+    ++count;
+  }
+  [[nodiscard]] PLANISH_INLINE Evidence mean() const {
+    const float share = 1 / count;
+    return {share * sum.stretch_x, share * sum.stretch_y, share * sum.order, share * sum.lattice};
+  }
+};
+
+/// As in Evidence, from the sum of the outer products of a cell's edges.
+PLANISH_INLINE Point stretch_of(const Tensor& spread, double ratio) {
+  const double unit = (ratio * ratio + 1) / (ratio * ratio - 1);
+  return (unit / trace(spread)) * Point{spread.xx - spread.yy, 2 * spread.xy};
+}
+PLANISH_INLINE Point stretch_of(const Spokes& cell) {
+  if (cell.is_triangle) {
+    return stretch_of(outer(cell.next) + outer(cell.previous) + outer(cell.previous - cell.next),
+                      stretched_triangle_ratio);
+  }
+  return stretch_of(outer(cell.first_axis()) + outer(cell.second_axis()), stretched_quad_ratio);
+}
+
+/// Whether a cell is longer than an oblong rectangle, or than half of one.
+PLANISH_INLINE bool is_stretched(const Spokes& cell) {
+  const Point own = stretch_of(cell);
+  const Point least = stretch_of({{oblong_ratio, 0}, {oblong_ratio, 1}, {0, 1}, cell.is_triangle});
+  return dot(own, own) > dot(least, least);
+}
+
+/// A node's own sample, but for its order.
+PLANISH_INLINE Evidence sample_node(const WorkingView& mesh, Index node) {
+  Point stretch{0, 0};
+  int cells = 0;
+  int quads = 0;
+  for_each_cell_at(mesh, node, [&](const Corner& corner) {
+    const Spokes cell = spokes_of(mesh.points, node, corner);
+    if (cell.is_valid()) stretch = stretch + stretch_of(cell);
+    ++cells;
+    quads += cell.is_triangle ? 0 : 1;
+  });
+  stretch = (1.0 / greater(cells, 1)) * stretch;
+  // At a boundary, and where quads meet triangles, no count is the wrong one.
+  const bool lattice = mesh.roles[node] != Role::free || (quads == 0 ? cells == 6 : quads < cells || cells == 4);
+  return {static_cast<float>(stretch.x), static_cast<float>(stretch.y), 0, lattice ? 1.0F : 0.0F};
+}
+
+/// Order and lattice spread only among quads at a node that has some, so a layer one quad high is as sure as any.
+PLANISH_INLINE Evidence averaged(const WorkingView& mesh, const Evidence* evidence, Index node) {
+  EvidenceMean all{evidence[node]};
+  EvidenceMean quads = all;
+  const bool closed = mesh.roles[node] == Role::free;
+  for_each_cell_at(mesh, node, [&](const Corner& corner) {
+    all.add(evidence[corner.next]);
+    if (!closed) all.add(evidence[corner.previous]);
+    if (corner.opposite == none) return;
+    quads.add(evidence[corner.next]);
+    quads.add(evidence[corner.previous]);
+  });
+  const Evidence mean = all.mean();
+  return quads.count > 1 ? Evidence{mean.stretch_x, mean.stretch_y, quads.mean().order, quads.mean().lattice} : mean;
+}
+
+template <class Exec>
+Buffer<Exec, Evidence> gather_evidence(Exec& exec, const WorkingView& mesh, Index nodes, const OrderMarks& marks) {
+  auto evidence = exec.template allocate<Evidence>(nodes);
+  auto spare = exec.template allocate<Evidence>(nodes);
+  Evidence* from = evidence.data();
+  exec.for_each("sample nodes", nodes, [=] PLANISH_HD(Index node) {
+    from[node] = sample_node(mesh, node);
+    find_order(mesh, node, marks);
+  });
+  exec.for_each("order of nodes", nodes, [=] PLANISH_HD(Index node) {
+    if (marks.built[node] != 0) from[node].order = 1;
+  });
+  for (int round = 0; round < evidence_rounds; ++round) {
+    Evidence* to = spare.data();
+    exec.for_each("average evidence", nodes, [=] PLANISH_HD(Index node) { to[node] = averaged(mesh, from, node); });
+    std::swap(evidence, spare);
+    from = evidence.data();
+  }
+  return evidence;
+}
+
+}  // namespace planish::detail

@@ -1,0 +1,91 @@
+// Whether a node is orderly: where a mesher would have put it in a structured grid or a layer.
+#pragma once
+
+#include "smoothing/targets/columns.hpp"
+
+namespace planish::detail {
+
+/// A node is orderly within this share of a cell's height. Meshers keep to that along a curved wall, and less noise is
+/// not worth moving a wall's cells for.
+inline constexpr double order_slack = 0.04;
+/// Among millions of noisy quads, some neighbours keep to that by chance. Only those within this share count as
+/// evidence.
+inline constexpr double telling_slack = 0.008;
+/// The greatest cotangent that passes for a right angle: 14 degrees off, as in a layer with a dozen cells to the
+/// circle.
+inline constexpr double right_angle_slack = 0.25;
+/// A rectangle is oblong from this ratio of its sides, which is one step of a layer's usual growth.
+inline constexpr double oblong_ratio = 1.2;
+
+/// A flag a node. Several nodes may set the same one.
+struct OrderMarks {
+  std::uint8_t* orderly;
+  std::uint8_t* built;  ///< orderly in a way that chance does not explain; halves of squares are better smoothed
+
+  PLANISH_INLINE void set(Index node, bool as_built) const {
+    atomic_store(orderly + node, 1);
+    if (as_built) atomic_store(built + node, 1);
+  }
+};
+
+PLANISH_INLINE bool is_rectangular(const Spokes& quad) {
+  return magnitude(dot(quad.first_axis(), quad.second_axis())) <
+         right_angle_slack * cross(quad.first_axis(), quad.second_axis());
+}
+
+PLANISH_INLINE bool is_longer_than(const Spokes& quad, double ratio) {
+  const double first = dot(quad.first_axis(), quad.first_axis());
+  const double second = dot(quad.second_axis(), quad.second_axis());
+  return greater(first, second) > ratio * ratio * lesser(first, second);
+}
+
+/// A layer's cell has equal short sides; its long ones differ as the wall curves.
+PLANISH_INLINE bool is_layer_cell(const Spokes& quad) {
+  if (!is_rectangular(quad)) return false;
+  const Point a = quad.first_axis();
+  const Point b = quad.second_axis();
+  const Point taper = quad.opposite - quad.next - quad.previous;
+  const bool a_is_long = dot(b, b) < dot(a, a);
+  return magnitude(cross(a_is_long ? a : b, taper)) < order_slack * cross(a, b) &&
+         magnitude(cross(a_is_long ? b : a, taper)) < right_angle_slack * cross(a, b);
+}
+
+/// By what share the edge between two quads differs from those beside it.
+PLANISH_INLINE double unevenness(const Spokes& one, const Spokes& other) {
+  const double beside = (length(one.opposite - one.next) + length(other.opposite - other.previous)) / 2;
+  return magnitude(beside / length(one.previous) - 1);
+}
+
+/// A node with four quads is judged by its column, and one with two by the edge between them, if that stands on a wall.
+/// Skewed quads count only if they are long. Two triangles that are the halves of a layer's cell make all four of their
+/// nodes orderly, and count as evidence at the ends of their diagonal.
+PLANISH_INLINE void find_order(const WorkingView& mesh, Index node, const OrderMarks& marks) {
+  int quads = 0;
+  bool well_formed = true;
+  bool halves_oblong = false;
+  double miss = infinity;
+  for_each_pair_at(mesh, node, [&](const Corner& one, const Corner& other) {
+    const bool alike = one.previous == other.next && (one.opposite == none) == (other.opposite == none);
+    if (one.opposite != none) {
+      const Spokes quad = spokes_of(mesh.points, node, one);
+      ++quads;
+      well_formed &= is_rectangular(quad) || (quad.is_valid() && is_longer_than(quad, oblong_ratio * oblong_ratio));
+      const bool on_wall = mesh.roles[node] != Role::free || mesh.roles[one.previous] != Role::free;
+      if (alike && on_wall) miss = unevenness(quad, spokes_of(mesh.points, node, other));
+    } else if (alike) {
+      const Spokes joined = spokes_of(mesh.points, node, {one.next, one.previous, other.previous});
+      if (!is_layer_cell(joined)) return;
+      halves_oblong |= is_longer_than(joined, oblong_ratio);
+      marks.set(node, false);
+      marks.set(one.next, false);
+      marks.set(other.previous, false);
+    }
+  });
+  if (quads == 0 && halves_oblong) marks.set(node, true);
+  if (!well_formed) return;
+  if (quads != 2)
+    miss = has_four_quads(mesh, node) ? fit_among_quads(mesh, mesh.points, node).miss_in_heights() : infinity;
+  if (miss < order_slack) marks.set(node, miss < telling_slack);
+}
+
+}  // namespace planish::detail
