@@ -121,8 +121,7 @@ class PlanishSmooth(VTKPythonAlgorithmBase):  # type: ignore[misc]
             return 0
         output.ShallowCopy(result.mesh)
         output.GetCellData().SetActiveScalars("planish_quality")
-        tangled = [f"{count} cells are still inverted"] if (count := result.report.after.inverted) else []
-        for warning in *map(_advised, result.report.diagnostics), *tangled:
+        for warning in map(_advised, result.report.diagnostics):
             vtkOutputWindow.GetInstance().DisplayWarningText(f"Planish Smooth: {warning}\n")
         return 1
 

@@ -22,7 +22,11 @@ std::string advice(Code code) {
     case Code::metric_fitted:
       return "; metric_scale=1 takes it as it is";
     case Code::stretching_kept:
-      return " (target='input'); use target='shape' to make every cell regular";
+      return "; target='shape' would make every cell regular, wall layers too";
+    case Code::layer_lost:
+      return "; smoothing cannot carry a layer along with a moved wall: move the layer's nodes with the wall";
+    case Code::regions_ignored:
+      return "; if it holds regions, name it as regions";
     case Code::move_limited:
       return "; try a larger max_move";
     case Code::unmerged_points:

@@ -153,11 +153,15 @@ class ArrayMesh:
         self._native = _core.BoundArrays(arrays | made, fields, self._keywords, single, self._space)
         return made
 
-    def _after_reading(self, diagnostics: tuple[Diagnostic, ...]) -> tuple[Diagnostic, ...]:
+    def _after_reading(self, diagnostics: tuple[Diagnostic, ...], *, moving: bool) -> tuple[Diagnostic, ...]:
         """These, after what reading the mesh noticed."""
         earlier = () if self._whole is None else self._whole.diagnostics()
-        answered = "looks_like_degrees" if self._keywords.get("lonlat") else None
-        return (*(diagnostic for diagnostic in earlier if diagnostic.code != answered), *diagnostics)
+        moot = {
+            "looks_like_degrees": self._keywords.get("lonlat"),
+            "periodic_pinned": self._keywords.get("boundary") != "slide",  # the markers would have stayed anyway
+            "companion_file": not moving,
+        }
+        return (*(diagnostic for diagnostic in earlier if not moot.get(diagnostic.code)), *diagnostics)
 
     def _run(self) -> Report:
         report = self._native.smooth(self._on_progress)
@@ -166,7 +170,7 @@ class ArrayMesh:
         before, after, seconds = report.pop("before"), report.pop("after"), report.pop("seconds")
         if (change := report["change"]) is not None:
             report["change"] = Change(**change | {"fields": dict(zip(self._fields, change["fields"], strict=True))})
-        report["diagnostics"] = self._after_reading(report["diagnostics"])
+        report["diagnostics"] = self._after_reading(report["diagnostics"], moving=True)
         report["warnings"] = tuple(diagnostic.message for diagnostic in report["diagnostics"])
         return Report(before=Quality(**before), after=Quality(**after), seconds=Seconds(*seconds), **report)
 
@@ -183,7 +187,7 @@ class ArrayMesh:
         with self._space.active():
             outputs = self._bind(moving=False, outputs=("quality",))
             figures = self._native.quality()
-            figures["diagnostics"] = self._after_reading(figures["diagnostics"])
+            figures["diagnostics"] = self._after_reading(figures["diagnostics"], moving=False)
             return CellQuality(**figures, values=outputs["quality"], target_values=outputs.get("target_quality"))
 
     def prepare(self) -> None:

@@ -102,12 +102,7 @@ class MeshAdapter(ABC):
 
     def smooth(self, options: Mapping[str, Any]) -> Result:
         """Smooths the mesh itself."""
-        result = self.as_arrays(options, inplace=True).smooth()
-        report = result.report
-        if options.get("boundary") != "slide":  # periodic markers would have stayed anyway
-            told = tuple(one for one in report.diagnostics if one.code != "periodic_pinned")
-            report = replace(report, diagnostics=told, warnings=tuple(one.message for one in told))
-        return replace(result, report=report, mesh=self.mesh)
+        return replace(self.as_arrays(options, inplace=True).smooth(), mesh=self.mesh)
 
 
 def bind(
