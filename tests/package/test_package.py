@@ -181,9 +181,14 @@ def test_the_wheel_has_a_notice_for_all_that_went_into_it(site, wheel_build):
 def test_the_gmsh_example(site, prefix):
     pytest.importorskip("gmsh")
     printed = run(sys.executable, prefix / "share/planish/examples/gmsh_to_fem.py", PYTHONPATH=site)
-    rows = {line[:16].strip(): [float(word) for word in line[16:].split()] for line in printed.splitlines()[2:]}
-    assert rows["Planish"][0] > rows["unsmoothed"][0]
-    assert all(error < 1e-3 for *_, error in rows.values())
+    triangles, quads = (
+        {line[:16].strip(): [float(word) for word in line[16:].split()] for line in table.splitlines()[2:]}
+        for table in printed.split("\n\n")
+    )
+    assert triangles["Planish"][0] > triangles["unsmoothed"][0]
+    assert all(error < 1e-3 for *_, error in triangles.values())
+    assert quads["Planish"][1] > quads["Gmsh's default"][1]
+    assert quads["Planish"][-1] <= 1.01 * quads["Gmsh's default"][-1]
 
 
 @pytest.mark.slow
