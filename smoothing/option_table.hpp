@@ -124,8 +124,8 @@ inline constexpr OptionRow option_table[] = {
     {.name = "method", .member = option_member<&Options::method>, .group = "Aim", .use = OptionUse::smoothing,
      .help = "How a node is moved"},
     {.name = "target", .member = option_member<&Options::target>, .group = "Aim", .use = OptionUse::smoothing,
-     .help = "Without a metric: shape aims at equilateral and square cells, input keeps the mesh's sizes and "
-             "stretching, auto keeps stretching that is clearly deliberate"},
+     .help = "Without a metric: auto keeps layers, grading and angles, and makes other cells regular; input keeps "
+             "more and moves less; shape makes every cell regular"},
     {.name = "metric_scale", .member = option_member<&Options::metric_scale>, .group = "Aim", .symbol = "X",
      .range = {.least = 1e-30, .most = 1e30}, .alternative = {"fit", "fit_metric", &Options::fit_metric},
      .fallback = {"fit_far_metric", &Options::fit_far_metric},

@@ -92,7 +92,7 @@ def kirsch(x: Reals) -> Reals:
     r, t, kappa = np.hypot(*x) / HOLE, np.arctan2(x[1], x[0]), 3 - 4 * POISSON_RATIO
     along = (r + 2 / r) * (kappa + 1) * np.cos(t) + 2 * (1 / r - 1 / r**3) * np.cos(3 * t)
     across = (r * (kappa - 3) + 2 / r * (1 - kappa)) * np.sin(t) + 2 * (1 / r - 1 / r**3) * np.sin(3 * t)
-    return HOLE * (1 + POISSON_RATIO) / 4 * np.array([along, across])
+    return np.asarray(HOLE * (1 + POISSON_RATIO) / 4 * np.array([along, across]))
 
 
 def solve_elasticity(points: Reals, quads: Integers) -> tuple[float, float]:

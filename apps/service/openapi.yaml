@@ -109,7 +109,7 @@ components:
       name: target
       in: query
       schema: {type: string, enum: ["auto", "shape", "input"], default: "auto"}
-      description: "Without a metric: shape aims at equilateral and square cells, input keeps the mesh's sizes and stretching, auto keeps stretching that is clearly deliberate"
+      description: "Without a metric: auto keeps layers, grading and angles, and makes other cells regular; input keeps more and moves less; shape makes every cell regular"
     metric-scale:
       name: metric-scale
       in: query

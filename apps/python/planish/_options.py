@@ -14,7 +14,7 @@ class TableOptions(TypedDict, total=False):
     method: Literal["optimize", "laplacian", "midpoint"]
     """How a node is moved. Default: optimize."""
     target: Literal["auto", "shape", "input"]
-    """Without a metric: shape aims at equilateral and square cells, input keeps the mesh's sizes and stretching, auto keeps stretching that is clearly deliberate. Default: auto."""
+    """Without a metric: auto keeps layers, grading and angles, and makes other cells regular; input keeps more and moves less; shape makes every cell regular. Default: auto."""
     metric_scale: float | Literal["fit"] | None
     """Multiply the edge lengths that the metric asks for by this, or fit them to the mesh's cell count. Left out, they are fitted if they ask for under half or over twice the cells."""
     lonlat: bool
