@@ -46,7 +46,7 @@ Promises::Promises(const Options& options, const TargetTraits& target, Target re
     key = key_of_degrees(promises::angle_share * degrees);
     const double guarded = promises::guarded_angle_share * degrees;
     cotangent = cotangent_of_limit(sine_of_degrees(guarded), cosine_of_degrees(guarded), triangles);
-    const double guarded_gap = promises::guarded_angle_share * gap;
+    const double guarded_gap = promises::guarded_gap_share * gap;
     guards.least_cotangent =
         cotangent_of_limit(sine_of_degrees(guarded_gap), -cosine_of_degrees(guarded_gap), triangles);
   };

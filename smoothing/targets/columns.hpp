@@ -8,6 +8,10 @@
 
 namespace planish::detail {
 
+/// From one edge of a column to the next: the tangent of the bend, which is less than a diagonal's, and the growth.
+inline constexpr double greatest_bend = 0.5;
+inline constexpr double greatest_growth = 3;
+
 struct Column {
   Index below = none, middle = none, above = none;
 };
@@ -23,10 +27,10 @@ class ColumnFit {
     const Point span = points_[other.above] - points_[other.below];
     const Point offset = offset_of(other);
     const double area = cross(way, span);
-    if (area == 0) return;
     // The offset as so much of the way and so much of the span, laid off again in the node's own column.
     const double along_span = cross(way, offset) / area;
     const double along_way = cross(offset, span) / area;
+    if (!(magnitude(along_span) < 0.5 && magnitude(along_way) < 1)) return;  // it is no column of this layer
     sum_ = sum_ + (area * cross(way, span_) > 0 ? along_span : -along_span) * span_ + along_way * way;
     ++count_;
   }
@@ -67,37 +71,33 @@ PLANISH_INLINE ColumnFit fit_among_quads(const WorkingView& mesh, const Point* p
   return fit;
 }
 
-/// Among triangles, a column runs along a node's two shortest edges, unless they are of one cell.
-PLANISH_INLINE Column column_among_triangles(const WorkingView& mesh, Index node) {
-  if (mesh.roles[node] != Role::free) return {};
-  Column column{none, node, none};
-  double shortest = infinity;
-  double second = infinity;
-  for_each_cell_at(mesh, node, [&](const Corner& corner) {
-    const double size = distance2(mesh.points, node, corner.next);
-    if (size < shortest) {
-      column = {corner.next, node, column.below};
-      second = shortest;
-      shortest = size;
-    } else if (size < second) {
-      column.above = corner.next;
-      second = size;
-    }
-  });
-  bool apart = column.above != none;
-  for_each_cell_at(mesh, node, [&](const Corner& corner) {
-    const auto in_column = [&](Index other) { return other == column.below || other == column.above; };
-    apart = apart && corner.opposite == none && !(in_column(corner.next) && in_column(corner.previous));
-  });
-  return apart ? column : Column{};
+/// Among triangles, a column runs along a node's shortest edge and on, nearly straight, along another. Where noise has bent
+/// it too far for that, a node with six triangles goes by their order.
+PLANISH_INLINE Column column_among_triangles(const WorkingView& mesh, const Point* points, Index node) {
+  if (mesh.roles[node] != Role::free || quads_at(mesh, node) > 0) return {};
+  const int size = mesh.fans.size(node);
+  const auto end = [&](int k) { return *mesh.fans.link(mesh.fans.begin[node] + k % size); };
+  int shortest = 0;
+  for (int k = 1; k < size; ++k) shortest = distance2(points, node, end(k)) < distance2(points, node, end(shortest)) ? k : shortest;
+  const Point down = points[end(shortest)] - points[node];
+  for (int k = shortest + 2; k < shortest + size - 1; ++k) {
+    const Point up = points[end(k)] - points[node];
+    const bool straight = magnitude(cross(down, up)) < -greatest_bend * dot(down, up);
+    if (straight && dot(up, up) < greatest_growth * greatest_growth * dot(down, down)) return {end(shortest), node, end(k)};
+  }
+  return size == 6 ? Column{end(shortest), node, end(shortest + 3)} : Column{};
 }
 
+/// Near squares, a neighbour's column may run along the node's row, and does not count.
 PLANISH_INLINE ColumnFit fit_among_triangles(const WorkingView& mesh, const Point* points, const Column& own) {
   ColumnFit fit(points, own);
+  const Point span = points[own.above] - points[own.below];
   for_each_cell_at(mesh, own.middle, [&](const Corner& corner) {
     if (corner.next == own.below || corner.next == own.above) return;
-    const Column other = column_among_triangles(mesh, corner.next);
-    if (other.middle != none) fit.add(other);
+    const Column other = column_among_triangles(mesh, points, corner.next);
+    if (other.middle == none) return;
+    const double askew = cross(span, points[other.above] - points[other.below]);
+    if (magnitude(askew) < 2 * magnitude(cross(span, points[other.middle] - points[own.middle]))) fit.add(other);
   });
   return fit;
 }

@@ -14,6 +14,8 @@ namespace planish::detail {
 /// aims at regular cells leaves patches of triangles at 2, and of quads at 1.7.
 inline constexpr double stretched_triangle_ratio = 2.5;
 inline constexpr double stretched_quad_ratio = 2;
+/// The legs of right triangles are alike on average unless the triangles are the halves of oblongs.
+inline constexpr double stretched_legs_ratio = 1.33;
 /// Averages over some thirty nodes, which is enough for no patch among 10^8 noisy nodes to pass for design.
 inline constexpr int evidence_rounds = 3;
 
@@ -48,11 +50,26 @@ PLANISH_INLINE Point stretch_of(const Tensor& spread, double ratio) {
   return (unit / trace(spread)) * Point{spread.xx - spread.yy, 2 * spread.xy};
 }
 PLANISH_INLINE Point stretch_of(const Spokes& cell) {
-  if (cell.is_triangle) {
-    return stretch_of(outer(cell.next) + outer(cell.previous) + outer(cell.previous - cell.next),
-                      stretched_triangle_ratio);
-  }
-  return stretch_of(outer(cell.first_axis()) + outer(cell.second_axis()), stretched_quad_ratio);
+  if (!cell.is_triangle) return stretch_of(outer(cell.first_axis()) + outer(cell.second_axis()), stretched_quad_ratio);
+  return stretch_of(outer(cell.next) + outer(cell.previous) + outer(cell.previous - cell.next), stretched_triangle_ratio);
+}
+
+/// A triangle with a right angle may be half of a layer's cell, and then its two legs tell more than its shape does. This is
+/// their stretch, fading out towards an angle of 60 or 120 degrees, or else the cell's own if that is more.
+PLANISH_INLINE Point sampled_stretch(const Spokes& cell) {
+  const Point own = stretch_of(cell);
+  if (!cell.is_triangle) return own;
+  Point a = cell.next;
+  Point b = cell.previous;
+  const Point base = b - a;
+  Point& longer = dot(a, a) > dot(b, b) ? a : b;
+  if (dot(base, base) < dot(longer, longer)) longer = base;
+  const double rightness = 1 - 4 * dot(a, b) * dot(a, b) / (dot(a, a) * dot(b, b));
+  const Point legs = greater(rightness, 0.0) * stretch_of(outer(a) + outer(b), stretched_legs_ratio);
+  if (dot(legs, legs) <= dot(own, own)) return own;
+  // No more than the thinnest quad gives, lest a few slivers outweigh their surroundings.
+  const double most = stretch_of(Tensor{1, 0, 0}, stretched_quad_ratio).x;
+  return length(legs) > most ? (most / length(legs)) * legs : legs;
 }
 
 /// Whether a cell is longer than an oblong rectangle, or than half of one.
@@ -69,7 +86,7 @@ PLANISH_INLINE Evidence sample_node(const WorkingView& mesh, Index node) {
   int quads = 0;
   for_each_cell_at(mesh, node, [&](const Corner& corner) {
     const Spokes cell = spokes_of(mesh.points, node, corner);
-    if (cell.is_valid()) stretch = stretch + stretch_of(cell);
+    if (cell.is_valid()) stretch = stretch + sampled_stretch(cell);
     ++cells;
     quads += cell.is_triangle ? 0 : 1;
   });

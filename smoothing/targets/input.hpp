@@ -36,10 +36,18 @@ struct EstimatedTarget : TargetSource {
     set_cell_targets(workspace, workspace.mesh.points.data());
   }
 
-  /// The targets of a lost layer were taken from its ruin, and would pass it for sound.
+  /// The result is judged by the targets that the input was. But those of a lost layer were taken from its ruin, and would
+  /// pass it for sound.
   template <class Exec>
   static void smoothed(Workspace<Exec>& workspace) {
-    if (workspace.target.kept_cells != nullptr && warn_of_lost_layers(workspace)) workspace.target.corners = nullptr;
+    TargetData& target = workspace.target;
+    if (target.places == nullptr) return;
+    if (warn_of_lost_layers(workspace)) {
+      target.corners = nullptr;
+    } else if (workspace.options.assess) {
+      const auto reordered = workspace.mesh.reordered(workspace.exec, target.places);
+      set_cell_targets(workspace, reordered.size() > 0 ? reordered.data() : target.places);
+    }
   }
 };
 

@@ -22,8 +22,9 @@ inline constexpr double likely_stretch = 0.35;
 /// stretch across the gap between a shock and a layer, or the squares where a grid turns from wide cells to tall ones.
 inline constexpr int rings_of_order = 6;
 inline constexpr int rings_of_stretch = 12;
-/// An angle of 135 degrees, which no layer has at its wall.
+/// What no layer has at its wall, even round a nose: an angle of 135 degrees, or a node so many heights out of place.
 inline constexpr double disturbed_bluntness = 1;
+inline constexpr double disturbed_miss = 0.15;
 
 struct Intent {
   WorkingView mesh;
@@ -51,7 +52,10 @@ struct Intent {
     bool at_wall = false;
     for_each_cell_at(mesh, node,
                      [&](const Corner& corner) { at_wall = at_wall || mesh.roles[corner.next] != Role::free; });
-    return at_wall && bluntness(mesh, mesh.points, node, mesh.points[node]) < disturbed_bluntness;
+    if (!at_wall || bluntness(mesh, mesh.points, node, mesh.points[node]) > disturbed_bluntness) return false;
+    const Column column = column_among_triangles(mesh, mesh.points, node);
+    const double miss = column.middle != none ? fit_among_triangles(mesh, mesh.points, column).miss_in_heights() : 0;
+    return miss < disturbed_miss || !finite(miss);
   }
 
   [[nodiscard]] PLANISH_INLINE std::uint8_t order_mark(Index node, bool orderly) const {
@@ -66,7 +70,7 @@ struct Intent {
   /// A cell is kept if its nodes are all held, or all in the stretched zone; and at that zone's edge, if it is
   /// stretched the zone's way.
   [[nodiscard]] PLANISH_INLINE bool keeps(Index cell, const std::uint8_t* stretched) const {
-    const Point own = stretch_of(spokes(cell));
+    const Point own = sampled_stretch(spokes(cell));
     const int size = mesh.cells.size(cell);
     int held = 0;
     int still = 0;

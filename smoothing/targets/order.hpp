@@ -39,15 +39,28 @@ PLANISH_INLINE bool is_longer_than(const Spokes& quad, double ratio) {
   return greater(first, second) > ratio * ratio * lesser(first, second);
 }
 
-/// A layer's cell has equal short sides; its long ones differ as the wall curves.
-PLANISH_INLINE bool is_layer_cell(const Spokes& quad) {
-  if (!is_rectangular(quad)) return false;
+/// By what share a quad's short sides differ, if it could be a layer's cell; its long ones differ as the wall curves.
+PLANISH_INLINE double taper_of_layer_cell(const Spokes& quad) {
+  if (!is_rectangular(quad)) return infinity;
   const Point a = quad.first_axis();
   const Point b = quad.second_axis();
   const Point taper = quad.opposite - quad.next - quad.previous;
   const bool a_is_long = dot(b, b) < dot(a, a);
-  return magnitude(cross(a_is_long ? a : b, taper)) < order_slack * cross(a, b) &&
-         magnitude(cross(a_is_long ? b : a, taper)) < right_angle_slack * cross(a, b);
+  if (magnitude(cross(a_is_long ? b : a, taper)) > right_angle_slack * cross(a, b)) return infinity;
+  return magnitude(cross(a_is_long ? a : b, taper)) / cross(a, b);
+}
+
+/// Two triangles that are the halves of a layer's cell make its nodes orderly. The ends of their diagonal count as evidence,
+/// and so do the other two, which may have no diagonal of their own, if the match is telling.
+PLANISH_INLINE void find_order_in_halves(const WorkingView& mesh, Index node, const Corner& joined, const OrderMarks& marks) {
+  const Spokes quad = spokes_of(mesh.points, node, joined);
+  const double taper = taper_of_layer_cell(quad);
+  if (!(taper < order_slack)) return;
+  const auto set = [&](Index each, bool counts) { marks.set(each, counts && quads_at(mesh, each) == 0); };
+  const bool oblong = is_longer_than(quad, oblong_ratio);
+  set(node, oblong);
+  set(joined.next, oblong && taper < telling_slack);
+  set(joined.previous, oblong && taper < telling_slack);
 }
 
 /// By what share the edge between two quads differs from those beside it.
@@ -57,12 +70,10 @@ PLANISH_INLINE double unevenness(const Spokes& one, const Spokes& other) {
 }
 
 /// A node with four quads is judged by its column, and one with two by the edge between them, if that stands on a wall.
-/// Skewed quads count only if they are long. Two triangles that are the halves of a layer's cell make all four of their
-/// nodes orderly, and count as evidence at the ends of their diagonal.
+/// Skewed quads count only if they are long.
 PLANISH_INLINE void find_order(const WorkingView& mesh, Index node, const OrderMarks& marks) {
   int quads = 0;
   bool well_formed = true;
-  bool halves_oblong = false;
   double miss = infinity;
   for_each_pair_at(mesh, node, [&](const Corner& one, const Corner& other) {
     const bool alike = one.previous == other.next && (one.opposite == none) == (other.opposite == none);
@@ -73,15 +84,9 @@ PLANISH_INLINE void find_order(const WorkingView& mesh, Index node, const OrderM
       const bool on_wall = mesh.roles[node] != Role::free || mesh.roles[one.previous] != Role::free;
       if (alike && on_wall) miss = unevenness(quad, spokes_of(mesh.points, node, other));
     } else if (alike) {
-      const Spokes joined = spokes_of(mesh.points, node, {one.next, one.previous, other.previous});
-      if (!is_layer_cell(joined)) return;
-      halves_oblong |= is_longer_than(joined, oblong_ratio);
-      marks.set(node, false);
-      marks.set(one.next, false);
-      marks.set(other.previous, false);
+      find_order_in_halves(mesh, node, {one.next, one.previous, other.previous}, marks);
     }
   });
-  if (quads == 0 && halves_oblong) marks.set(node, true);
   if (!well_formed) return;
   if (quads != 2)
     miss = has_four_quads(mesh, node) ? fit_among_quads(mesh, mesh.points, node).miss_in_heights() : infinity;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <tuple>
 
 #include "tests/support/meshes.hpp"
 
@@ -144,6 +145,50 @@ TEST_CASE("a clean layer stays while the noisy block above it is smoothed, howev
     for (int node = 0; node < (rows - 1) * 21; ++node) CHECK(point(mesh, node) == point(input, node));
     CHECK(*std::min_element(&mesh.quality_before[20 * (rows + 2)], &mesh.quality_before.back()) < 0.75);
     CHECK(*std::min_element(&mesh.quality[20 * (rows + 2)], &mesh.quality.back()) > 0.85);
+  }
+}
+
+TEST_CASE("one disturbed node in a clean layer goes back, and the report sees it") {
+  for (const bool triangles : {false, true}) {
+    for (const auto& [row_of_node, along, across] : {std::tuple{1, 0.0, -0.9}, {1, 0.0, 0.9}, {5, 0.8, 0.0}}) {
+      CAPTURE(triangles);
+      CAPTURE(across);
+      Mesh mesh = wall_layer(1, 0);
+      if (triangles) split_quads(mesh);
+      const int node = row_of_node * nodes_across + 20;
+      mesh.points[3 * node] += along / layers;
+      mesh.points[3 * node + 1] += across * 1e-5;
+      const Report report = run(mesh, {.assess = true});
+      CHECK(report.before.target_worst < 0.5);
+      CHECK(report.after.max_angle < 100);
+      CHECK(report.after.max_area_ratio < 1.4);
+    }
+  }
+}
+
+TEST_CASE("a mildly graded grid of triangles keeps its rows, with any diagonals, and noise leaves it") {
+  constexpr int rows = 20;
+  const auto graded = [](double jitter, bool alternate) {
+    Mesh mesh = square(rows, 1, jitter);
+    move_points(mesh, [](XY p) { return XY{p[0], 5 * std::pow(1.1, p[1])}; });  // from 2:1, through square, to 1:3
+    std::vector<Cell> cells;
+    for (Cell quad : cells_of(mesh)) {
+      if (alternate && quad[0] % 2 == 1) std::ranges::rotate(quad, quad.begin() + 1);
+      cells.insert(cells.end(), {{quad[0], quad[1], quad[2]}, {quad[0], quad[2], quad[3]}});
+    }
+    set_cells(mesh, cells);
+    return mesh;
+  };
+  for (const bool alternate : {false, true}) {
+    CAPTURE(alternate);
+    Mesh clean = graded(0, alternate);
+    CHECK(run(clean, {.assess = true}).change.move == 0);
+    Mesh noisy = graded(0.1, alternate);
+    const Report report = run(noisy, {.assess = true});
+    CHECK(report.after.max_area_ratio < report.before.max_area_ratio);
+    double first_row = 0;
+    for (int node = rows + 2; node < 2 * rows + 1; ++node) first_row += (point(noisy, node)[1] - 5) / (rows - 1);
+    CHECK(first_row == doctest::Approx(0.5).epsilon(0.05).scale(0));
   }
 }
 
