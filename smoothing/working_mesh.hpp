@@ -57,7 +57,8 @@ struct WorkingMesh {
   }
   [[nodiscard]] CellQuality quality() const { return {topology->cells(), points.data(), metric.data()}; }
 
-  /// Points that are numbered as the input's, in this mesh's numbering; empty until `rebuild` makes that differ from the input's.
+  /// Points that are numbered as the input's, in this mesh's numbering; empty until `rebuild` makes that differ from
+  /// the input's.
   [[nodiscard]] Buffer<Exec, Point> reordered(Exec& exec, const Point* input) const {
     auto result = exec.template allocate<Point>(input_nodes.size());
     Point* to = result.data();

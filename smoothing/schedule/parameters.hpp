@@ -10,7 +10,8 @@ inline constexpr double angle_share = 0.95;
 inline constexpr double mean_loss = 0.005;
 /// A move keeps this share, since single precision finds the angle of the flattest cell that it serves to a thousandth.
 inline constexpr double guarded_angle_share = 0.955;
-/// The gap from the greatest angle to 180 degrees keeps this share, which is all but rounding, so that runs do not add up.
+/// The gap from the greatest angle to 180 degrees keeps this share, which is all but rounding, so that runs do not add
+/// up.
 inline constexpr double guarded_gap_share = 0.995;
 /// Angles up to this one are always allowed: three quads at a node need it.
 inline constexpr double harmless_angle = 120;

@@ -71,19 +71,21 @@ PLANISH_INLINE ColumnFit fit_among_quads(const WorkingView& mesh, const Point* p
   return fit;
 }
 
-/// Among triangles, a column runs along a node's shortest edge and on, nearly straight, along another. Where noise has bent
-/// it too far for that, a node with six triangles goes by their order.
+/// Among triangles, a column runs along a node's shortest edge and on, nearly straight, along another. Where noise has
+/// bent it too far for that, a node with six triangles goes by their order.
 PLANISH_INLINE Column column_among_triangles(const WorkingView& mesh, const Point* points, Index node) {
   if (mesh.roles[node] != Role::free || quads_at(mesh, node) > 0) return {};
   const int size = mesh.fans.size(node);
   const auto end = [&](int k) { return *mesh.fans.link(mesh.fans.begin[node] + k % size); };
   int shortest = 0;
-  for (int k = 1; k < size; ++k) shortest = distance2(points, node, end(k)) < distance2(points, node, end(shortest)) ? k : shortest;
+  for (int k = 1; k < size; ++k)
+    shortest = distance2(points, node, end(k)) < distance2(points, node, end(shortest)) ? k : shortest;
   const Point down = points[end(shortest)] - points[node];
   for (int k = shortest + 2; k < shortest + size - 1; ++k) {
     const Point up = points[end(k)] - points[node];
     const bool straight = magnitude(cross(down, up)) < -greatest_bend * dot(down, up);
-    if (straight && dot(up, up) < greatest_growth * greatest_growth * dot(down, down)) return {end(shortest), node, end(k)};
+    if (straight && dot(up, up) < greatest_growth * greatest_growth * dot(down, down))
+      return {end(shortest), node, end(k)};
   }
   return size == 6 ? Column{end(shortest), node, end(shortest + 3)} : Column{};
 }

@@ -51,11 +51,12 @@ PLANISH_INLINE Point stretch_of(const Tensor& spread, double ratio) {
 }
 PLANISH_INLINE Point stretch_of(const Spokes& cell) {
   if (!cell.is_triangle) return stretch_of(outer(cell.first_axis()) + outer(cell.second_axis()), stretched_quad_ratio);
-  return stretch_of(outer(cell.next) + outer(cell.previous) + outer(cell.previous - cell.next), stretched_triangle_ratio);
+  return stretch_of(outer(cell.next) + outer(cell.previous) + outer(cell.previous - cell.next),
+                    stretched_triangle_ratio);
 }
 
-/// A triangle with a right angle may be half of a layer's cell, and then its two legs tell more than its shape does. This is
-/// their stretch, fading out towards an angle of 60 or 120 degrees, or else the cell's own if that is more.
+/// A triangle with a right angle may be half of a layer's cell, and then its two legs tell more than its shape does.
+/// This is their stretch, fading out towards an angle of 60 or 120 degrees, or else the cell's own if that is more.
 PLANISH_INLINE Point sampled_stretch(const Spokes& cell) {
   const Point own = stretch_of(cell);
   if (!cell.is_triangle) return own;

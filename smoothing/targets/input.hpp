@@ -36,8 +36,8 @@ struct EstimatedTarget : TargetSource {
     set_cell_targets(workspace, workspace.mesh.points.data());
   }
 
-  /// The result is judged by the targets that the input was. But those of a lost layer were taken from its ruin, and would
-  /// pass it for sound.
+  /// The result is judged by the targets that the input was. But those of a lost layer were taken from its ruin, and
+  /// would pass it for sound.
   template <class Exec>
   static void smoothed(Workspace<Exec>& workspace) {
     TargetData& target = workspace.target;
