@@ -28,16 +28,19 @@ PLANISH_INLINE MaskOf<R> breaks_angles(const P& patch, const Guards& guards, con
   return found;
 }
 
-/// The sum of the cells' quality in the shape measure.
+/// What the cells' summed quality in the shape measure gains if the node goes to `at`.
 template <class P, class R>
-PLANISH_INLINE R total_quality(const P& patch, const Vec2<R>& at) {
-  R total(0.0);
-  patch.for_each_cell([&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
-    PatchScore<R> cell;
-    add_shape<P::simple>(s, at, NoSoftening{}, cell);
-    total = pick(either(s.triangle, s.quad), total + inverse(cell.worst), total);
-  });
-  return total;
+PLANISH_INLINE R quality_gain(const P& patch, const Vec2<R>& at) {
+  R gain(0.0);
+  for (int moved = 0; moved < 2; ++moved) {  // a loop, so that the cells' code is there once
+    const R share(static_cast<double>(moved));
+    patch.for_each_cell([&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
+      PatchScore<R> cell;
+      add_shape<P::simple>(s, share * at, NoSoftening{}, cell);
+      gain = pick(either(s.triangle, s.quad), gain + (share + share - R(1.0)) * inverse(cell.worst), gain);
+    });
+  }
+  return gain;
 }
 
 /// Of the `wanted` lanes, those whose node may go to `at`, where its worst cell has the 1 / q `affected`.
@@ -46,9 +49,7 @@ PLANISH_INLINE MaskOf<R> within_guards(const P& patch, const Guards& guards, con
                                        MaskOf<R> wanted) {
   const MaskOf<R> doubtful = both(wanted, R(guards.surely_within) < affected);
   if (any(doubtful)) wanted = both(wanted, !both(doubtful, breaks_angles(patch, guards, at)));
-  if (guards.keep_mean && any(wanted)) {
-    wanted = both(wanted, total_quality(patch, Vec2<R>{R(0.0), R(0.0)}) < total_quality(patch, at));
-  }
+  if (guards.keep_mean && any(wanted)) wanted = both(wanted, R(0.0) < quality_gain(patch, at));
   return wanted;
 }
 

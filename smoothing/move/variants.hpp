@@ -21,9 +21,10 @@ struct Variant {
   static constexpr Method method = M;
   static constexpr bool simple = kernels[Row].nodes == NodeKind::simple;
   static constexpr bool has_metric = objective == Objective::metric;
-  static constexpr bool guarded = !has_metric && objective != Objective::untangle;  ///< by Pass::guards
-  static constexpr int channels = has_metric ? 5 : 2;                               ///< numbers kept for each neighbour
-  static constexpr int width = simple ? 1 : 2;                                      ///< neighbours kept for each cell
+  static constexpr bool guarded =
+      M == Method::optimize && !has_metric && objective != Objective::untangle;  ///< by Pass::guards
+  static constexpr int channels = has_metric ? 5 : 2;                            ///< numbers kept for each neighbour
+  static constexpr int width = simple ? 1 : 2;                                   ///< neighbours kept for each cell
   template <class P>
   using Step = std::conditional_t<objective == Objective::denoise, DenoisingStep<P>, StepOf<M, P>>;
 
