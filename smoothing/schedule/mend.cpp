@@ -12,6 +12,7 @@ void mend(Run& run, StageNotes& notes) {
     const double worst = run.now().worst_valid;
     run.engine().checkpoint();
     improve(run, notes);
+    if (!run.keeps_mean()) win_back_mean(run, notes);
     const Index still_poor = run.engine().widen_focus(level, 2 * rings + 1);
     if (rings > 0 && still_poor >= poor && run.now().worst_valid < mending::least_lift * worst) return run.roll_back();
     if (rings >= mending::most_rings) return;

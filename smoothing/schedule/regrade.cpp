@@ -8,6 +8,7 @@ void regrade(Run& run, StageNotes& /*notes*/) {
   for (int round = 0; round < most_rounds && run.left() > 0; ++round) {
     if (!run.engine().press_sizes({greatest_change, aim, gain})) return;
     run.round_like_last(rounds::fewest_sweeps);
+    if (run.left() == 0) run.cut_short();
   }
 }
 

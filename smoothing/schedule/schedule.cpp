@@ -27,12 +27,6 @@ bool mean_lost(const Run& run, const StageNotes& /*notes*/) { return !run.keeps_
 
 void settle(Run& run, StageNotes& /*notes*/) { run.settle(); }
 void use_up_sweeps(Run& run, StageNotes& /*notes*/) { run.use_up_sweeps(); }
-/// Goes back to where the mean was last kept, and on from there by moves that cannot lower it.
-void win_back_mean(Run& run, StageNotes& notes) {
-  run.roll_back();
-  run.guard_mean();
-  improve(run, notes);
-}
 
 // clang-format off
 constexpr Stage stages[] = {
@@ -56,6 +50,12 @@ void improve(Run& run, StageNotes& notes) {
   if (!notes.will_lift || !wants_lifting(run)) return;
   if (run.options().only_below == 0) run.checkpoint_mean();
   lift(run, notes);
+}
+
+void win_back_mean(Run& run, StageNotes& notes) {
+  run.roll_back();
+  run.guard_mean();
+  improve(run, notes);
 }
 
 void run_schedule(Run& run) {

@@ -34,6 +34,9 @@ bool wants_lifting(const Run& run);
 /// Denoises, relaxes and lifts, as far as each is called for.
 void improve(Run& run, StageNotes& notes);
 
+/// Goes back to where the mean was last kept, and on from there by moves that cannot lower it.
+void win_back_mean(Run& run, StageNotes& notes);
+
 /// Improves the cells under Options::only_below, and then ever more rings round them, for as long as that helps.
 void mend(Run& run, StageNotes& notes);
 

@@ -96,6 +96,7 @@ TEST_CASE("the least angles and the mean are kept on graded, layered, noisy and 
         .target = std::array{Target::automatic, Target::automatic, Target::input, Target::shape}[dice() % 4],
         .boundary = dice() % 3 == 0 ? Boundary::slide : Boundary::fixed,
         .sweeps = dice() % 4 == 0 ? 20 : 400,
+        .only_below = seed % 5 == 0 ? 0.8 : 0,
         .assess = true};
     const Report report = run(mesh, options);
     if (report.before.inverted > 0) continue;
@@ -106,7 +107,7 @@ TEST_CASE("the least angles and the mean are kept on graded, layered, noisy and 
     if (options.target == Target::shape) continue;
     CHECK(least_angle(mesh, 3) >= 0.95 * least_angle(input, 3));
     CHECK(least_angle(mesh, 4) >= 0.95 * least_angle(input, 4));
-    if (report.stop != Stop::sweep_limit) CHECK(report.change.size <= 1.2);
+    if (report.stop != Stop::sweep_limit && options.only_below == 0) CHECK(report.change.size <= 1.2);
   }
   CHECK(valid > 200);
 }
