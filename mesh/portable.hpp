@@ -25,6 +25,10 @@
 #define PLANISH_INLINE inline __attribute__((always_inline))
 #endif
 
+// For a large function outside the node move, which the compiler may inline or not. Forced, those take minutes to
+// compile.
+#define PLANISH_FUNCTION PLANISH_HD inline
+
 #ifdef __CUDA_ARCH__
 #define PLANISH_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)

@@ -38,37 +38,40 @@ PLANISH_INLINE Spokes spokes_of(const Point* points, Index node, const Corner& c
   return spokes_of(points, points[node], corner);
 }
 
+/// The cell in a slot of a node's fan, or all `none` for a gap. A closed fan's links are quicker to read than its
+/// cells.
+PLANISH_INLINE Corner corner_in_slot(const WorkingView& mesh, Index node, Slot slot) {
+  const Fans& fans = mesh.fans;
+  if (mesh.roles[node] != Role::free) {
+    return fans.corners[slot] != none ? corner_of(mesh.cells, fans.corners[slot]) : Corner{none, none, none};
+  }
+  const Index* link = fans.link(slot);
+  const Slot after = slot + 1 < fans.begin[node + 1] ? slot + 1 : fans.begin[node];
+  return {link[0], fans.links_per_slot > 1 ? link[1] : none, *fans.link(after)};
+}
+
 /// Visits a node's cells in the order of its fan.
 template <class Visit>
 PLANISH_INLINE void for_each_cell_at(const WorkingView& mesh, Index node, Visit visit) {
-  const Fans& fans = mesh.fans;
-  if (mesh.roles[node] != Role::free) {
-    return fans.for_each_corner(node, [&](Index corner) { visit(corner_of(mesh.cells, corner)); });
-  }
-  // A closed fan's links are quicker to read.
-  for (Slot first = fans.begin[node], end = fans.begin[node + 1], slot = first; slot < end; ++slot) {
-    const Index* link = fans.link(slot);
-    visit(Corner{link[0], fans.links_per_slot > 1 ? link[1] : none, *fans.link(slot + 1 < end ? slot + 1 : first)});
+  for (Slot slot = mesh.fans.begin[node], end = mesh.fans.begin[node + 1]; slot < end; ++slot) {
+    const Corner corner = corner_in_slot(mesh, node, slot);
+    if (corner.next != none) visit(corner);
   }
 }
 
 /// Visits each cell with the one after it, and the last with the first. In an open fan, those two share no edge.
 template <class Visit>
 PLANISH_INLINE void for_each_pair_at(const WorkingView& mesh, Index node, Visit visit) {
-  Corner first{none, none, none};
-  Corner last = first;
+  if (mesh.fans.size(node) == 0) return;
+  const Slot end = mesh.fans.begin[node + 1];
+  Corner last = corner_in_slot(mesh, node, end - (mesh.slides(node) && mesh.fans.corners[end - 1] == none ? 2 : 1));
   for_each_cell_at(mesh, node, [&](const Corner& corner) {
-    if (first.next == none) {
-      first = corner;
-    } else {
-      visit(last, corner);
-    }
+    visit(last, corner);
     last = corner;
   });
-  if (first.next != none) visit(last, first);
 }
 
-PLANISH_INLINE int quads_at(const WorkingView& mesh, Index node) {
+PLANISH_FUNCTION int quads_at(const WorkingView& mesh, Index node) {
   int quads = 0;
   if (mesh.cells.width > 3)
     for_each_cell_at(mesh, node, [&](const Corner& corner) { quads += corner.opposite != none ? 1 : 0; });
@@ -81,7 +84,7 @@ PLANISH_INLINE bool has_four_quads(const WorkingView& mesh, Index node) {
 }
 
 /// The greatest cotangent by which an angle that a node shapes would exceed a right one, with the node at `at`.
-PLANISH_INLINE double bluntness(const WorkingView& mesh, const Point* points, Index node, const Point& at) {
+PLANISH_FUNCTION double bluntness(const WorkingView& mesh, const Point* points, Index node, const Point& at) {
   double most = 0;
   const auto turn = [&](const Point& in, const Point& out) {
     most = greater(most, dot(in, out) / magnitude(cross(in, out)));

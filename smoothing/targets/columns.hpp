@@ -61,7 +61,7 @@ PLANISH_INLINE double distance2(const Point* points, Index a, Index b) {
 }
 
 /// For a node with four quads, whose column is the shorter of the two lines through it in `mesh`.
-PLANISH_INLINE ColumnFit fit_among_quads(const WorkingView& mesh, const Point* points, Index node) {
+PLANISH_FUNCTION ColumnFit fit_among_quads(const WorkingView& mesh, const Point* points, Index node) {
   const auto spoke = [&](int k) { return mesh.fans.link(mesh.fans.begin[node] + k % 4)[0]; };
   const auto corner = [&](int k) { return mesh.fans.link(mesh.fans.begin[node] + k % 4)[1]; };
   const int up = distance2(mesh.points, spoke(0), spoke(2)) < distance2(mesh.points, spoke(1), spoke(3)) ? 0 : 1;
@@ -73,7 +73,7 @@ PLANISH_INLINE ColumnFit fit_among_quads(const WorkingView& mesh, const Point* p
 
 /// Among triangles, a column runs along a node's shortest edge and on, nearly straight, along another. Where noise has
 /// bent it too far for that, a node with six triangles goes by their order.
-PLANISH_INLINE Column column_among_triangles(const WorkingView& mesh, const Point* points, Index node) {
+PLANISH_FUNCTION Column column_among_triangles(const WorkingView& mesh, const Point* points, Index node) {
   if (mesh.roles[node] != Role::free || quads_at(mesh, node) > 0) return {};
   const int size = mesh.fans.size(node);
   const auto end = [&](int k) { return *mesh.fans.link(mesh.fans.begin[node] + k % size); };
@@ -91,7 +91,7 @@ PLANISH_INLINE Column column_among_triangles(const WorkingView& mesh, const Poin
 }
 
 /// Near squares, a neighbour's column may run along the node's row, and does not count.
-PLANISH_INLINE ColumnFit fit_among_triangles(const WorkingView& mesh, const Point* points, const Column& own) {
+PLANISH_FUNCTION ColumnFit fit_among_triangles(const WorkingView& mesh, const Point* points, const Column& own) {
   ColumnFit fit(points, own);
   const Point span = points[own.above] - points[own.below];
   for_each_cell_at(mesh, own.middle, [&](const Corner& corner) {

@@ -26,7 +26,7 @@ inline constexpr double greatest_blunting = 1.05;
 
 /// Where a node lands: short of the step if a corner would shrink by too much, and nowhere new if one would get too
 /// blunt.
-PLANISH_INLINE Point safe_landing(const WorkingView& mesh, const Point* points, Index node, const Point& step) {
+PLANISH_FUNCTION Point safe_landing(const WorkingView& mesh, const Point* points, Index node, const Point& step) {
   double share = 1;
   const auto guard = [&](const Point& from, const Point& to, double at_first) {
     const double area = cross(from, to);

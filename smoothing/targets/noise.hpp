@@ -16,14 +16,14 @@ PLANISH_INLINE Point at_most(const Point& way, double longest) {
   return length(way) > longest ? (longest / length(way)) * way : way;
 }
 
-PLANISH_INLINE Point way_to_centre(const WorkingView& mesh, const Point* points, Index node) {
+PLANISH_FUNCTION Point way_to_centre(const WorkingView& mesh, const Point* points, Index node) {
   Point sum{0, 0};
   for_each_cell_at(mesh, node, [&](const Corner& corner) { sum = sum + (points[corner.next] - points[node]); });
   return (1.0 / mesh.fans.size(node)) * sum;
 }
 
 /// The way, cut short to the thickness of the node's thinnest cell, which a longer one would shear.
-PLANISH_INLINE Point unshearing(const WorkingView& mesh, const Point* points, Index node, const Point& way) {
+PLANISH_FUNCTION Point unshearing(const WorkingView& mesh, const Point* points, Index node, const Point& way) {
   double thinnest = infinity;
   for_each_cell_at(mesh, node, [&](const Corner& corner) {
     const Spokes cell = spokes_of(points, node, corner);
@@ -34,8 +34,8 @@ PLANISH_INLINE Point unshearing(const WorkingView& mesh, const Point* points, In
 }
 
 /// From a free node to where its neighbours put it. Peak rounds count below 0.
-PLANISH_INLINE Point noise_at(const WorkingView& mesh, const TargetData& target, const Point* points, Index node,
-                              int round) {
+PLANISH_FUNCTION Point noise_at(const WorkingView& mesh, const TargetData& target, const Point* points, Index node,
+                                int round) {
   const auto noise_in = [](const ColumnFit& fit) {
     return fit.miss_in_heights() < least_noise ? Point{0, 0} : fit.miss();
   };

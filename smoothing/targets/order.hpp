@@ -52,8 +52,8 @@ PLANISH_INLINE double taper_of_layer_cell(const Spokes& quad) {
 
 /// Two triangles that are the halves of a layer's cell make its nodes orderly. The ends of their diagonal count as
 /// evidence, and so do the other two, which may have no diagonal of their own, if the match is telling.
-PLANISH_INLINE void find_order_in_halves(const WorkingView& mesh, Index node, const Corner& joined,
-                                         const OrderMarks& marks) {
+PLANISH_FUNCTION void find_order_in_halves(const WorkingView& mesh, Index node, const Corner& joined,
+                                           const OrderMarks& marks) {
   const Spokes quad = spokes_of(mesh.points, node, joined);
   const double taper = taper_of_layer_cell(quad);
   if (!(taper < order_slack)) return;

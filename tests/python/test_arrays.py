@@ -79,7 +79,9 @@ def test_the_report_is_about_the_float32_points_that_come_back(grid):
 def test_pins_lines_and_regions_hold_their_nodes(grid):
     points, cells = grid(quads=True)
     regions = (np.arange(len(cells)) >= 55) * 2**40
-    result = planish.smooth(points, cells, pinned=np.arange(144) == 13, lines=[[26, 27]], regions=regions)
+    result = planish.smooth(
+        points, cells, pinned=np.arange(144) == 13, lines=[[26, 27]], regions=regions, target="shape"
+    )
     still = np.flatnonzero((result.points == points).all(axis=1) & ((points > 0) & (points < 1)).all(axis=1))
     assert still.tolist() == [13, 26, 27, *range(61, 71)]
 
