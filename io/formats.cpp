@@ -73,7 +73,9 @@ bool looks_like_triangle(const InputFile& file) {
 bool looks_like_freefem(const InputFile& file) {
   Scanner in(file.bytes, file.name(), freefem_syntax);
   in.more();
-  if (numbers_on_line(in) != 3 || numbers_on_line(in) != 3) return false;
+  for (int line = 0; line < 2; ++line) {
+    if (numbers_on_line(in) != 3) return false;
+  }
   if (is_extension_of(Format::freefem, extension_of(file.path))) return true;
   int numbers = 3;
   while (numbers == 3) numbers = numbers_on_line(in);

@@ -20,7 +20,7 @@ constexpr std::size_t max_outlines = 12000;
 using Paths = std::map<int, std::string, std::greater<>>;
 
 /// What is seen of a cell, in pixels.
-struct Outline {
+struct Outline {  // NOLINT(bugprone-exception-escape): its moves throw only if those of Boost's container do
   Polygon corners;
   int bin;
   double area = 0;

@@ -20,9 +20,9 @@ const Candidate* find_scalar(const std::vector<Candidate>& arrays, std::string_v
 
 const Candidate& require_array(const std::vector<Candidate>& arrays, const std::string& name, const char* kind) {
   if (const Candidate* found = find_array(arrays, name)) return *found;
-  std::vector<std::string> known(arrays.size());
-  std::ranges::transform(arrays, known.begin(), &Candidate::name);
-  throw ArgumentError(cat("there is no ", kind, " array ", quote(name), "; the mesh has ", quote_all(known)));
+  std::vector<std::string> names(arrays.size());
+  std::ranges::transform(arrays, names.begin(), &Candidate::name);
+  throw ArgumentError(cat("there is no ", kind, " array ", quote(name), "; the mesh has ", quote_all(names)));
 }
 
 const Candidate& require_scalar(const std::vector<Candidate>& arrays, const std::string& name, const char* kind) {

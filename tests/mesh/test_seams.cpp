@@ -105,8 +105,8 @@ TEST_CASE("a slit, a seam between regions and a marked seam are deliberate") {
 
 TEST_CASE("hanging nodes and the edges that they hang on stay, while the boundary slides") {
   for (const auto& [coarse, fine] : {std::pair{3, 6}, {2, 8}, {4, 6}}) {
-    CAPTURE(fine);
     const Mesh regular = two_blocks(coarse, fine);
+    CAPTURE(regular.node_count());
     Mesh input = regular;
     move_points(input, [](XY p) { return XY{0.8 * p[0] - 0.6 * p[1] + 0.05 * p[0] * p[0], 0.6 * p[0] + 1.1 * p[1]}; });
     Mesh mesh = input;

@@ -46,7 +46,7 @@ void flatten_cell(Mesh& mesh, std::int32_t node, double gap) {
   for (Cell cell : cells_of(mesh)) {
     const auto found = std::ranges::find(cell, node);
     if (found == cell.end()) continue;
-    std::ranges::rotate(cell, found);
+    std::rotate(cell.begin(), found, cell.end());
     for (int axis = 0; axis < 2; ++axis) {
       const double middle = (point(mesh, cell[1])[axis] + point(mesh, cell.back())[axis]) / 2;
       mesh.points[3 * node + axis] = std::lerp(middle, point(mesh, node)[axis], gap);

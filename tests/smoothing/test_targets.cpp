@@ -152,12 +152,12 @@ TEST_CASE("one disturbed node in a clean layer goes back, and the report sees it
   for (const bool triangles : {false, true}) {
     for (const auto& [row_of_node, along, across] : {std::tuple{1, 0.0, -0.9}, {1, 0.0, 0.9}, {5, 0.8, 0.0}}) {
       CAPTURE(triangles);
-      CAPTURE(across);
       Mesh mesh = wall_layer(1, 0);
       if (triangles) split_quads(mesh);
       const int node = row_of_node * nodes_across + 20;
       mesh.points[3 * node] += along / layers;
       mesh.points[3 * node + 1] += across * 1e-5;
+      CAPTURE(point(mesh, node)[1]);
       const Report report = run(mesh, {.assess = true});
       CHECK(report.before.target_worst < 0.5);
       CHECK(report.after.max_angle < 100);
@@ -173,7 +173,7 @@ TEST_CASE("a mildly graded grid of triangles keeps its rows, with any diagonals,
     move_points(mesh, [](XY p) { return XY{p[0], 5 * std::pow(1.1, p[1])}; });  // from 2:1, through square, to 1:3
     std::vector<Cell> cells;
     for (Cell quad : cells_of(mesh)) {
-      if (alternate && quad[0] % 2 == 1) std::ranges::rotate(quad, quad.begin() + 1);
+      if (alternate && quad[0] % 2 == 1) std::rotate(quad.begin(), quad.begin() + 1, quad.end());
       cells.insert(cells.end(), {{quad[0], quad[1], quad[2]}, {quad[0], quad[2], quad[3]}});
     }
     set_cells(mesh, cells);

@@ -30,10 +30,10 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
     if (lift.headroom > 0) level_ = lesser(level_, R(lift.headroom) / evaluate_at_rest(objective).worst);
     PatchScore<R> start = evaluate<true>(objective, objective.template at_rest<true>(), empty_score());
     if constexpr (!P::simple) start.energy.slope = start.energy.slope - pull_;
-    const Vec2<R> step = solve(start.energy);
+    Vec2<R> step = solve(start.energy);
     const R gain = R(-0.5) * dot(start.energy.slope, step);
     open = both(open, both(R(this->pass.least_gain) * start.energy.value < gain, gain < R(infinity)));
-    if (this->pass.friction > 0) open = both(open, overcomes_friction(gain, step));
+    if (this->pass.friction > 0) apply_friction(gain, step, open);
     flat_ = R(flat_badness) < start.worst;
     step_ = LaneVectors<R>(step);
     return start;
@@ -65,13 +65,19 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
  private:
   static constexpr double epsilon = std::numeric_limits<typename P::Scalar>::epsilon();
 
-  /// Whether the energy falls steeply enough along the step, on the scale of the node's shortest edge.
-  [[nodiscard]] PLANISH_INLINE Mask overcomes_friction(const R& gain, const Vec2<R>& step) const {
+  /// A node whose slope is under this many times the friction may stop where it lands, so it does not overshoot.
+  static constexpr double last_step_slope = 3;
+
+  /// Closes the lanes whose energy does not fall steeply enough along the step, on the scale of their shortest edge.
+  PLANISH_INLINE void apply_friction(const R& gain, Vec2<R>& step, Mask& open) const {
     R shortest2(infinity);
     this->patch.for_each_cell([&](int /*k*/, const Sector<R>& s)
                                   PLANISH_INLINE_LAMBDA { shortest2 = lesser(shortest2, dot(s.next.at, s.next.at)); });
     const R drag(this->pass.friction / 2);  // the gain is half of the slope times the step
-    return drag * drag * dot(step, step) < gain * gain * shortest2;
+    const R needed = drag * drag * dot(step, step);
+    const R found = gain * gain * shortest2;
+    open = both(open, needed < found);
+    step = pick(found < R(last_step_slope * last_step_slope) * needed, R(1 / factor_), R(1.0)) * step;
   }
 
   /// The minimum of the quadratic model: in the plane, or along the heading of a node that has one.
