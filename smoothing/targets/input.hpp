@@ -11,7 +11,7 @@ namespace planish::detail {
 /// A node moves only if its cells' summed 1 / q falls by more than this over the length of its shortest edge. Noise
 /// pushes harder. The drift of a graded mesh towards regular cells does not, so it stops, and a second run does not
 /// resume it.
-inline constexpr float grading_friction = 0.2F;
+inline constexpr float grading_friction = 0.12F;
 
 struct EstimatedTarget : TargetSource {
   /// A node that untangling has moved is no longer where it was built.

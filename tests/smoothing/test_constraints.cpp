@@ -106,7 +106,7 @@ TEST_CASE("nodes slide along a straight interface") {
   Mesh mesh = square(side, 1, 0);
   for (const Cell& cell : cells_of(mesh)) mesh.regions.push_back(centre_of(mesh, cell)[1] < 6 ? 1 : 2);
   mesh.points[3 * (6 * row + 5)] += 0.4;
-  run(mesh, {.boundary = Boundary::slide});
+  run(mesh, {.target = Target::shape, .boundary = Boundary::slide});
   CHECK(point(mesh, 6 * row + 5)[0] == Approx(5).epsilon(0.005));
   CHECK(point(mesh, 6 * row + 5)[1] == 6);
   CHECK(mesh.colors[6 * row] == -1);  // where the interface meets the boundary
