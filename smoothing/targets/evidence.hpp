@@ -15,7 +15,7 @@ namespace planish::detail {
 inline constexpr double stretched_triangle_ratio = 2.5;
 inline constexpr double stretched_quad_ratio = 2;
 /// The legs of right triangles are alike on average unless the triangles are the halves of oblongs.
-inline constexpr double stretched_legs_ratio = 1.33;
+inline constexpr double stretched_legs_ratio = 1.42;
 /// Averages over some thirty nodes, which is enough for no patch among 10^8 noisy nodes to pass for design.
 inline constexpr int evidence_rounds = 3;
 
