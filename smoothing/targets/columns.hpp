@@ -72,7 +72,7 @@ PLANISH_FUNCTION ColumnFit fit_among_quads(const WorkingView& mesh, const Point*
 }
 
 /// Among triangles, a column runs along a node's shortest edge and on, nearly straight, along another. Where noise has
-/// bent it too far for that, a node with six triangles goes by their order.
+/// bent it too far for that, a node with an even number of triangles goes by their order.
 PLANISH_FUNCTION Column column_among_triangles(const WorkingView& mesh, const Point* points, Index node) {
   if (mesh.roles[node] != Role::free || quads_at(mesh, node) > 0) return {};
   const int size = mesh.fans.size(node);
@@ -87,7 +87,7 @@ PLANISH_FUNCTION Column column_among_triangles(const WorkingView& mesh, const Po
     if (straight && dot(up, up) < greatest_growth * greatest_growth * dot(down, down))
       return {end(shortest), node, end(k)};
   }
-  return size == 6 ? Column{end(shortest), node, end(shortest + 3)} : Column{};
+  return size % 2 == 0 ? Column{end(shortest), node, end(shortest + size / 2)} : Column{};
 }
 
 /// Near squares, a neighbour's column may run along the node's row, and does not count.

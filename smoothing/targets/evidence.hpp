@@ -16,6 +16,8 @@ inline constexpr double stretched_triangle_ratio = 2.5;
 inline constexpr double stretched_quad_ratio = 2;
 /// The legs of right triangles are alike on average unless the triangles are the halves of oblongs.
 inline constexpr double stretched_legs_ratio = 1.42;
+/// The halves of rectangles keep this mean Legs::rightness under 10% of noise; a mesher's regular triangles have less.
+inline constexpr double rightness_of_halves = 0.75;
 /// Averages over some thirty nodes, which is enough for no patch among 10^8 noisy nodes to pass for design.
 inline constexpr int evidence_rounds = 3;
 
@@ -55,18 +57,37 @@ PLANISH_INLINE Point stretch_of(const Spokes& cell) {
                     stretched_triangle_ratio);
 }
 
+/// A triangle's two shorter edges.
+struct Legs {
+  Point a, b;
+
+  PLANISH_INLINE explicit Legs(const Spokes& triangle) : a(triangle.next), b(triangle.previous) {
+    const Point base = b - a;
+    Point& longer = dot(a, a) > dot(b, b) ? a : b;
+    if (dot(base, base) < dot(longer, longer)) longer = base;
+  }
+  /// 1 at a right angle, and 0 from 60 or 120 degrees on.
+  [[nodiscard]] PLANISH_INLINE double rightness() const {
+    return greater(1 - 4 * dot(a, b) * dot(a, b) / (dot(a, a) * dot(b, b)), 0.0);
+  }
+};
+
+/// Whether the node's cells are rectangles that were cut in two.
+PLANISH_INLINE bool among_halves(const WorkingView& mesh, Index node) {
+  double rightness = 0;
+  for_each_cell_at(mesh, node, [&](const Corner& corner) {
+    if (corner.opposite == none) rightness += Legs(spokes_of(mesh.points, node, corner)).rightness();
+  });
+  return rightness > rightness_of_halves * mesh.fans.size(node);
+}
+
 /// A triangle with a right angle may be half of a layer's cell, and then its two legs tell more than its shape does.
-/// This is their stretch, fading out towards an angle of 60 or 120 degrees, or else the cell's own if that is more.
+/// This is their stretch, times their rightness, or else the cell's own if that is more.
 PLANISH_INLINE Point sampled_stretch(const Spokes& cell) {
   const Point own = stretch_of(cell);
   if (!cell.is_triangle) return own;
-  Point a = cell.next;
-  Point b = cell.previous;
-  const Point base = b - a;
-  Point& longer = dot(a, a) > dot(b, b) ? a : b;
-  if (dot(base, base) < dot(longer, longer)) longer = base;
-  const double rightness = 1 - 4 * dot(a, b) * dot(a, b) / (dot(a, a) * dot(b, b));
-  const Point legs = greater(rightness, 0.0) * stretch_of(outer(a) + outer(b), stretched_legs_ratio);
+  const Legs two(cell);
+  const Point legs = two.rightness() * stretch_of(outer(two.a) + outer(two.b), stretched_legs_ratio);
   if (dot(legs, legs) <= dot(own, own)) return own;
   // No more than the thinnest quad gives, lest a few slivers outweigh their surroundings.
   const double most = stretch_of(Tensor{1, 0, 0}, stretched_quad_ratio).x;
@@ -92,8 +113,10 @@ PLANISH_INLINE Evidence sample_node(const WorkingView& mesh, Index node) {
     quads += cell.is_triangle ? 0 : 1;
   });
   stretch = (1.0 / greater(cells, 1)) * stretch;
+  // A grid of triangles has 6 at a node, or 4 and 8 if its diagonals alternate; with any others, its right angles tell.
   // At a boundary, and where quads meet triangles, no count is the wrong one.
-  const bool lattice = mesh.roles[node] != Role::free || (quads == 0 ? cells == 6 : quads < cells || cells == 4);
+  const bool lattice = mesh.roles[node] != Role::free ||
+                       (quads == 0 ? cells % 2 == 0 || among_halves(mesh, node) : quads < cells || cells == 4);
   return {static_cast<float>(stretch.x), static_cast<float>(stretch.y), 0, lattice ? 1.0F : 0.0F};
 }
 

@@ -11,6 +11,8 @@ namespace planish::detail {
 
 /// Where this share of the nodes is orderly, the order is no accident. It is under 1 for the sake of a layer's edge.
 inline constexpr float sure_order = 0.7F;
+/// Two triangles vouch for four nodes, so a few chance pairs go far: among 10^7 noisy nodes, they reach 0.75.
+inline constexpr float sure_order_of_triangles = 0.85F;
 /// A mesher's unstructured cells meet as in a lattice at about two nodes in three.
 inline constexpr float sure_lattice = 0.9F;
 /// A lattice of quads has little noise in its stretch, so this share of it is sure there. That is a ratio of 1.5.
@@ -37,7 +39,10 @@ struct Intent {
     return dot(evidence[node].stretch(), evidence[node].stretch()) > least * least;
   }
 
-  [[nodiscard]] PLANISH_INLINE bool surely_ordered(Index node) const { return evidence[node].order > sure_order; }
+  [[nodiscard]] PLANISH_INLINE bool surely_ordered(Index node) const {
+    return evidence[node].order > sure_order &&
+           (evidence[node].order > sure_order_of_triangles || quads_at(mesh, node) > 0);
+  }
   /// A node at a boundary has too few cells to be sure by.
   [[nodiscard]] PLANISH_INLINE bool surely_stretched(Index node) const {
     return mesh.roles[node] == Role::free &&
@@ -63,8 +68,9 @@ struct Intent {
   }
   [[nodiscard]] PLANISH_INLINE std::uint8_t stretch_mark(Index node) const {
     const bool among_quads = quads_at(mesh, node) == mesh.fans.size(node);
-    return zone::mark(surely_stretched(node),
-                      in_grid(node) || ((!among_quads || in_lattice(node)) && is_stretched_by(node, likely_stretch)));
+    const bool fading = (!among_quads || in_lattice(node)) && is_stretched_by(node, likely_stretch);
+    const bool halved = in_lattice(node) && among_halves(mesh, node);
+    return zone::mark(surely_stretched(node), fading || halved || in_grid(node));
   }
 
   /// A cell is kept if its nodes are all held, or all in the stretched zone; and at that zone's edge, if it is

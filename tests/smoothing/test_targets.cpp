@@ -168,22 +168,23 @@ TEST_CASE("one disturbed node in a clean layer goes back, and the report sees it
 
 TEST_CASE("a mildly graded grid of triangles keeps its rows, with any diagonals, and noise leaves it") {
   constexpr int rows = 20;
-  const auto graded = [](double jitter, bool alternate) {
+  // The diagonal turns at every `period`th node: never, in a chequerboard, or so that nodes have 5 or 7 triangles.
+  const auto graded = [](double jitter, int period) {
     Mesh mesh = square(rows, 1, jitter);
     move_points(mesh, [](XY p) { return XY{p[0], 5 * std::pow(1.1, p[1])}; });  // from 2:1, through square, to 1:3
     std::vector<Cell> cells;
     for (Cell quad : cells_of(mesh)) {
-      if (alternate && quad[0] % 2 == 1) std::rotate(quad.begin(), quad.begin() + 1, quad.end());
+      if (quad[0] % period == 1) std::rotate(quad.begin(), quad.begin() + 1, quad.end());
       cells.insert(cells.end(), {{quad[0], quad[1], quad[2]}, {quad[0], quad[2], quad[3]}});
     }
     set_cells(mesh, cells);
     return mesh;
   };
-  for (const bool alternate : {false, true}) {
-    CAPTURE(alternate);
-    Mesh clean = graded(0, alternate);
+  for (const int period : {1, 2, 5}) {
+    CAPTURE(period);
+    Mesh clean = graded(0, period);
     CHECK(run(clean, {.assess = true}).change.move == 0);
-    Mesh noisy = graded(0.1, alternate);
+    Mesh noisy = graded(0.1, period);
     const Report report = run(noisy, {.assess = true});
     CHECK(report.after.max_area_ratio < report.before.max_area_ratio);
     double first_row = 0;
