@@ -11,10 +11,12 @@
 #ifdef __CUDACC__
 #define PLANISH_HD __host__ __device__
 #define PLANISH_INLINE __host__ __device__ __forceinline__
+#define PLANISH_INLINE_LAMBDA __attribute__((always_inline))
 #elif defined(__SANITIZE_ADDRESS__)
 // Instrumented and inlined, the node move takes minutes to compile.
 #define PLANISH_HD
 #define PLANISH_INLINE inline
+#define PLANISH_INLINE_LAMBDA
 #define PLANISH_FLATTEN
 #else
 #define PLANISH_HD
@@ -23,6 +25,7 @@
 // Forced, because the node move is compiled once per instruction set: an out-of-line copy built for AVX-512 could
 // be the one that the linker keeps.
 #define PLANISH_INLINE inline __attribute__((always_inline))
+#define PLANISH_INLINE_LAMBDA __attribute__((always_inline))
 #endif
 
 // For a large function outside the node move, which the compiler may inline or not. Forced, those take minutes to

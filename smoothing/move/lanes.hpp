@@ -13,8 +13,6 @@
 #define PLANISH_LANE_LOOP _Pragma("omp simd")
 #endif
 
-#define PLANISH_INLINE_LAMBDA __attribute__((always_inline))
-
 namespace planish::detail {
 
 #ifdef __CUDACC__
