@@ -51,7 +51,7 @@ void measure_change(Workspace<Exec>& workspace, Change& change) {
   const WorkingView mesh = workspace.mesh.view();
   const Topology<Exec>& topology = *workspace.mesh.topology;
   const auto reordered = workspace.mesh.reordered(exec, workspace.input.points());
-  const Point* before = reordered.size() > 0 ? reordered.data() : workspace.input.points();
+  const Point* before = reordered.points;
 
   change.move = largest_move(workspace);
   change.size = size_change_factor(exec, topology, log_size_changes(exec, topology, before, mesh.points).data());

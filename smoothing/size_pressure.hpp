@@ -18,9 +18,7 @@ bool press_sizes(Workspace<Exec>& workspace, const SizeLimit& limit) {
   const Topology<Exec>& topology = *mesh.topology;
   const Index nodes = topology.node_count;
   const Point* points = mesh.points.data();
-  const auto reordered = mesh.reordered(exec, workspace.input.points());
-  const auto changes =
-      log_size_changes(exec, topology, reordered.size() > 0 ? reordered.data() : workspace.input.points(), points);
+  const auto changes = log_size_changes(exec, topology, mesh.reordered(exec, workspace.input.points()).points, points);
   const double* change = changes.data();
   if (sizes_within(exec, topology, change, limit.factor)) return false;
 

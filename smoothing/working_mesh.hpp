@@ -57,14 +57,18 @@ struct WorkingMesh {
   }
   [[nodiscard]] CellQuality quality() const { return {topology->cells(), points.data(), metric.data()}; }
 
-  /// Points that are numbered as the input's, in this mesh's numbering; empty until `rebuild` makes that differ from
-  /// the input's.
-  [[nodiscard]] Buffer<Exec, Point> reordered(Exec& exec, const Point* input) const {
-    auto result = exec.template allocate<Point>(input_nodes.size());
-    Point* to = result.data();
+  struct Reordered {
+    Buffer<Exec, Point> copy;  ///< empty until `rebuild` makes the two numberings differ
+    const Point* points;
+  };
+  /// Points that are numbered as the input's, in this mesh's numbering.
+  [[nodiscard]] Reordered reordered(Exec& exec, const Point* input) const {
+    auto copy = exec.template allocate<Point>(input_nodes.size());
+    Point* to = copy.data();
     const Index* from = input_nodes.data();
-    exec.for_each("origins", result.size(), [=] PLANISH_HD(Index node) { to[node] = input[from[node]]; });
-    return result;
+    exec.for_each("origins", copy.size(), [=] PLANISH_HD(Index node) { to[node] = input[from[node]]; });
+    const Point* result = copy.size() > 0 ? to : input;
+    return {std::move(copy), result};
   }
 
   /// Takes other cells, as for reconnect_topology, and finds fans and colours for them. Nodes get new numbers, free

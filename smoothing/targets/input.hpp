@@ -45,8 +45,7 @@ struct EstimatedTarget : TargetSource {
     if (warn_of_lost_layers(workspace)) {
       target.corners = nullptr;
     } else if (workspace.options.assess) {
-      const auto reordered = workspace.mesh.reordered(workspace.exec, target.places);
-      set_cell_targets(workspace, reordered.size() > 0 ? reordered.data() : target.places);
+      set_cell_targets(workspace, workspace.mesh.reordered(workspace.exec, target.places).points);
     }
   }
 };
