@@ -129,6 +129,7 @@ OutputFile::pos_type OutputFile::seekpos(pos_type position, std::ios_base::openm
 void OutputFile::finish() {
   if (descriptor_ < 0) return;
   drain();
+  if (error_ == ESPIPE) fail("VTK's XML formats cannot be written into a pipe; give a file's name");
   if (error_ != 0) fail(std::generic_category().message(error_));
   if (temporary_.empty() && !target_.empty()) {
     const std::string self = cat("/proc/self/fd/", descriptor_);

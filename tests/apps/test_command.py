@@ -260,6 +260,10 @@ def test_the_output_is_checked_before_the_input_is_read(target):
     assert "cannot write" in report("smooth", "absent.vtu", *target.split(), status=1)["error"]
 
 
+def test_a_pipe_is_refused_for_xml():
+    assert "into a pipe; give a file's name" in planish("smooth", PLATE, "-o", "/dev/stdout", status=1).stderr
+
+
 def test_a_write_that_fails_leaves_the_old_file_even_when_it_is_the_input():
     shutil.copyfile(PLATE, OUT)
     small = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (4096, 4096))

@@ -40,6 +40,15 @@ def test_the_summary_has_the_solvers_measures_and_the_changes():
     assert "wall heights" not in summary and "their target" not in summary
 
 
+def test_spent_work_is_not_called_converged():
+    mesh = grid(81, jitter=0)
+    x, y, _ = mesh.points.T / 80
+    mesh.points[:, 0], mesh.points[:, 1] = x, y * y * (1.01 + np.sin(6 * x))  # nodes must travel far to be regular
+    words = "smooth", saved(mesh, Path("in.vtu")), "-o", OUT, "--target", "shape", "--boundary", "slide"
+    assert report(*words)["stop"] == "work_limit"
+    assert "still gaining at the work limit (--tolerance)" in planish(*words).stdout
+
+
 def test_the_summary_names_the_field_whose_integral_changed_most():
     mesh = grid(3)
     mesh.point_data = {"flat": np.ones(9), "peak": np.eye(9)[4], "slope": mesh.points[:, 0]}
