@@ -11,6 +11,8 @@ add_library(planish_core STATIC
 target_include_directories(planish_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(planish_core PUBLIC planish_mesh PRIVATE planish_coloring TBB::tbb)
 set_source_files_properties(options.cpp PROPERTIES COMPILE_DEFINITIONS PLANISH_VERSION="${PROJECT_VERSION}")
+# A batch's file lies in the build folder, so ccache would compile this slow file again for each build.
+set_source_files_properties(cpu/pipeline.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 include(cpu/instruction_sets.cmake)
 

@@ -20,6 +20,7 @@ function(planish_add_sweep name)
   target_include_directories(planish_sweep_${name} SYSTEM PRIVATE ${PLANISH_HIGHWAY_INCLUDE})
   target_link_libraries(planish_sweep_${name} PRIVATE planish_mesh)
   target_compile_definitions(planish_sweep_${name} PRIVATE PLANISH_RANGE_MOVER=move_range_${name})
+  set_target_properties(planish_sweep_${name} PROPERTIES UNITY_BUILD OFF)  # as for cpu/pipeline.cpp
   if(NOT name MATCHES "avx2|neon")  # linters need to see the file only once
     set_target_properties(planish_sweep_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()
