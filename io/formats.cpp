@@ -123,9 +123,9 @@ Format recognise(const InputFile& file) {
   if (is_extension_of(Format::triangle, extension) && !adcirc) return Format::triangle;
   if (looks_like_freefem(file)) return Format::freefem;
   if (looks_like_triangle(file)) return Format::triangle;
-  if (adcirc) return Format::adcirc;
-  refuse_foreign(file);
   // The models read two counts and pass over whatever follows them.
+  if (adcirc || (counts > 2 && is_extension_of(Format::adcirc, extension))) return Format::adcirc;
+  refuse_foreign(file);
   if (counts > 2) return Format::adcirc;
   // The reader of the format that the extension names can say best what is wrong.
   for (const Description& known : descriptions) {

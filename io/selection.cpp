@@ -21,13 +21,12 @@ void use_metric(Mesh& mesh, const Candidate& metric) {
 }
 
 bool is_quantity(const Candidate& array) {
-  return array.floating && array.name != "planish_displacement" && !holds_ids(array.name, array.role) &&
-         !is_ghost_array(array.name);
+  return array.floating && array.name != "planish_displacement" && !holds_ids(array) && !is_ghost_array(array.name);
 }
 
-void use_point_arrays(Mesh& mesh, const Arrays& all, const ReadOptions& options) {
+void use_point_arrays(Mesh& mesh, const Elements& elements, const Arrays& all, const ReadOptions& options) {
   const std::vector<Candidate>& arrays = all.of_points;
-  const std::vector<const Candidate*> flags = use_pins(mesh, all, options);
+  const std::vector<const Candidate*> flags = use_pins(mesh, elements, all, options);
   if (!options.metric.empty()) use_metric(mesh, require_array(arrays, options.metric, "point"));
 
   for (const std::string& name : options.carry) {
@@ -51,7 +50,7 @@ std::string select(Mesh& mesh, const Elements& elements, const Arrays& arrays, c
     pin_periodic_markers(mesh, elements.of_lines(tags_by_element(*markers, elements)));
   }
   std::string tagged = use_regions(mesh, elements, arrays, options.regions);
-  use_point_arrays(mesh, arrays, options);
+  use_point_arrays(mesh, elements, arrays, options);
   return tagged;
 }
 

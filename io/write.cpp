@@ -1,7 +1,9 @@
 #include <cmath>
 #include <list>
+#include <optional>
 
 #include "io/formats.hpp"
+#include "io/rules/roles.hpp"
 #include "io/text.hpp"
 #include "io/vtk/vtk.hpp"
 #include "planish/io.hpp"
@@ -118,12 +120,25 @@ void check_heights(const Mesh& mesh, const fs::path& path) {
   }
 }
 
+/// A copy in which normals and tangents are as long as they were read. Nothing if the mesh has none.
+std::optional<Mesh> with_unit_directions(const Mesh& mesh) {
+  std::optional<Mesh> copy;
+  for (const Field& old : mesh.source->extras.fields) {
+    if (old.components != 3 || !holds_directions(old.name, {})) continue;
+    if (!copy) copy = mesh;
+    const auto field = std::ranges::find(copy->fields, old.name, &Field::name);
+    if (field != copy->fields.end()) keep_unit_length(field->values, old.values);
+  }
+  return copy;
+}
+
 void write_documents(const Mesh& mesh, const fs::path& path) {
   check_heights(mesh, path);
+  const std::optional<Mesh> mended = with_unit_directions(mesh);
   std::list<OutputFile> files;
   for (const fs::path& target : document_paths(*mesh.source, path)) {
     const Document& document = mesh.source->documents[files.size()];
-    document.rewrite(mesh, files.emplace_back(target).stream());
+    document.rewrite(mended ? *mended : mesh, files.emplace_back(target).stream());
   }
   // Nothing is replaced until all of them are on the disk.
   for (OutputFile& file : files) file.finish();

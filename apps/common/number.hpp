@@ -16,7 +16,7 @@ namespace planish::app {
 template <class Number>
 Number parse_number(std::string_view word) {
   if (word.empty()) throw ArgumentError("a number is missing");
-  const std::string_view digits = word.starts_with('+') ? word.substr(1) : word;
+  const std::string_view digits = word.starts_with('+') && !word.starts_with("+-") ? word.substr(1) : word;
   Number value{};
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
   if (error == std::errc::result_out_of_range) throw ArgumentError(fmt::format("'{}' is out of range", word));

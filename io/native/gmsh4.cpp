@@ -3,12 +3,6 @@
 #include "io/rules/gmsh_model.hpp"
 
 namespace planish::io {
-namespace {
-
-/// Of one entity. Each block of its elements is noted in each, so this keeps the memory in proportion to the file.
-constexpr std::size_t most_groups = 1024;
-
-}  // namespace
 
 std::int64_t Gmsh4::size(std::string_view what) {
   return file_.wide ? in_.number<std::int64_t>(what) : in_.number<std::uint32_t>(what);
@@ -39,7 +33,6 @@ void Gmsh4::read_entity(std::int64_t dimension, bool partitioned) {
   }
   file_.skip_reals(dimension == 0 ? 3 : 6);
   entity.groups = tags("physical groups");
-  if (entity.groups.size() > most_groups) in_.fail(cat("an entity is in more than ", most_groups, " physical groups"));
   file_.overlapping_groups |= dimension == 2 && entity.groups.size() > 1;
   if (dimension != 0) tags("bounding entities");
 }
@@ -120,16 +113,20 @@ void Gmsh4::read_periodic() {
 
 void Gmsh4::use_model() {
   Builder& builder = file_.builder;
+  const auto in_model = [&](const Block& block) { return entities_[block.entity].parent.value_or(block.entity); };
   std::vector<std::int64_t> of_nodes;
   make_room(of_nodes, 2 * builder.mesh.node_count());
   for (const Block& block : node_blocks_) {
-    const Key entity = entities_[block.entity].parent.value_or(block.entity);
+    const Key entity = in_model(block);
     for (std::size_t i = 0; i < block.count; ++i) {
       of_nodes.push_back(entity.first);
       of_nodes.push_back(entity.second);
     }
   }
-  pin_model_nodes(builder.mesh, builder.extras.elements, of_nodes, builder.extras.cell_tags[1].values);
+  std::vector<std::int64_t> of_elements;
+  make_room(of_elements, builder.element_count());
+  for (const Block& block : element_blocks_) of_elements.insert(of_elements.end(), block.count, in_model(block).second);
+  pin_model_nodes(builder.mesh, builder.extras.elements, of_nodes, of_elements);
 }
 
 /// In the file of one partition, the seams with the others stay, and the ghosts of their cells are hidden.
@@ -158,9 +155,13 @@ void Gmsh4::use_partitions() {
 }
 
 void Gmsh4::finish() {
+  // Gmsh writes a block for each type of an entity's elements, so there are fewer of these than bytes in its files.
+  std::size_t memberships = 0;
   for (const Block& block : element_blocks_) {
     const std::vector<std::int64_t>& groups = entities_[block.entity].groups;
     if (groups.empty()) continue;
+    memberships += groups.size();
+    if (memberships > in_.position()) in_.fail("the elements come in too many blocks for their physical groups");
     std::fill_n(file_.builder.extras.cell_tags[0].values.data() + block.first, block.count, groups.front());
     for (const std::int64_t group : groups) {
       file_.add_to_group({block.entity.first, group}, {block.first, block.first + block.count});

@@ -42,6 +42,10 @@ std::string loose_name(std::string_view name) {
 
 bool is_whole(double value) { return std::abs(value) <= 0x1p53 && value == std::floor(value); }
 
+bool holds_whole_numbers(const Candidate& array) {
+  return !array.floating || std::ranges::all_of(array.reals(), [](double x) { return is_whole(x) || std::isnan(x); });
+}
+
 std::int64_t to_tag(double value) {
   return is_whole(value) ? static_cast<std::int64_t>(value) : std::bit_cast<std::int64_t>(value);
 }

@@ -48,6 +48,8 @@ const Candidate& require_scalar(const std::vector<Candidate>& arrays, const std:
 std::string loose_name(std::string_view name);
 
 bool is_whole(double value);
+/// NaN counts as one.
+bool holds_whole_numbers(const Candidate& array);
 
 /// A whole number as itself, any other as its bits: two values get one tag only if they are equal.
 std::int64_t to_tag(double value);

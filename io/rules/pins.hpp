@@ -7,6 +7,7 @@
 namespace planish::io {
 
 /// For a mesh that has its lines' tags. Returns the point arrays that are flags, and so are not to be resampled.
-std::vector<const Candidate*> use_pins(Mesh& mesh, const Arrays& arrays, const ReadOptions& options);
+std::vector<const Candidate*> use_pins(Mesh& mesh, const Elements& elements, const Arrays& arrays,
+                                       const ReadOptions& options);
 
 }  // namespace planish::io

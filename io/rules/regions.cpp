@@ -1,8 +1,8 @@
 #include "io/rules/regions.hpp"
 
-#include <cmath>
 #include <map>
 #include <set>
+#include <unordered_set>
 
 #include "io/rules/ghosts.hpp"
 #include "io/text.hpp"
@@ -18,7 +18,7 @@ constexpr std::string_view first_region_names[] = {
     "region", "gmsh:physical", "gmsh:geometrical", "medit:ref", "CellEntityIds", "MaterialIDs", "mat_id"};
 
 // clang-format off
-/// As `loose_name` gives them. Such an array could also be a measured quantity, so it must hold whole numbers.
+/// As `loose_name` gives them. Such an array could also be a measured quantity or the cells' ids, so its values count.
 constexpr std::string_view further_region_names[] = {
     "material", "materials", "materialid", "matids", "mat", "regions", "regionid", "regionids",
     "subdomain", "subdomains", "subdomainid", "blockid", "blockids", "elementblockids", "objectid", "blockidscalars",
@@ -28,6 +28,8 @@ constexpr std::string_view further_region_names[] = {
 
 /// More values than this, or than one for every two cells, are ids or measurements and not a model's materials.
 constexpr std::size_t few_values = 256;
+/// So many cells, as round one node, may each be of another material.
+constexpr std::size_t fewest_ids = 8;
 
 TagList face_tags(const Candidate& array, const Elements& elements) {
   return elements.of_faces(tags_by_element(array, elements));
@@ -35,8 +37,9 @@ TagList face_tags(const Candidate& array, const Elements& elements) {
 
 bool varies(const TagList& tags) { return std::ranges::adjacent_find(tags, std::not_equal_to()) != tags.end(); }
 
-bool holds_whole_numbers(const Candidate& array) {
-  return !array.floating || std::ranges::all_of(array.reals(), [](double x) { return is_whole(x) || std::isnan(x); });
+/// Whether most cells have a value of their own.
+bool numbers_cells(const TagList& tags) {
+  return std::unordered_set(tags.begin(), tags.end()).size() > std::max(fewest_ids, tags.size() / 2);
 }
 
 /// Of Gmsh's two tags, the one that does not count: the physical groups are the regions, if the faces are in any.
@@ -51,7 +54,7 @@ const Candidate* spare_gmsh_tags(const Elements& elements, const Arrays& arrays)
 }
 
 /// The arrays that have one of the usual names, in order of preference.
-std::vector<const Candidate*> usual_regions(const Arrays& arrays, const Candidate* spare) {
+std::vector<const Candidate*> usual_regions(const Elements& elements, const Arrays& arrays, const Candidate* spare) {
   std::vector<const Candidate*> found;
   const auto add = [&](const Candidate* array) {
     if (array != nullptr && array != spare && std::ranges::count(found, array) == 0) found.push_back(array);
@@ -65,7 +68,9 @@ std::vector<const Candidate*> usual_regions(const Arrays& arrays, const Candidat
   }
   const auto add_loosely = [&](std::string_view name) {
     const auto match = by_loose_name.find(loose_name(name));
-    if (match != by_loose_name.end() && holds_whole_numbers(*match->second)) add(match->second);
+    if (match == by_loose_name.end() || std::ranges::count(found, match->second) != 0) return;
+    const Candidate& array = *match->second;
+    if (holds_whole_numbers(array) && !numbers_cells(face_tags(array, elements))) add(&array);
   };
   std::ranges::for_each(first_region_names, add_loosely);
   std::ranges::for_each(further_region_names, add_loosely);
@@ -124,7 +129,7 @@ void take_usual_regions(Mesh& mesh, const Elements& elements, const std::vector<
 
 std::string use_regions(Mesh& mesh, const Elements& elements, const Arrays& arrays, const std::string& wanted) {
   const Candidate* spare = spare_gmsh_tags(elements, arrays);
-  const std::vector<const Candidate*> usual = usual_regions(arrays, spare);
+  const std::vector<const Candidate*> usual = usual_regions(elements, arrays, spare);
   // Lines keep the usual array's tags even where regions are turned off, so that no node slides past a marker's end.
   const Candidate* tagged = usual.empty() ? nullptr : usual.front();
   const bool alias = wanted == "region" && !arrays.own_regions.empty();  // its name in VTK output

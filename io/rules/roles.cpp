@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "io/rules/arrays.hpp"
-
 namespace planish::io {
 namespace {
 
@@ -16,17 +14,21 @@ constexpr std::string_view direction_names[] = {"normals", "tangents", "normal",
 /// Allows for vectors that were printed with three decimals.
 constexpr double unit_tolerance = 2e-3;
 
-bool is_among(std::span<const std::string_view> names, std::string_view name, std::string_view role) {
-  return std::ranges::count(names, loose_name(name)) + std::ranges::count(names, loose_name(role)) != 0;
+bool is_among(std::span<const std::string_view> names, std::string_view name) {
+  return std::ranges::count(names, loose_name(name)) != 0;
 }
 
 double length_of(std::span<const double> v) { return std::sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]); }
 
 }  // namespace
 
-bool holds_ids(std::string_view name, std::string_view role) { return is_among(id_names, name, role); }
+bool holds_ids(const Candidate& array) {
+  return is_among(id_names, array.role) || (is_among(id_names, array.name) && holds_whole_numbers(array));
+}
 
-bool holds_directions(std::string_view name, std::string_view role) { return is_among(direction_names, name, role); }
+bool holds_directions(std::string_view name, std::string_view role) {
+  return is_among(direction_names, name) || is_among(direction_names, role);
+}
 
 void keep_unit_length(std::span<double> vectors, std::span<const double> before) {
   if (vectors.size() != before.size() || vectors.size() % 3 != 0) return;

@@ -4,10 +4,12 @@
 #include <span>
 #include <string_view>
 
+#include "io/rules/arrays.hpp"
+
 namespace planish::io {
 
-/// Such an array is carried, whatever its type.
-bool holds_ids(std::string_view name, std::string_view role);
+/// Such an array is carried, whatever its type. A name alone is not enough: I_d may be a current.
+bool holds_ids(const Candidate& array);
 
 /// Normals and tangents.
 bool holds_directions(std::string_view name, std::string_view role);

@@ -1,4 +1,5 @@
 // The elements of a VTK XML file: https://docs.vtk.org/en/latest/vtk_file_formats/vtkxml_file_format.html
+#include <climits>
 #include <cmath>
 
 #include "io/vtk/screen.hpp"
@@ -34,14 +35,20 @@ Roles roles_of(pugi::xml_node group) {
   return roles;
 }
 
-/// An array lists the time steps that it is for, unless it is for all.
-bool at_first_step(pugi::xml_node array) {
-  const pugi::xml_attribute steps = array.attribute("TimeStep");
-  return steps.empty() || steps.as_int() == 0;
+/// An array lists the time steps that it is for, in order, unless it is for all.
+int first_step(pugi::xml_node piece) {
+  int first = INT_MAX;
+  for (const pugi::xml_node group : piece) {
+    for (const pugi::xml_node array : group) first = std::min(first, array.attribute("TimeStep").as_int(INT_MAX));
+  }
+  return first;
 }
 
+bool starts_after(pugi::xml_node array, int step) { return array.attribute("TimeStep").as_int(step) > step; }
+
 bool has_later_steps(pugi::xml_node piece) {
-  const auto is_later = [](pugi::xml_node node) { return is_array(node) && !at_first_step(node); };
+  const int first = first_step(piece);
+  const auto is_later = [=](pugi::xml_node node) { return is_array(node) && starts_after(node, first); };
   return std::any_of(piece.begin(), piece.end(),
                      [&](pugi::xml_node group) { return !group.find_child(is_later).empty(); });
 }
@@ -64,12 +71,12 @@ bool mesh_changes(pugi::xml_node piece) {
 
 /// Copies the arrays of the points, the cells or the dataset.
 void copy_arrays(XmlArrays& xml, pugi::xml_node parent, const char* element, std::optional<std::size_t> tuples,
-                 bool first_step_only, XmlOutput& out) {
+                 int last_step, XmlOutput& out) {
   out.elements += cat('<', element, ">\n");
   Names names;
   for (const pugi::xml_node group : parent.children(element)) {
     for (const pugi::xml_node array : group) {
-      if (!is_array(array) || (first_step_only && !at_first_step(array))) continue;
+      if (!is_array(array) || starts_after(array, last_step)) continue;
       if (++out.named_arrays > max_vtk_arrays) xml.fail(array, too_many_arrays());
       xml.copy(array, names.unique(xml_characters(array.attribute("Name").value())), tuples, out);
     }
@@ -79,7 +86,7 @@ void copy_arrays(XmlArrays& xml, pugi::xml_node parent, const char* element, std
 
 Screened screen_field_data(XmlArrays& xml, pugi::xml_node dataset) {
   XmlOutput out{"<ImageData WholeExtent=\"0 1 0 1 0 0\">\n", {}};
-  copy_arrays(xml, dataset, "FieldData", std::nullopt, false, out);
+  copy_arrays(xml, dataset, "FieldData", std::nullopt, INT_MAX, out);
   out.elements += "<Piece Extent=\"0 1 0 1 0 0\"/>\n</ImageData>\n";
   return {Dataset::image, enclose("ImageData", out), std::move(out.parsed)};
 }
@@ -97,16 +104,16 @@ class PieceScreen {
     if (const std::string why = beyond_limits(size_.points, size_.cells); !why.empty()) xml_.fail(piece_, why);
     const std::string_view type = xml_dataset_names[static_cast<int>(dataset_)];
     out_.elements = cat('<', type, dataset_ >= Dataset::structured ? " Whole" + sizes : "", placement(), ">\n");
-    if (first) copy_arrays(xml_, piece_.parent(), "FieldData", std::nullopt, false, out_);
+    if (first) copy_arrays(xml_, piece_.parent(), "FieldData", std::nullopt, INT_MAX, out_);
     out_.elements += cat("<Piece ", sizes, ">\n");
     geometry();
     if (dataset_ == Dataset::unstructured) cells("Cells", size_.cells);
     for (const char* kind : poly_kinds) {
       if (dataset_ == Dataset::polydata) cells(kind, xml_.count(piece_, cat("NumberOf", kind).c_str()));
     }
-    const bool moves = mesh_changes(piece_);
-    copy_arrays(xml_, piece_, "PointData", size_.points, moves, out_);
-    copy_arrays(xml_, piece_, "CellData", size_.cells, moves, out_);
+    const int last_step = mesh_changes(piece_) ? first_step(piece_) : INT_MAX;
+    copy_arrays(xml_, piece_, "PointData", size_.points, last_step, out_);
+    copy_arrays(xml_, piece_, "CellData", size_.cells, last_step, out_);
     out_.elements += cat("</Piece>\n</", type, ">\n");
     return Screened{.dataset = dataset_,
                     .bytes = enclose(type, out_),

@@ -219,6 +219,7 @@ def test_inverted_cells_that_remain_are_named():
             ("--max_move 0.5", "as max-move"),
             ("--only-below 0", "--only-below"),
             ("--no-data none", "not a number"),
+            ("--no-data +-1", "not a number"),
             ("--require min_angle", "put it in quotes"),
             ("--require min_angle>30", "KEY>=X"),
             ("--require min_angle>=", "number is missing"),

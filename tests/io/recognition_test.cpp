@@ -28,6 +28,13 @@ TEST_CASE("the content alone decides the format") {
   CHECK(has(refusal(scratch.put("mesh", "3 2 0\n1 0 0\n2 1 0\n3 0 1\n")), "\"mesh.ele\""));
 }
 
+TEST_CASE("a grid's title may look like another format's first line") {
+  const fs::path path = case_file("three_numbers_on_line2.gr3");
+  const std::string text = contents(path);
+  for (const char* title : {"Grid, version 2", "(2019) bay"})
+    CHECK(same_mesh(read(Scratch().put("in.gr3", title + text.substr(text.find('\n')))), read(path)));
+}
+
 TEST_CASE("a legacy image lies where its extent and its direction say") {
   const auto first = [](const Mesh& mesh) { return std::vector(mesh.points.begin(), mesh.points.begin() + 6); };
   const fs::path path = case_file("legacy_extent.vtk");

@@ -130,3 +130,35 @@ def test_meshio_opens_every_form_and_all_give_one_result(tmp_path, suffix, how, 
         assert np.allclose(result.point_data["field"].ravel(), result.points @ [2, 3, 0], rtol=1e-14, atol=0)
     if "id" in arrays:
         assert np.array_equal(result.point_data["id"].ravel(), arrays["id"])
+
+
+def test_an_embedded_curve_stays_where_a_partition_runs_along_it(tmp_path):
+    gmsh.initialize(readConfigFiles=False)
+    gmsh.option.setNumber("General.Terminal", 0)
+    gmsh.option.setNumber("Mesh.MeshSizeMax", 0.1)
+    occ, mesh = gmsh.model.occ, gmsh.model.mesh
+    plate, crack = occ.addRectangle(0, 0, 0, 2.3, 1), occ.addLine(occ.addPoint(1, 0.15, 0), occ.addPoint(1, 0.85, 0))
+    occ.synchronize()
+    mesh.embed(1, [crack], 2, plate)
+    gmsh.model.addPhysicalGroup(2, [plate])
+    mesh.generate(2)
+    types = mesh.getElementTypes()
+    x = np.concatenate([mesh.getBarycenters(kind, -1, False, True)[::3] for kind in types])
+    mesh.partition(2, np.concatenate([mesh.getElementsByType(kind)[0] for kind in types]), np.where(x > 1.001, 2, 1))
+    gmsh.write(str(tmp_path / "in.msh"))
+    gmsh.finalize()
+    smooth(tmp_path / "in.msh", tmp_path / "out.vtu")
+    grid = pyvista.read(tmp_path / "out.vtu")
+    moved = grid["planish_displacement"].any(axis=1)
+    x, y, _ = (grid.points - grid["planish_displacement"]).T
+    on_crack = np.isclose(x, 1) & (abs(y - 0.5) < 0.351)
+    assert on_crack.sum() == 8 and moved.any() and not moved[on_crack].any()
+
+
+def test_normals_in_a_gmsh_file_keep_their_length(tmp_path):
+    mesh = meshio.read(SAMPLES.parent / "cases/roles_tangents.vtu")
+    normals = mesh.point_data["n"]
+    meshio.Mesh(mesh.points, mesh.cells, {"Normals": normals}).write(tmp_path / "in.msh", "gmsh22")
+    smooth(tmp_path / "in.msh", tmp_path / "out.msh")
+    after = meshio.read(tmp_path / "out.msh").point_data["Normals"]
+    assert (after != normals).any() and np.linalg.norm(after, axis=1) == pytest.approx(1, rel=1e-14)

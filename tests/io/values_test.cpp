@@ -66,6 +66,10 @@ TEST_CASE("later time steps are kept only where they are on the same mesh") {
   REQUIRE(moving.fields.size() == 1);
   CHECK(moving.fields[0].values.at(0) == 0);
 
+  const std::string from_one = replaced_all(replaced_all(contents(path), "TimeStep=\"1\"", "TimeStep=\"2\""),
+                                            "TimeStep=\"0\"", "TimeStep=\"1\"");
+  CHECK(same_mesh(read(Scratch().put("in.vtu", from_one)), moving));
+
   std::string text = contents(path);
   for (const auto& [later, first] :
        {std::pair{"\"2068\"", "\"352\""}, {"\"2812\"", "\"1060\""}, {"\"3192\"", "\"1440\""}}) {
@@ -99,7 +103,9 @@ TEST_CASE("ids of any type are carried, with their role") {
     CHECK(has(dump(mesh), " 0 1 2 3 4 5 6 7 8 9 10 "));
   }
   CHECK(read_edited(case_file("GlobalIds_float64.vtk"), "GLOBAL_IDS id", "PEDIGREE_IDS origin").fields.empty());
-  CHECK(read_edited(sample("plate.vtu"), "Name=\"depth\"", "Name=\"GlobalNodeId\"").fields.empty());
+  const std::string by_name = "FIELD data 1\nGlobalNodeId 1 49 double";
+  CHECK(read_edited(case_file("GlobalIds_float64.vtk"), "GLOBAL_IDS id double", by_name).fields.empty());
+  CHECK(read_edited(sample("plate.vtu"), "Name=\"depth\"", "Name=\"id\"").fields.size() == 1);  // not whole numbers
 }
 
 TEST_CASE("roles are kept, and normals and tangents keep their unit length") {

@@ -145,3 +145,33 @@ def test_pins_by_name(tmp_path: Path) -> None:
         planish.smooth(planish.read(path), pin="heater")
     with pytest.raises(planish.ArgumentError, match="give flags as pinned"):
         planish.smooth(mesh.points, mesh.cells[-1].data, pin="heater")
+
+
+def test_a_physical_group_is_found_whatever_its_sign_and_the_regions(grid) -> None:
+    points, cells = grid()
+    bottom, top = (np.column_stack([row[:-1], row[1:]]) for row in (np.arange(12), np.arange(132, 144)))
+    tags = {"gmsh:physical": (2, -1, 9), "gmsh:geometrical": (1, 3, 1)}
+    blocks = [("line", bottom), ("line", top), ("triangle", cells)]
+    cell_data = {name: [np.full(len(b), tag) for tag, (_, b) in zip(tags[name], blocks, strict=True)] for name in tags}
+    everything = [None, None, np.arange(len(cells))]
+    for cell_sets in {}, {"steel": everything, "all": everything}:
+        mesh = meshio.Mesh(points, blocks, cell_data=cell_data, field_data={"lid": np.array([1, 1])})
+        mesh.cell_sets = cell_sets
+        for pin in "lid", 1:
+            held = fixed(planish.smooth(mesh, pin=pin, boundary="slide"))
+            assert set(top.flat) <= held and 5 not in held
+
+
+def test_a_gmsh_mesh_whose_lines_were_taken_out() -> None:
+    whole = meshio.read(CASES / "gmsh_curve_in_two_groups_4.1.msh")
+    mesh = meshio.read(CASES / "gmsh_curve_in_two_groups_4.1.msh")
+    mesh.cells, mesh.cell_data = mesh.cells[-1:], {name: parts[-1:] for name, parts in mesh.cell_data.items()}
+    assert_array_equal(planish.smooth(mesh).points, planish.smooth(whole).points)
+
+
+def test_names_alone_make_neither_ids_nor_regions(grid) -> None:
+    points, cells = grid()
+    mesh = meshio.Mesh(points, [("triangle", cells)], {"I_d": 1.5 * points[:, 0]}, {"ZoneID": [np.arange(len(cells))]})
+    result = planish.smooth(mesh)
+    assert_array_equal(result.points, planish.smooth(points, cells).points)
+    assert_allclose(result.mesh.point_data["I_d"], 1.5 * result.points[:, 0])

@@ -85,7 +85,7 @@ class FileAdapter(MeshAdapter):
     def as_arrays(self, options: Mapping[str, Any], inplace: bool) -> ArrayMesh:
         options, whole = dict(options), self.mesh._whole
         named = [keyword for keyword in ("regions", "pinned", "metric") if isinstance(options.get(keyword), str)]
-        named += ["pin"] if options.pop("pin", None) else []
+        named += ["pin"] if options.pop("pin", None) is not None else []
         if named or options.get("carry"):
             raise ArgumentError(f"arrays are chosen as a file is read: give {(*named, 'carry')[0]} to planish.read")
         if options.get("pinned") is not None and (own := whole.constants().get("pinned")) is not None:

@@ -170,7 +170,8 @@ class FlatAdapter(MeshAdapter):
             return
 
         def group(tag: int, dimension: int) -> Array:
-            return self.nodes_of((tags == tag) & (np.minimum(np.diff(self.offsets), 3) == dimension + 1))
+            # The sign is an orientation.
+            return self.nodes_of((np.abs(tags) == tag) & (np.minimum(np.diff(self.offsets), 3) == dimension + 1))
 
         for name, values in self.field_data.items():
             if np.shape(values) == (2,):

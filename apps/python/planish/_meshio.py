@@ -74,6 +74,14 @@ class MeshioAdapter(FlatAdapter):
             flags[self._starts[block] + cells] = True
         return flags
 
+    def _members_of_all(self) -> Iterator[Array | None]:
+        """None for a set that does not fit the cells, as when blocks have been taken out of the mesh."""
+        for name in self._cell_sets:
+            try:
+                yield self._members(name)
+            except MeshError:
+                yield None
+
     def _sets_and_blocks(self) -> Array:
         """A tag a cell, which cells share only if they are in the same sets, and in one block where that counts."""
         kinds = [
@@ -84,10 +92,8 @@ class MeshioAdapter(FlatAdapter):
         # Most readers start a block wherever the type changes, which says nothing. Only Exodus's gives a list as info.
         by_block = isinstance(self.mesh.info, list) or any(a == b for a, b in pairwise(kinds))
         tags = np.zeros(len(self.types), np.int64)
-        for name in self._cell_sets:
-            try:
-                flags = self._members(name)
-            except MeshError:  # meshio misplaces the sets that Abaqus names with a block
+        for flags in self._members_of_all():
+            if flags is None:  # meshio misplaces the sets that Abaqus names with a block
                 by_block = True
             else:
                 tags[flags] = tags.max(initial=0) + 1 + np.unique(tags[flags], return_inverse=True)[1]
@@ -104,7 +110,8 @@ class MeshioAdapter(FlatAdapter):
             corners = self.offsets[cells, None] + np.arange(size)
             own, before = (np.sort(self.connectivity[at]) for at in (corners, corners - size))
             repeats[cells] = (own == before).all(axis=1)
-        if repeats.any() or np.any(sum(self._members(name) & (sizes > 2) for name in self._cell_sets) > 1):
+        memberships = sum(flags & (sizes > 2) for flags in self._members_of_all() if flags is not None)
+        if repeats.any() or np.any(memberships > 1):
             self.own_regions = "gmsh:geometrical"
         self.repeats = repeats
 
