@@ -146,7 +146,7 @@ inline constexpr OptionRow option_table[] = {
      .help = "Move no node farther than this many times its mean input edge length"},
     {.name = "only_below", .member = option_member<&Options::only_below>, .group = "Constraints", .symbol = "Q",
      .range = {.most = 1, .zero_is_off = true}, .use = OptionUse::smoothing,
-     .help = "Move only the nodes round cells whose quality is under this, as few as will do"},
+     .help = "Move only the nodes round cells that score under this against their target, as few as will do"},
 
     {.name = "sweeps", .member = option_member<&Options::sweeps>, .group = "Stopping", .symbol = "N",
      .use = OptionUse::smoothing, .help = "The most sweeps to make; 0 moves nothing"},

@@ -126,9 +126,9 @@ std::string summary(const Outcome& outcome, const Scores& scores) {
   if (smoothed) text += effort(outcome) + times(outcome);
   text += fmt::format("\n{}\n", table(outcome, scores));
   if (scores.against_target) {
-    text +=
-        fmt::format("  Stretched cells are judged against their target. By shape alone: worst {:.3f}, mean {:.3f}.\n",
-                    report.after.worst, report.after.mean);
+    text += fmt::format("  Stretched cells are judged against their target. By shape alone: worst {}, mean {}.\n",
+                        course(outcome, "{:.3f}", report.before.worst, report.after.worst),
+                        course(outcome, "{:.3f}", report.before.mean, report.after.mean));
   }
   text += fmt::format("  {}\n", solver_measures(outcome));
   if (smoothed) text += fmt::format("  {}\n", changes(outcome));

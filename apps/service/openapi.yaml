@@ -149,7 +149,7 @@ components:
       name: only-below
       in: query
       schema: {type: number, minimum: 0, exclusiveMinimum: true, maximum: 1}
-      description: "Move only the nodes round cells whose quality is under this, as few as will do"
+      description: "Move only the nodes round cells that score under this against their target, as few as will do"
     pin:
       name: pin
       in: query

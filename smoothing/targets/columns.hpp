@@ -56,15 +56,18 @@ class ColumnFit {
   int count_ = 0;
 };
 
-PLANISH_INLINE double distance2(const Point* points, Index a, Index b) {
-  return dot(points[a] - points[b], points[a] - points[b]);
+/// Meshers make many lengths equal. Rounding depends on the units, so it must not choose between those.
+PLANISH_INLINE bool is_shorter(const Point& a, const Point& b) {
+  constexpr double alike = 1 - 1e-4;  // allows for coordinates that were saved with few digits
+  return dot(a, a) < alike * dot(b, b);
 }
 
 /// For a node with four quads, whose column is the shorter of the two lines through it in `mesh`.
 PLANISH_FUNCTION ColumnFit fit_among_quads(const WorkingView& mesh, const Point* points, Index node) {
   const auto spoke = [&](int k) { return mesh.fans.link(mesh.fans.begin[node] + k % 4)[0]; };
   const auto corner = [&](int k) { return mesh.fans.link(mesh.fans.begin[node] + k % 4)[1]; };
-  const int up = distance2(mesh.points, spoke(0), spoke(2)) < distance2(mesh.points, spoke(1), spoke(3)) ? 0 : 1;
+  const auto line = [&](int k) { return mesh.points[spoke(k)] - mesh.points[spoke(k + 2)]; };
+  const int up = is_shorter(line(0), line(1)) ? 0 : 1;
   ColumnFit fit(points, {spoke(up + 2), node, spoke(up)});
   fit.add({corner(up + 1), spoke(up + 1), corner(up)});
   fit.add({corner(up + 2), spoke(up + 3), corner(up + 3)});
@@ -77,27 +80,29 @@ PLANISH_FUNCTION Column column_among_triangles(const WorkingView& mesh, const Po
   if (mesh.roles[node] != Role::free || quads_at(mesh, node) > 0) return {};
   const int size = mesh.fans.size(node);
   const auto end = [&](int k) { return *mesh.fans.link(mesh.fans.begin[node] + k % size); };
+  const auto way = [&](int k) { return points[end(k)] - points[node]; };
   int shortest = 0;
-  for (int k = 1; k < size; ++k)
-    shortest = distance2(points, node, end(k)) < distance2(points, node, end(shortest)) ? k : shortest;
-  const Point down = points[end(shortest)] - points[node];
+  for (int k = 1; k < size; ++k) shortest = is_shorter(way(k), way(shortest)) ? k : shortest;
+  const Point down = way(shortest);
+  const int facing = size % 2 == 0 ? shortest + size / 2 : none;
   for (int k = shortest + 2; k < shortest + size - 1; ++k) {
-    const Point up = points[end(k)] - points[node];
+    const Point up = way(k);
+    if (facing != none && is_shorter(way(facing), up)) continue;  // a diagonal, which noise has brought into line
     const bool straight = magnitude(cross(down, up)) < -greatest_bend * dot(down, up);
     if (straight && dot(up, up) < greatest_growth * greatest_growth * dot(down, down))
       return {end(shortest), node, end(k)};
   }
-  return size % 2 == 0 ? Column{end(shortest), node, end(shortest + size / 2)} : Column{};
+  return facing != none ? Column{end(shortest), node, end(facing)} : Column{};
 }
 
-/// Near squares, a neighbour's column may run along the node's row, and does not count.
+/// Near squares, a neighbour's column may run along the node's row, or through the node, and does not count.
 PLANISH_FUNCTION ColumnFit fit_among_triangles(const WorkingView& mesh, const Point* points, const Column& own) {
   ColumnFit fit(points, own);
   const Point span = points[own.above] - points[own.below];
   for_each_cell_at(mesh, own.middle, [&](const Corner& corner) {
     if (corner.next == own.below || corner.next == own.above) return;
     const Column other = column_among_triangles(mesh, points, corner.next);
-    if (other.middle == none) return;
+    if (other.middle == none || other.below == own.middle || other.above == own.middle) return;
     const double askew = cross(span, points[other.above] - points[other.below]);
     if (magnitude(askew) < 2 * magnitude(cross(span, points[other.middle] - points[own.middle]))) fit.add(other);
   });

@@ -63,8 +63,8 @@ struct Legs {
 
   PLANISH_INLINE explicit Legs(const Spokes& triangle) : a(triangle.next), b(triangle.previous) {
     const Point base = b - a;
-    Point& longer = dot(a, a) > dot(b, b) ? a : b;
-    if (dot(base, base) < dot(longer, longer)) longer = base;
+    Point& longer = is_shorter(b, a) ? a : b;
+    if (is_shorter(base, longer)) longer = base;
   }
   /// 1 at a right angle, and 0 from 60 or 120 degrees on.
   [[nodiscard]] PLANISH_INLINE double rightness() const {

@@ -66,7 +66,7 @@ struct AutomaticTarget : EstimatedTarget {
     if (workspace.target.corners == nullptr || workspace.options.sweeps == 0) return;
     warn(workspace.report, Code::stretching_kept,
          std::to_string(workspace.target.stretched_cells) +
-             " cells look stretched on purpose, and keep their stretching");
+             " cells look stretched or skewed on purpose, and are kept so");
   }
 };
 

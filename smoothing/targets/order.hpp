@@ -14,8 +14,8 @@ inline constexpr double telling_slack = 0.008;
 /// The greatest cotangent that passes for a right angle: 14 degrees off, as in a layer with a dozen cells to the
 /// circle.
 inline constexpr double right_angle_slack = 0.25;
-/// A rectangle is oblong from this ratio of its sides, which is one step of a layer's usual growth.
-inline constexpr double oblong_ratio = 1.2;
+/// A rectangle is oblong from this ratio of its sides, just under one step of a layer's usual growth.
+inline constexpr double oblong_ratio = 1.19;
 
 /// A flag a node. Several nodes may set the same one.
 struct OrderMarks {
@@ -45,7 +45,7 @@ PLANISH_INLINE double taper_of_layer_cell(const Spokes& quad) {
   const Point a = quad.first_axis();
   const Point b = quad.second_axis();
   const Point taper = quad.opposite - quad.next - quad.previous;
-  const bool a_is_long = dot(b, b) < dot(a, a);
+  const bool a_is_long = is_shorter(b, a);
   if (magnitude(cross(a_is_long ? b : a, taper)) > right_angle_slack * cross(a, b)) return infinity;
   return magnitude(cross(a_is_long ? a : b, taper)) / cross(a, b);
 }

@@ -73,7 +73,8 @@ def test_a_wall_layer_is_judged_against_its_target(task):
     least, worst, p1, mean = table_row(summary, "after" if task == "smooth" else "     ")
     assert (worst, mean) == (f"{result['target_worst']:.3f}", f"{result['target_mean']:.3f}")
     assert 0.5 < float(least) <= float(p1) <= float(mean)
-    assert "  target " in summary and f"By shape alone: worst {result['worst']:.3f}" in summary
+    shapes = " -> ".join(f"{said[when]['worst']:.3f}" for when in ("before", "after") if when in said)
+    assert "  target " in summary and f"By shape alone: worst {shapes}," in summary
     assert f"lowest cell is {result['target_min_cell']}, at ({result['target_min_location'][0]:.8g}," in summary
     if task == "smooth":
         assert f"wall heights x{said['change']['layer_height']:.2f}" in summary

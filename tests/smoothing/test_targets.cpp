@@ -193,6 +193,19 @@ TEST_CASE("a mildly graded grid of triangles keeps its rows, with any diagonals,
   }
 }
 
+TEST_CASE("a noisy layer is judged and smoothed alike in any units") {
+  for (const double quads : {0.0, 1.0}) {
+    Mesh metres = wall_layer(1, 0.15);
+    if (quads == 0) split_quads(metres);
+    Mesh inches = metres;
+    move_points(inches, [](XY p) { return XY{p[0] / 0.0254 + 3, p[1] / 0.0254}; });
+    const double wanted = run(metres, {.assess = true}).before.target_mean;
+    CHECK(run(inches, {.assess = true}).before.target_mean == doctest::Approx(wanted).epsilon(1e-6));
+    move_points(inches, [](XY p) { return XY{(p[0] - 3) * 0.0254, p[1] * 0.0254}; });
+    CHECK(largest_move(metres, inches) < 1e-3 / layers);
+  }
+}
+
 TEST_CASE("a wall that has moved through its layer, or away from it, is reported") {
   for (const double quads : {0.0, 1.0}) {
     for (const double shift : {0.0, 1e-3, -1e-3}) {

@@ -28,7 +28,7 @@ class TableOptions(TypedDict, total=False):
     max_move: float
     """Move no node farther than this many times its mean input edge length; 0 sets no limit. Default: 0."""
     only_below: float
-    """Move only the nodes round cells whose quality is under this, as few as will do; 0 sets no limit. Default: 0."""
+    """Move only the nodes round cells that score under this against their target, as few as will do; 0 sets no limit. Default: 0."""
     sweeps: int
     """The most sweeps to make; 0 moves nothing. Default: 10000."""
     tolerance: float
