@@ -44,12 +44,13 @@ PLANISH_INLINE R quality_gain(const P& patch, const Vec2<R>& at) {
 }
 
 /// Of the `wanted` lanes, those whose node may go to `at`, where its worst cell has the 1 / q `affected`.
-template <class P, class R>
-PLANISH_INLINE MaskOf<R> within_guards(const P& patch, const Guards& guards, const Vec2<R>& at, const R& affected,
-                                       MaskOf<R> wanted) {
+template <class O, class R>
+PLANISH_INLINE MaskOf<R> within_guards(const O& objective, const Vec2<R>& at, const R& affected, MaskOf<R> wanted) {
+  const Guards& guards = objective.pass.guards;
   const MaskOf<R> doubtful = both(wanted, R(guards.surely_within) < affected);
-  if (any(doubtful)) wanted = both(wanted, !both(doubtful, breaks_angles(patch, guards, at)));
-  if (guards.keep_mean && any(wanted)) wanted = both(wanted, R(0.0) < quality_gain(patch, at));
+  if (any(doubtful)) wanted = both(wanted, !both(doubtful, breaks_angles(objective.patch, guards, at)));
+  const MaskOf<R> summed = both(wanted, objective.keeps_sum());
+  if (any(summed)) wanted = both(wanted, either(!summed, R(0.0) < quality_gain(objective.patch, at)));
   return wanted;
 }
 

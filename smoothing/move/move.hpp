@@ -72,7 +72,7 @@ PLANISH_INLINE MaskOf<R> search(const P& patch, const O& objective, Step& step, 
     const PatchScore<R> score = evaluate<false>(objective, trial, step.empty_score());
     const R cost = step.cost(score, trial.at);
     Mask taken = both(both(open, Step::better(cost, best)), score.affected < limit);
-    if constexpr (P::guarded) taken = within_guards(patch, objective.pass.guards, trial.at, score.affected, taken);
+    if constexpr (P::guarded) taken = within_guards(objective, trial.at, score.affected, taken);
     Lanes<R>::each(taken, [&](int l) { landing.commit(l); });
 
     moved = either(moved, both(taken, step.matters(trial.at, cost, best)));

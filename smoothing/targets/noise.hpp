@@ -49,16 +49,15 @@ PLANISH_FUNCTION Point noise_at(const WorkingView& mesh, const TargetData& targe
   // It may have been thrown right out of its column.
   if (in_order && bluntness(mesh, points, node, points[node]) > disturbed_bluntness)
     return way_to_centre(mesh, points, node);
+  // Any three nodes among ordinary triangles may line up by chance.
+  if (target.kept_at(mesh, node) < mesh.fans.size(node)) return {0, 0};
   const Column column = column_among_triangles(mesh, points, node);
   return column.middle != none ? noise_in(fit_among_triangles(mesh, points, column)) : Point{0, 0};
 }
 
 PLANISH_INLINE bool may_be_noisy(const WorkingView& mesh, const TargetData& target, Index node) {
-  if (mesh.roles[node] != Role::free || (mesh.held != nullptr && mesh.held[node] != 0)) return false;
-  bool kept = false;
-  mesh.fans.for_each_corner(node,
-                            [&](Index corner) { kept = kept || target.kept_cells[mesh.cells.cell_of(corner)] != 0; });
-  return kept;
+  return mesh.roles[node] == Role::free && (mesh.held == nullptr || mesh.held[node] == 0) &&
+         target.kept_at(mesh, node) > 0;
 }
 
 /// A disturbed node makes its neighbours seem off the other way. Where a design bends, they are all off the same way.

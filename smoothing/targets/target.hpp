@@ -3,6 +3,7 @@
 
 #include "mesh/quality.hpp"
 #include "smoothing/move/pass.hpp"
+#include "smoothing/working_view.hpp"
 
 namespace planish::detail {
 
@@ -43,6 +44,13 @@ struct TargetData {
   const Evidence* evidence = nullptr;        ///< on which they were judged
   const Point* places = nullptr;             ///< for Objective::denoise: where each node would be without its noise
   CornerTarget<double>* corners = nullptr;   ///< for Objective::cell_target: what each corner should be
+
+  /// How many of a node's cells are kept.
+  [[nodiscard]] PLANISH_INLINE int kept_at(const WorkingView& mesh, Index node) const {
+    int kept = 0;
+    mesh.fans.for_each_corner(node, [&](Index corner) { kept += kept_cells[mesh.cells.cell_of(corner)]; });
+    return kept;
+  }
 };
 
 /// What the schedule needs to know of a target.

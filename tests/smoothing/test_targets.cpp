@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <tuple>
 
 #include "tests/support/meshes.hpp"
@@ -146,6 +147,27 @@ TEST_CASE("a clean layer stays while the noisy block above it is smoothed, howev
     CHECK(*std::min_element(&mesh.quality_before[20 * (rows + 2)], &mesh.quality_before.back()) < 0.75);
     CHECK(*std::min_element(&mesh.quality[20 * (rows + 2)], &mesh.quality.back()) > 0.85);
   }
+}
+
+TEST_CASE("further runs do not wear down a leaning layer for the sake of the triangles above it") {
+  constexpr int side = 24;
+  constexpr int rows = 6;
+  Mesh mesh = square(side, 0, 0.2);
+  std::vector<Cell> cells = cells_of(square(side, 1, 0));
+  cells.resize(rows * side);
+  const std::vector<Cell> triangles = cells_of(mesh);
+  cells.insert(cells.end(), triangles.begin() + 2 * rows * side, triangles.end());
+  set_cells(mesh, cells);
+  move_points(mesh, [](XY p) {
+    const double height = std::min<double>(p[1], rows);
+    return XY{p[0] - 0.6 * height, p[1] - 0.4 * height};
+  });
+  const auto mean_of_layer = [&] {
+    CHECK(run(mesh).target == Target::input);
+    return std::reduce(mesh.quality.begin(), mesh.quality.begin() + rows * side) / (rows * side);
+  };
+  const double first = mean_of_layer();
+  for (int again = 0; again < 3; ++again) CHECK(mean_of_layer() > first - 0.002);
 }
 
 TEST_CASE("one disturbed node in a clean layer goes back, and the report sees it") {

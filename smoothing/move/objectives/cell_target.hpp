@@ -58,6 +58,14 @@ class ObjectiveOf<Objective::cell_target, P> : public ObjectiveBase<P> {
     }
   }
 
+  /// A kept cell at its target gives way to the least push, so its neighbours must gain more than it loses.
+  [[nodiscard]] PLANISH_INLINE MaskOf<R> keeps_sum() const {
+    if (this->pass.guards.keep_mean) return MaskOf<R>(true);
+    const Scene& scene = this->patch.scene();
+    return this->patch.where([&](Index node)
+                                 PLANISH_INLINE_LAMBDA { return scene.target.kept_at(scene.mesh, node) > 0; });
+  }
+
  private:
   /// Of the corner so many steps anticlockwise from the node's own, in its k-th cell. Triangles have only their own.
   [[nodiscard]] PLANISH_INLINE CornerTarget<R> corner_target(int k, int steps) const {

@@ -45,6 +45,9 @@ class ObjectiveBase {
     return limit_with(start, R(pass.margin));
   }
 
+  /// The lanes whose move must raise the sum of their cells' quality in the shape measure.
+  [[nodiscard]] PLANISH_INLINE Mask keeps_sum() const { return Mask(pass.guards.keep_mean); }
+
   const P& patch;
   const Pass& pass;
 
