@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 #include <ostream>
+#include <span>
 
 namespace planish::io {
 namespace {
@@ -55,37 +56,43 @@ std::size_t Document::add_column(const Column& column) {
   return columns_.size() - 1;
 }
 
-double Document::read(Scanner& in, std::size_t column, std::size_t node, int component) {
+Placed Document::parse(Scanner& in, std::size_t column) const {
   const Column& kind = columns_[column];
   const std::string_view what = kind.field.empty() ? "a coordinate" : "a node's value";
   if (kind.storage == Storage::text) in.advance();
-  make_room(slots_, 1);
-  slots_.push_back({in.position(), static_cast<std::uint32_t>(node), static_cast<std::uint16_t>(column),
-                    static_cast<std::uint16_t>(component)});
+  const std::size_t position = in.position();
   const double value = kind.storage == Storage::float32 ? in.number<float>(what) : in.number<double>(what);
   if (kind.size && !(value > 0)) in.fail(cat("the edge length ", value, " is not positive"));
-  return to_mesh(kind, value);
+  return {to_mesh(kind, value), position};
 }
 
-void Document::rewrite(const Mesh& mesh, std::ostream& out) const {
+void Document::rewrite(const Mesh& mesh, Threads& threads, std::ostream& out) const {
   const std::string_view bytes = file.bytes;
   const std::vector<Present> present = present_values(columns_, mesh);
-  std::size_t copied = 0;
-  std::string number;
-  for (const Slot& slot : slots_) {
-    const Column& column = columns_[slot.column];
-    const auto [values, components] = present[slot.column];
-    if (slot.component >= components) continue;
-    const double value = values[std::size_t{slot.node} * components + slot.component];
-    double old = 0;
-    const std::size_t length = decode(column, bytes.substr(slot.position), old);
-    if (value == to_mesh(column, old) || (std::isnan(value) && std::isnan(old))) continue;
-    number.assign(bytes.substr(copied, slot.position - copied));
-    encode(column, to_file(column, value), number);
-    out << number;
-    copied = slot.position + length;
-  }
-  out << bytes.substr(copied);
+  // A piece runs from the first of its numbers to the next piece's. The cells after the last need no copy.
+  const auto start_of = [&](std::size_t i) {
+    if (i < slots_.size() || i == 0) return i == 0 ? 0 : slots_[i].position;
+    double last = 0;
+    return slots_.back().position + decode(columns_[slots_.back().column], bytes.substr(slots_.back().position), last);
+  };
+  const auto make = [&](std::size_t begin, std::size_t end, std::string& piece) {
+    std::size_t copied = start_of(begin);
+    for (const Slot& slot : std::span(slots_).subspan(begin, end - begin)) {
+      const Column& column = columns_[slot.column];
+      const auto [values, components] = present[slot.column];
+      if (slot.component >= components) continue;
+      const double value = values[std::size_t{slot.node} * components + slot.component];
+      double old = 0;
+      const std::size_t length = decode(column, bytes.substr(slot.position), old);
+      if (value == to_mesh(column, old) || (std::isnan(value) && std::isnan(old))) continue;
+      piece += bytes.substr(copied, slot.position - copied);
+      encode(column, to_file(column, value), piece);
+      copied = slot.position + length;
+    }
+    piece += bytes.substr(copied, start_of(end) - copied);
+  };
+  make_in_pieces(threads, slots_.size(), values_per_piece, make, [&](std::string_view piece) { out << piece; });
+  out << bytes.substr(start_of(slots_.size()));
 }
 
 }  // namespace planish::io

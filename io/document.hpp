@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-
 #include <iosfwd>
 #include <string>
 #include <vector>
@@ -24,6 +23,12 @@ struct Column {
   bool size = false;  ///< the file has an edge length h where the field has 1 / h^2
 };
 
+/// A number as the mesh holds it, and where it stands in the file.
+struct Placed {
+  double value = 0;
+  std::size_t position = 0;
+};
+
 class Document {
  public:
   Document(InputFile input, std::string own_extension) : file(std::move(input)), extension(std::move(own_extension)) {}
@@ -36,11 +41,20 @@ class Document {
 
   void expect(std::size_t numbers) { make_room(slots_, numbers); }
 
-  /// Reads one component of a node's value, as the mesh holds it, and notes where it stands. Calls go in file order.
-  double read(Scanner& in, std::size_t column, std::size_t node, int component);
+  [[nodiscard]] Placed parse(Scanner& in, std::size_t column) const;
+  /// Notes that the number is this component of a node's value, and returns it. Calls go in file order.
+  double note(const Placed& number, std::size_t column, std::size_t node, int component) {
+    make_room(slots_, 1);
+    slots_.push_back({number.position, static_cast<std::uint32_t>(node), static_cast<std::uint16_t>(column),
+                      static_cast<std::uint16_t>(component)});
+    return number.value;
+  }
+  double read(Scanner& in, std::size_t column, std::size_t node, int component) {
+    return note(parse(in, column), column, node, component);
+  }
 
   /// Writes the file with the mesh's present coordinates and fields.
-  void rewrite(const Mesh& mesh, std::ostream& out) const;
+  void rewrite(const Mesh& mesh, Threads& threads, std::ostream& out) const;
 
  private:
   struct Slot {

@@ -94,6 +94,7 @@ Mesh read(const std::filesystem::path& path, const ReadOptions& options) {
   if (!options.metric.empty() && !options.metric_file.empty()) {
     throw ArgumentError("the metric can come from an array or from a file, not from both");
   }
+  if (options.threads < 0) throw ArgumentError("the number of threads cannot be negative");
   try {
     io::Reading reading(options);
     io::InputFile file = io::load_file(path, reading);

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "io/pieces.hpp"
 #include "mesh/warn.hpp"
 #include "planish/io.hpp"
 
@@ -16,9 +17,10 @@ using detail::warn;
 /// One call of `read`: its options, and how much of `max_bytes` it has used.
 class Reading {
  public:
-  explicit Reading(const ReadOptions& read_options) : options(read_options) {}
+  explicit Reading(const ReadOptions& read_options) : options(read_options), threads(options.threads) {}
 
   const ReadOptions& options;
+  mutable Threads threads;
 
   /// Counts bytes that are about to be allocated. Throws TooLargeError.
   void spend(std::size_t bytes, const std::string& file);

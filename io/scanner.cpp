@@ -57,8 +57,21 @@ Scanner::Scanner(std::string_view bytes, std::string file, const Syntax& syntax)
   if (bytes.starts_with("\xEF\xBB\xBF")) at_ = 3;
 }
 
+Scanner Scanner::quiet() const {
+  Scanner copy = *this;
+  copy.counts_lines_ = false;
+  return copy;
+}
+
+Scanner Scanner::at_line_end(std::size_t position) const {
+  Scanner copy = quiet();
+  copy.seek(position);
+  copy.skip_to_line_end();
+  return copy;
+}
+
 void Scanner::fail(std::string_view cause) const {
-  if (seen_binary_) throw FileError(cat(file_, ": byte ", at_, ": ", cause));
+  if (!counts_lines_) throw FileError(cat(file_, ": byte ", at_, ": ", cause));
   const std::string_view before = bytes_.substr(0, at_);
   const auto ends = [&](char c) { return std::count(before.begin(), before.end(), c); };
   throw FileError(cat(file_, ": line ", std::max(ends('\n'), ends('\r')) + 1, ": ", cause));

@@ -56,6 +56,11 @@ class Scanner {
   [[nodiscard]] std::string_view rest() const { return bytes_.substr(at_); }
   void seek(std::size_t position) { at_ = std::min(position, bytes_.size()); }
 
+  /// A copy whose errors nobody will read, so that they need not count lines; and such a copy at the first line end
+  /// from a position on.
+  [[nodiscard]] Scanner quiet() const;
+  [[nodiscard]] Scanner at_line_end(std::size_t position) const;
+
   /// Throws FileError with the file's name and the current line, or the byte once binary data has been read.
   [[noreturn]] void fail(std::string_view cause) const;
   /// Fails, saying what stands here instead.
@@ -108,7 +113,7 @@ class Scanner {
   double real(std::string_view what);
 
   std::string_view take(std::size_t count, std::string_view what) {
-    seen_binary_ = true;
+    counts_lines_ = false;
     if (count > remaining()) fail(cat("the file ends inside ", what));
     at_ += count;
     return {bytes_.data() + at_ - count, count};
@@ -147,7 +152,7 @@ class Scanner {
   std::string_view bytes_;
   std::string file_;
   std::size_t at_ = 0;
-  bool seen_binary_ = false;
+  bool counts_lines_ = true;
   std::array<Kind, 256> kinds_{};
 };
 

@@ -132,13 +132,13 @@ std::optional<Mesh> with_unit_directions(const Mesh& mesh) {
   return copy;
 }
 
-void write_documents(const Mesh& mesh, const fs::path& path) {
+void write_documents(const Mesh& mesh, const fs::path& path, Threads threads) {
   check_heights(mesh, path);
   const std::optional<Mesh> mended = with_unit_directions(mesh);
   std::list<OutputFile> files;
   for (const fs::path& target : document_paths(*mesh.source, path)) {
     const Document& document = mesh.source->documents[files.size()];
-    document.rewrite(mended ? *mended : mesh, files.emplace_back(target).stream());
+    document.rewrite(mended ? *mended : mesh, threads, files.emplace_back(target).stream());
   }
   // Nothing is replaced until all of them are on the disk.
   for (OutputFile& file : files) file.finish();
@@ -154,10 +154,11 @@ void check_writable(const Mesh& mesh, const std::filesystem::path& path, const W
 }
 
 void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options) {
+  if (options.threads < 0) throw ArgumentError("the number of threads cannot be negative");
   try {
     const std::string extension = io::vtk_extension(mesh, path);
     io::check_mesh(mesh, !extension.empty());
-    if (extension.empty()) return io::write_documents(mesh, path);
+    if (extension.empty()) return io::write_documents(mesh, path, io::Threads(options.threads));
     io::OutputFile out(path);
     io::vtk_formats()->write(mesh, extension, options, out);
     out.commit();

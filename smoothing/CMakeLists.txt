@@ -1,5 +1,3 @@
-find_package(TBB REQUIRED CONFIG)
-
 # For the sanitizers' preset: the core is the one part whose tests gain more by optimisation than its build loses.
 add_compile_options(${PLANISH_CORE_FLAGS})
 
@@ -7,9 +5,9 @@ add_library(planish_core STATIC
   job.cpp options.cpp smooth.cpp
   schedule/lift.cpp schedule/mend.cpp schedule/promises.cpp schedule/regrade.cpp schedule/relax.cpp schedule/run.cpp
   schedule/schedule.cpp schedule/untangle.cpp
-  cpu/dispatch.cpp cpu/pipeline.cpp cpu/executor.cpp cpu/threads.cpp)
+  cpu/dispatch.cpp cpu/pipeline.cpp cpu/executor.cpp)
 target_include_directories(planish_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_link_libraries(planish_core PUBLIC planish_mesh PRIVATE planish_coloring TBB::tbb)
+target_link_libraries(planish_core PUBLIC planish_mesh PRIVATE planish_coloring)
 set_source_files_properties(options.cpp PROPERTIES COMPILE_DEFINITIONS PLANISH_VERSION="${PROJECT_VERSION}")
 # A batch's file lies in the build folder, so ccache would compile this slow file again for each build.
 set_source_files_properties(cpu/pipeline.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "mesh/arguments.hpp"
+#include "mesh/threads.hpp"
 #include "mesh/warn.hpp"
-#include "smoothing/cpu/threads.hpp"
 #include "smoothing/stopwatch.hpp"
 
 namespace planish::detail {

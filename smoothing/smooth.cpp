@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "mesh/threads.hpp"
 #include "smoothing/cpu/sweep.hpp"
-#include "smoothing/cpu/threads.hpp"
 #include "smoothing/job.hpp"
 
 namespace planish {

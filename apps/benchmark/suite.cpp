@@ -3,8 +3,8 @@
 #include "apps/benchmark/machine.hpp"
 #include "apps/benchmark/timings.hpp"
 #include "apps/benchmark/vtk_baseline.hpp"
+#include "mesh/threads.hpp"
 #include "smoothing/cpu/sweep.hpp"
-#include "smoothing/cpu/threads.hpp"
 
 namespace planish::benchmark {
 namespace {

@@ -187,6 +187,7 @@ void apply(const Words& words, Settings& settings) {
     if (setting.row == nullptr || setting.row->fallback.member == nullptr) continue;
     settings.options.*setting.row->fallback.member = std::ranges::count(seen, setting.name) == 0;
   }
+  settings.read.threads = settings.write.threads = settings.options.threads;
 }
 
 void check_combination(const Settings& settings) {

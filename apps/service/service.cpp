@@ -14,7 +14,7 @@
 #include "apps/common/signals.hpp"
 #include "apps/service/http.hpp"
 #include "apps/service/upload.hpp"
-#include "smoothing/cpu/threads.hpp"
+#include "mesh/threads.hpp"
 
 namespace planish::app {
 namespace {
@@ -225,6 +225,7 @@ Settings Service::settings_for(Task task, const Words& words) const {
     options.backend = Backend::cpu;
   }
   if (options.threads == 0 || options.threads > max_threads_) options.threads = defaults_.threads;
+  settings.read.threads = settings.write.threads = options.threads;
   return settings;
 }
 

@@ -12,26 +12,28 @@ void read_nodes(Scanner& in, Builder& builder, std::size_t count) {
   const std::size_t column = builder.add_field(document, "depth", 1);
   std::vector<double>& depth = builder.extras.fields.back().values;
   make_room(depth, count);
-  for (std::size_t node = 0; node < count; ++node) {
-    in.next_line();
-    builder.node_numbers.add(in.integer("a node's number"));
-    builder.read_point(in, 2);
-    depth.push_back(document.read(in, column, node, 0));
-  }
+  const auto read = [&](Scanner& from, std::size_t /*index*/) {
+    from.next_line();
+    const Node node = builder.read_node(from, from.integer("a node's number"), 2);
+    return std::pair(node, document.parse(from, column));
+  };
+  read_records(in, builder.reading.threads, count, read, [&](const auto& record) {
+    builder.add_node(record.first);
+    depth.push_back(document.note(record.second, column, depth.size(), 0));
+  });
   builder.close_nodes(in);
 }
 
 void read_elements(Scanner& in, Builder& builder, std::size_t count) {
-  builder.expect_cells(in, count);
-  for (std::size_t element = 0; element < count; ++element) {
-    in.next_line();
-    const std::int64_t id = in.integer("an element's number");
-    const std::int64_t size = in.integer("an element's number of nodes");
+  builder.read_elements(in, count, [&](Scanner& from, std::size_t /*index*/) {
+    from.next_line();
+    const std::int64_t id = from.integer("an element's number");
+    const std::int64_t size = from.integer("an element's number of nodes");
     if (size != 3 && size != 4) {
-      in.fail(cat("element ", id, " has ", size, " nodes; only linear triangles and quads can be smoothed"));
+      from.fail(cat("element ", id, " has ", size, " nodes; only linear triangles and quads can be smoothed"));
     }
-    builder.add_cell(id, builder.read_cell(in, size), {0});
-  }
+    return Element{id, builder.read_cell(from, size)};
+  });
 }
 
 /// IBTYPE, which SCHISM leaves out for open boundaries.

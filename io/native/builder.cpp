@@ -43,15 +43,24 @@ void Builder::expect_nodes(const Scanner& in, std::size_t count, Document& docum
   mesh.single_precision = storage == Storage::float32;
 }
 
-void Builder::read_point(Scanner& in, int dimension) {
-  const std::size_t index = mesh.node_count();
-  source_.dimension = std::min(source_.dimension, dimension);
-  for (int axis = 0; axis < 3; ++axis) {
-    const double value = axis < dimension ? points_document_->read(in, points_column_, index, axis) : 0;
-    if (!std::isfinite(value)) in.fail(cat("node ", node_numbers[index], " has a coordinate that is not finite"));
-    mesh.points.push_back(value);
+Node Builder::read_node(Scanner& in, std::int64_t id, int dimension) const {
+  Node node{id, dimension};
+  for (int axis = 0; axis < dimension; ++axis) {
+    node.at[axis] = points_document_->parse(in, points_column_);
+    if (!std::isfinite(node.at[axis].value)) in.fail(cat("node ", id, " has a coordinate that is not finite"));
   }
-  if (in.remaining() == 0) warn(mesh, Code::maybe_truncated, open_ended);
+  node.ends_file = in.remaining() == 0;
+  return node;
+}
+
+void Builder::add_point(const Node& node) {
+  const std::size_t index = mesh.node_count();
+  source_.dimension = std::min(source_.dimension, node.dimension);
+  for (int axis = 0; axis < 3; ++axis) {
+    mesh.points.push_back(axis < node.dimension ? points_document_->note(node.at[axis], points_column_, index, axis)
+                                                : 0);
+  }
+  if (node.ends_file) warn(mesh, Code::maybe_truncated, open_ended);
 }
 
 void Builder::close_nodes(const Scanner& in) {
@@ -75,19 +84,21 @@ void Builder::make_cell_room(std::size_t count) {
   for (Tags& tags : extras.cell_tags) make_room(tags.values, count);
 }
 
-void Builder::add_cell(std::int64_t id, const Cell& cell, std::initializer_list<std::int64_t> tags) {
+void Builder::add_element(const Element& element) {
+  const auto& [id, cell, tags] = element;
+  if (cell.ends_file) warn(mesh, Code::maybe_truncated, open_ended);
   if (extras.elements.sizes.size() == max_cells) document().file.fail(beyond_limits(0, max_cells + 1));
   cell_numbers.add(id);
   if (extras.elements.sizes.size() == extras.elements.sizes.capacity()) make_cell_room(1);
   extras.elements.add(cell, mesh);
-  for (std::size_t i = 0; i < extras.cell_tags.size(); ++i) extras.cell_tags[i].values.push_back(tags.begin()[i]);
+  for (std::size_t i = 0; i < extras.cell_tags.size(); ++i) extras.cell_tags[i].values.push_back(tags[i]);
 }
 
 void Builder::add_string(std::span<const std::int32_t> nodes, std::int64_t tag) {
   if (!nodes.empty() && nodes.front() == nodes.back()) pin(mesh, nodes.front());
   for (std::size_t i = 1; i < nodes.size(); ++i) {
     const auto id = static_cast<std::int64_t>(extras.elements.sizes.size()) + 1;
-    if (nodes[i - 1] != nodes[i]) add_cell(id, {2, {nodes[i - 1], nodes[i]}}, {tag});
+    if (nodes[i - 1] != nodes[i]) add_element({id, {2, {nodes[i - 1], nodes[i]}}, {tag}});
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "io/memory.hpp"
 #include "io/native/numbering.hpp"
+#include "io/records.hpp"
 #include "io/rules/arrays.hpp"
 #include "io/scanner.hpp"
 #include "io/source.hpp"
@@ -17,10 +18,24 @@ namespace planish::io {
 struct Cell {
   std::size_t size = 0;
   std::array<std::int32_t, 4> nodes{};
+  bool ends_file = false;
 
   [[nodiscard]] auto begin() const { return nodes.begin(); }
   [[nodiscard]] auto end() const { return nodes.begin() + size; }
-  bool operator==(const Cell&) const = default;
+};
+
+/// A cell with its number, and the tags that `name_tags` has named.
+struct Element {
+  std::int64_t id = 0;
+  Cell cell;
+  std::array<std::int64_t, 2> tags{};
+};
+
+struct Node {
+  std::int64_t id = 0;
+  int dimension = 0;
+  bool ends_file = false;
+  std::array<Placed, 3> at{};
 };
 
 /// The elements from `first` up to `end`.
@@ -47,8 +62,11 @@ class Builder {
 
   /// Makes ready for `count` more nodes, whose coordinates this document keeps in this way.
   void expect_nodes(const Scanner& in, std::size_t count, Document& document, Storage storage = Storage::text);
-  /// Reads the next node's coordinates.
-  void read_point(Scanner& in, int dimension);
+  /// Reads the coordinates of the node with this number.
+  [[nodiscard]] Node read_node(Scanner& in, std::int64_t id, int dimension) const;
+  /// Takes its number and its coordinates, or only the latter.
+  void add_node(const Node& node) { node_numbers.add(node.id), add_point(node); }
+  void add_point(const Node& node);
   /// After the last node, and before any is referred to.
   void close_nodes(const Scanner& in);
 
@@ -60,17 +78,23 @@ class Builder {
   }
   /// Reads the numbers of a cell's nodes, which are Ts in a binary file.
   template <class T = std::int32_t>
-  Cell read_cell(Scanner& in, std::size_t size) {
+  [[nodiscard]] Cell read_cell(Scanner& in, std::size_t size) const {
     Cell cell{size};
     for (std::size_t i = 0; i < size; ++i) cell.nodes[i] = node(in, in.number<T>("a node's number"));
-    if (in.remaining() == 0) warn(mesh, Code::maybe_truncated, open_ended);
+    cell.ends_file = in.remaining() == 0;
     return cell;
   }
 
   /// Names the tags that each cell comes with. The first gives the regions, unless `extras.regions` is changed.
   void name_tags(std::initializer_list<const char*> names);
   void expect_cells(const Scanner& in, std::size_t count);
-  void add_cell(std::int64_t id, const Cell& cell, std::initializer_list<std::int64_t> tags);
+  void add_element(const Element& element);
+  /// Adds so many elements, each from read(in, index), as `read_records` calls it.
+  template <class Read>
+  void read_elements(Scanner& in, std::size_t count, const Read& read) {
+    expect_cells(in, count);
+    read_records(in, reading.threads, count, read, [&](const Element& element) { add_element(element); });
+  }
   /// Joins the nodes with lines. A lone node is pinned.
   void add_string(std::span<const std::int32_t> nodes, std::int64_t tag);
 

@@ -244,15 +244,15 @@ class GmshReader {
 
 }  // namespace
 
-std::size_t GmshFile::cell_size(std::int64_t type, std::int64_t id) const {
+std::size_t GmshFile::cell_size(const Scanner& from, std::int64_t type, std::int64_t id) {
   if (type >= 1 && type <= 3) return type + 1;
   if (type == 15) return 1;
   const auto within = [&](std::int64_t first, std::int64_t last) { return type >= first && type <= last; };
-  if (!within(1, 140)) in.fail(cat("element ", id, " has the unknown type ", type));
+  if (!within(1, 140)) from.fail(cat("element ", id, " has the unknown type ", type));
   const bool solid = within(4, 7) || within(11, 14) || within(17, 19) || within(29, 33) || type == 35 ||
                      within(71, 83) || within(87, 132);
   const Unsupported why = solid ? Unsupported::solid : type == 34 ? Unsupported::polygon : Unsupported::high_order;
-  in.fail(refusal(cat("element ", id), cat("Gmsh type ", type), why));
+  from.fail(refusal(cat("element ", id), cat("Gmsh type ", type), why));
 }
 
 void GmshFile::pin_periodic(std::int64_t id) {

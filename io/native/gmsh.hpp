@@ -19,16 +19,17 @@ struct GmshFile {
   std::map<GmshKey, std::vector<ElementRun>> groups{};
 
   [[nodiscard]] Storage storage() const { return in.binary ? Storage::float64 : Storage::text; }
-  std::int64_t integer(std::string_view what) { return in.number<std::int32_t>(what); }
+  static std::int64_t integer(Scanner& from, std::string_view what) { return from.number<std::int32_t>(what); }
+  std::int64_t integer(std::string_view what) { return integer(in, what); }
   /// Moves from a count that is always text to the data after it.
   void start_data() {
     if (in.binary) in.line();
   }
-  void skip_reals(std::size_t count) {
-    for (; count > 0; --count) in.number<double>("a number");
+  static void skip_reals(Scanner& from, std::size_t count) {
+    for (; count > 0; --count) from.number<double>("a number");
   }
   /// The nodes of an element of this type. Refuses those that cannot be smoothed.
-  [[nodiscard]] std::size_t cell_size(std::int64_t type, std::int64_t id) const;
+  static std::size_t cell_size(const Scanner& from, std::int64_t type, std::int64_t id);
   /// Pins a node of a periodic pair. Gmsh also lists pairs on entities that it did not save.
   void pin_periodic(std::int64_t id);
   void warn_of_parameters();
@@ -67,7 +68,8 @@ class Gmsh4 {
     std::size_t count;
   };
 
-  std::int64_t size(std::string_view what);
+  std::int64_t size(Scanner& from, std::string_view what) const;
+  std::int64_t size(std::string_view what) { return size(in_, what); }
   std::size_t count(std::size_t numbers, std::string_view things);
   std::vector<std::int64_t> tags(std::string_view things);
   Key key();

@@ -11,13 +11,13 @@ struct Header {
   std::size_t left = 0;
 };
 
-Header read_header(GmshFile& file, std::size_t most) {
-  Header header{.type = file.integer("an element's type"), .left = 1};
-  if (file.in.binary) {
-    header.left = file.in.checked(file.integer("a run of elements"), 8, "elements");
-    if (header.left > most) file.in.fail(cat("a run of ", header.left, " elements overruns the section"));
+Header read_header(Scanner& in, std::size_t most) {
+  Header header{.type = GmshFile::integer(in, "an element's type"), .left = 1};
+  if (in.binary) {
+    header.left = in.checked(GmshFile::integer(in, "a run of elements"), 8, "elements");
+    if (header.left > most) in.fail(cat("a run of ", header.left, " elements overruns the section"));
   }
-  header.tags = file.in.checked(file.integer("the number of tags"), 0, "tags");
+  header.tags = in.checked(GmshFile::integer(in, "the number of tags"), 0, "tags");
   return header;
 }
 
@@ -29,50 +29,53 @@ void read_nodes(GmshFile& file, bool parametric) {
   file.start_data();
   builder.expect_nodes(file.in, count, builder.document(), file.storage());
   if (parametric) file.warn_of_parameters();
-  for (std::size_t node = 0; node < count; ++node) {
-    builder.node_numbers.add(file.integer("a node's number"));
-    builder.read_point(file.in, 3);
-    if (!parametric) continue;
-    const std::int64_t dimension = file.integer("an entity's dimension");
-    file.integer("an entity's tag");
-    if (dimension == 0) pin(builder.mesh, node);
-    file.skip_reals(dimension == 1 || dimension == 2 ? dimension : 0);
-  }
+  const auto read = [&](Scanner& in, std::size_t /*index*/) {
+    const Node node = builder.read_node(in, GmshFile::integer(in, "a node's number"), 3);
+    if (!parametric) return std::pair(node, false);
+    const std::int64_t dimension = GmshFile::integer(in, "an entity's dimension");
+    GmshFile::integer(in, "an entity's tag");
+    GmshFile::skip_reals(in, dimension == 1 || dimension == 2 ? dimension : 0);
+    return std::pair(node, dimension == 0);
+  };
+  read_records(file.in, builder.reading.threads, count, read, [&](const auto& record) {
+    const auto& [node, is_model_point] = record;
+    builder.add_node(node);
+    if (is_model_point) pin(builder.mesh, builder.mesh.node_count() - 1);
+  });
 }
 
 void read_elements(GmshFile& file) {
-  Scanner& in = file.in;
-  const std::size_t count = in.count(8, "elements");
+  Builder& builder = file.builder;
+  const std::size_t count = file.in.count(8, "elements");
   file.start_data();
-  file.builder.expect_cells(in, count);
-  Header header;
-  Cell previous;
-  std::int64_t previous_tags[2] = {};
-  for (std::size_t element = 0; element < count; ++element, --header.left) {
-    while (in.binary && header.left == 0) header = read_header(file, count - element);
-    const std::int64_t id = file.integer("an element's number");
-    if (!in.binary) header = read_header(file, 1);
-    std::int64_t tags[2] = {};
+  builder.expect_cells(file.in, count);
+  Header run;
+  const auto read = [&](Scanner& in, std::size_t index) {
+    while (in.binary && run.left == 0) run = read_header(in, count - index);
+    if (in.binary) --run.left;
+    Element element{.id = GmshFile::integer(in, "an element's number"), .cell = {}};
+    const Header header = in.binary ? run : read_header(in, 1);
     for (std::size_t i = 0; i < header.tags; ++i) {
-      const std::int64_t tag = file.integer("an element's tag");
-      if (i < 2) tags[i] = tag;
+      const std::int64_t tag = GmshFile::integer(in, "an element's tag");
+      if (i < element.tags.size()) element.tags[i] = tag;
     }
-    const Cell cell = file.builder.read_cell(in, file.cell_size(header.type, id));
+    element.cell = builder.read_cell(in, GmshFile::cell_size(in, header.type, element.id));
+    return element;
+  };
+  Element previous;
+  read_records(file.in, builder.reading.threads, count, read, [&](const Element& element) {
+    const auto& [id, cell, tags] = element;
     // Gmsh writes an element again for each further physical group that it is in, and reversed if the group says so.
-    const bool again = cell.size > 2 && tags[0] != previous_tags[0] && tags[1] == previous_tags[1] &&
-                       std::ranges::is_permutation(cell, previous);
-    if (again) {
+    if (cell.size > 2 && tags[0] != previous.tags[0] && tags[1] == previous.tags[1] &&
+        std::ranges::is_permutation(cell, previous.cell)) {
       file.overlapping_groups = true;
     } else {
-      file.builder.add_cell(id, cell, {tags[0], tags[1]});
+      builder.add_element(previous = element);
     }
-    const std::size_t end = file.builder.element_count();
+    const std::size_t end = builder.element_count();
     const auto dimension = static_cast<std::int64_t>(std::min<std::size_t>(cell.size, 3)) - 1;
     if (tags[0] != 0) file.add_to_group({dimension, tags[0]}, {end - 1, end});
-    if (again) continue;
-    previous = cell;
-    std::copy_n(tags, 2, previous_tags);
-  }
+  });
 }
 
 /// This section is text even in a binary file.

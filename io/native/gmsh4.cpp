@@ -4,8 +4,8 @@
 
 namespace planish::io {
 
-std::int64_t Gmsh4::size(std::string_view what) {
-  return file_.wide ? in_.number<std::int64_t>(what) : in_.number<std::uint32_t>(what);
+std::int64_t Gmsh4::size(Scanner& from, std::string_view what) const {
+  return file_.wide ? from.number<std::int64_t>(what) : from.number<std::uint32_t>(what);
 }
 
 std::size_t Gmsh4::count(std::size_t numbers, std::string_view things) {
@@ -31,7 +31,7 @@ void Gmsh4::read_entity(std::int64_t dimension, bool partitioned) {
     entity.parent = key();
     entity.partitions = tags("partitions");
   }
-  file_.skip_reals(dimension == 0 ? 3 : 6);
+  GmshFile::skip_reals(in_, dimension == 0 ? 3 : 6);
   entity.groups = tags("physical groups");
   file_.overlapping_groups |= dimension == 2 && entity.groups.size() > 1;
   if (dimension != 0) tags("bounding entities");
@@ -63,12 +63,17 @@ void Gmsh4::read_nodes() {
     const Key entity = key();
     const bool parametric = file_.integer("0 or 1") != 0;
     const std::size_t length = count(4, "nodes");
-    node_blocks_.push_back({entity, builder.mesh.node_count(), length});
-    for (std::size_t i = 0; i < length; ++i) builder.node_numbers.add(size("a node's number"));
-    for (std::size_t i = 0; i < length; ++i) {
-      builder.read_point(in_, 3);
-      if (parametric) file_.skip_reals(entity.first);
-    }
+    const std::size_t first = builder.mesh.node_count();
+    node_blocks_.push_back({entity, first, length});
+    read_records(
+        in_, builder.reading.threads, length, [&](Scanner& in, std::size_t) { return size(in, "a node's number"); },
+        [&](std::int64_t id) { builder.node_numbers.add(id); });
+    const auto read = [&](Scanner& in, std::size_t index) {
+      const Node node = builder.read_node(in, builder.node_numbers[first + index], 3);
+      if (parametric) GmshFile::skip_reals(in, entity.first);
+      return node;
+    };
+    read_records(in_, builder.reading.threads, length, read, [&](const Node& node) { builder.add_point(node); });
     if (parametric) file_.warn_of_parameters();
   }
   const std::size_t found = builder.mesh.node_count();
@@ -88,13 +93,13 @@ void Gmsh4::read_elements() {
     const std::int64_t type = file_.integer("an element's type");
     const std::size_t length = count(2, "elements");
     element_blocks_.push_back({entity, builder.extras.elements.sizes.size(), length});
-    for (std::size_t i = 0; i < length; ++i) {
-      const std::int64_t id = size("an element's number");
-      const std::size_t nodes = file_.cell_size(type, id);
+    builder.read_elements(in_, length, [&](Scanner& in, std::size_t /*index*/) {
+      const std::int64_t id = size(in, "an element's number");
+      const std::size_t nodes = GmshFile::cell_size(in, type, id);
       const Cell cell =
-          file_.wide ? builder.read_cell<std::int64_t>(in_, nodes) : builder.read_cell<std::uint32_t>(in_, nodes);
-      builder.add_cell(id, cell, {0, entity.second});
-    }
+          file_.wide ? builder.read_cell<std::int64_t>(in, nodes) : builder.read_cell<std::uint32_t>(in, nodes);
+      return Element{id, cell, {0, entity.second}};
+    });
     found += length;
   }
   if (found != total) in_.fail(cat("the blocks have ", found, " elements, but the section says ", total));
@@ -104,7 +109,7 @@ void Gmsh4::read_periodic() {
   for (std::size_t links = count(5, "periodic links"); links > 0; --links) {
     key();
     file_.integer("an entity's tag");
-    file_.skip_reals(count(1, "numbers of a transformation"));
+    GmshFile::skip_reals(in_, count(1, "numbers of a transformation"));
     for (std::size_t left = 2 * count(2, "periodic pairs"); left > 0; --left) {
       file_.pin_periodic(size("a periodic node's number"));
     }

@@ -80,11 +80,15 @@ class MeditReader {
     builder_.expect_nodes(in_, count, file_.document, file_.storage());
     std::vector<std::int64_t>& references = builder_.extras.node_tags.emplace_back(Tags{"medit:ref", {}}).values;
     make_room(references, count);
-    for (std::size_t node = 0; node < count; ++node) {
-      builder_.node_numbers.add(static_cast<std::int64_t>(node) + 1);
-      builder_.read_point(in_, file_.dimension);
-      references.push_back(file_.integer("a vertex's reference"));
-    }
+    const auto read = [&](Scanner& in, std::size_t index) {
+      const Node node = builder_.read_node(in, static_cast<std::int64_t>(index) + 1, file_.dimension);
+      return std::pair(node, file_.integer(in, "a vertex's reference"));
+    };
+    read_records(in_, builder_.reading.threads, count, read, [&](const auto& record) {
+      references.push_back(record.second);
+      builder_.node_numbers.add(std::ssize(references));
+      builder_.add_point(record.first);
+    });
   }
 
   void cells(std::size_t size) {
@@ -92,10 +96,14 @@ class MeditReader {
     builder_.expect_cells(in_, count);
     if (count != 0)
       sections_[size][counts_[size]] = (size == 2 ? builder_.mesh.lines : builder_.mesh.connectivity).size();
-    for (std::size_t i = 0; i < count; ++i) {
-      const Cell cell = file_.wide() ? builder_.read_cell<std::int64_t>(in_, size) : builder_.read_cell(in_, size);
-      builder_.add_cell(++counts_[size], cell, {file_.integer("a cell's reference")});
-    }
+    const auto read = [&](Scanner& in, std::size_t /*index*/) {
+      const Cell cell = file_.wide() ? builder_.read_cell<std::int64_t>(in, size) : builder_.read_cell(in, size);
+      return Element{0, cell, {file_.integer(in, "a cell's reference")}};
+    };
+    read_records(in_, builder_.reading.threads, count, read, [&](Element element) {
+      element.id = ++counts_[size];
+      builder_.add_element(element);
+    });
   }
 
   /// Pins the nodes of the vertices or cells that a section lists.

@@ -40,9 +40,10 @@ class MeditFile {
   /// smoothed. Returns `end` at the end of the file too.
   Keyword next();
 
-  std::int64_t integer(std::string_view what) {
-    return wide_ ? in.number<std::int64_t>(what) : in.number<std::int32_t>(what);
+  std::int64_t integer(Scanner& from, std::string_view what) const {
+    return wide_ ? from.number<std::int64_t>(what) : from.number<std::int32_t>(what);
   }
+  std::int64_t integer(std::string_view what) { return integer(in, what); }
   /// The length of a section whose records have at least so many numbers.
   std::size_t count(std::size_t numbers, std::string_view things);
   /// Passes over a section of whole numbers.

@@ -1,6 +1,7 @@
 // The 2dm files of SMS, TUFLOW, AdH and BASEMENT: a card a line, in any order. Unknown cards are a model's own.
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include "io/native/builder.hpp"
 
@@ -13,49 +14,91 @@ constexpr Syntax syntax{.comments = "#!", .by_line = true};
 constexpr std::size_t most_materials = 32;
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
-/// Returns where each run of other cards has its first and its last, for a second pass.
-std::vector<std::pair<std::size_t, std::size_t>> read_nodes(Scanner& in, Builder& builder) {
+/// A line in the first of two passes, which takes only the nodes.
+struct NodeLine {
+  std::size_t position;
+  std::optional<Node> node{};
+  Placed depth{};
+};
+
+/// Returns where the other cards start, and the number of lines from there to the last of them.
+std::pair<std::size_t, std::size_t> read_nodes(Scanner& in, Builder& builder) {
   Document& document = builder.document();
   builder.expect_nodes(in, 0, document);
   const std::size_t column = builder.add_field(document, "depth", 1);
   std::vector<double>& depth = builder.extras.fields.back().values;
-  std::vector<std::pair<std::size_t, std::size_t>> others;
-  bool in_run = false;
-  for (bool more = in.more(); more; more = in.next_line()) {
-    const bool node = lower(in.rest()[0]) == 'n' && in.accept("ND");
-    if (node) {
-      make_room(builder.mesh.points, 3);
-      make_room(depth, 1);
-      builder.node_numbers.add(in.integer("a node's number"));
-      builder.read_point(in, 2);
-      depth.push_back(document.read(in, column, depth.size(), 0));
-    } else {
-      if (!in_run) others.emplace_back(in.position(), 0);
-      others.back().second = in.position();
+  const auto read = [&](Scanner& from, std::size_t /*index*/) {
+    from.more();
+    NodeLine line{from.position()};
+    if (begins(from.rest(), "N") && from.accept("ND")) {
+      line.node = builder.read_node(from, from.integer("a node's number"), 2);
+      line.depth = document.parse(from, column);
     }
-    in_run = !node;
-  }
+    from.next_line();
+    return line;
+  };
+  std::size_t first = to_the_end;
+  std::size_t lines = 0;
+  std::size_t count = 0;
+  read_records(in, builder.reading.threads, to_the_end, read, [&](const NodeLine& line) {
+    if (!line.node) first = std::min(first, line.position);
+    if (first != to_the_end) ++lines;
+    if (!line.node) return void(count = lines);
+    make_room(builder.mesh.points, 3);
+    make_room(depth, 1);
+    builder.add_node(*line.node);
+    depth.push_back(document.note(line.depth, column, depth.size(), 0));
+  });
   builder.close_nodes(in);
-  return others;
+  return {first, count};
 }
+
+/// A line in the second pass. Only elements are many, so only they are read at once.
+struct Card {
+  std::size_t rest;  ///< where what has not been read starts
+  std::optional<Element> element{};
+  bool tagged = false;
+  bool goes_on = true;
+};
 
 class Cards {
  public:
-  Cards(Scanner& in, Builder& builder) : in_(in), builder_(builder) {}
+  Cards(Scanner in, Builder& builder) : in_(std::move(in)), builder_(builder) {}
 
-  void read() {
-    const std::string_view card = in_.word();
-    if (same(card, "E3T")) return element(3);
-    if (same(card, "E4Q")) return element(4);
-    if (same(card, "E2L")) return element(2);
-    if (same(card, "NS")) return node_string();
+  Card read(Scanner& in) const {
+    in.more();
+    Card card{in.position()};
+    const std::string_view name = in.word();
+    if (const std::size_t size = same(name, "E3T") ? 3 : same(name, "E4Q") ? 4 : same(name, "E2L") ? 2 : 0; size != 0) {
+      card.element = {in.integer("an element's number"), builder_.read_cell(in, size)};
+      card.tagged = in.more_on_line();
+      if (card.tagged) card.element->tags[0] = material(in);
+      card.goes_on = in.more_on_line();
+      card.rest = in.position();
+    }
+    in.next_line();
+    return card;
+  }
+
+  void use(const Card& card) {
+    in_.seek(card.rest);
+    if (card.element) {
+      if (!card.tagged && had_material_ && in_.remaining() == 0) in_.expected("a material");
+      had_material_ = card.tagged;
+      builder_.add_element(*card.element);
+      if (card.goes_on) further_columns();
+      return;
+    }
+    const std::string_view name = in_.word();
+    if (same(name, "NS")) return node_string();
     for (const std::string_view curved : {"E3L", "E6T", "E8Q", "E9Q"}) {
-      if (!same(card, curved)) continue;
+      if (!same(name, curved)) continue;
       in_.fail(refusal(cat("element ", in_.integer("an element's number")), curved, Unsupported::high_order));
     }
   }
 
-  void finish() const {
+  void finish() {
+    in_.seek(to_the_end);
     if (!string_.empty()) in_.fail("the last node string has no end, which is a negative number");
     for (Field& column : builder_.extras.cell_fields) {
       column.values.resize(builder_.element_count(), no_value);
@@ -68,16 +111,6 @@ class Cards {
   }
 
  private:
-  void element(std::size_t size) {
-    const std::int64_t id = in_.integer("an element's number");
-    const Cell cell = builder_.read_cell(in_, size);
-    const bool tagged = in_.more_on_line();
-    if (!tagged && had_material_ && in_.remaining() == 0) in_.expected("a material");
-    had_material_ = tagged;
-    builder_.add_cell(id, cell, {tagged ? material() : 0});
-    further_columns();
-  }
-
   /// More materials, or values such as BASEMENT's bed elevation.
   void further_columns() {
     std::vector<Field>& columns = builder_.extras.cell_fields;
@@ -92,9 +125,9 @@ class Cards {
   }
 
   /// Some models put an elevation in its place.
-  std::int64_t material() {
-    const std::string_view word = in_.peek();
-    return std::all_of(word.begin(), word.end(), is_digit) ? in_.integer("a material") : to_tag(in_.real("a material"));
+  static std::int64_t material(Scanner& in) {
+    const std::string_view word = in.peek();
+    return std::all_of(word.begin(), word.end(), is_digit) ? in.integer("a material") : to_tag(in.real("a material"));
   }
 
   /// A string runs over any number of cards, up to a negative number. A name or a number may follow that.
@@ -119,7 +152,7 @@ class Cards {
     if (in_.more_on_line()) builder_.add_set(unquoted(Scanner(in_).line()), {lines});
   }
 
-  Scanner& in_;
+  Scanner in_;
   Builder& builder_;
   std::vector<std::int32_t> string_;
   std::int64_t strings_ = 0;
@@ -133,9 +166,11 @@ void read_sms_2dm(Builder& builder) {
   Scanner in(file.bytes, file.name(), syntax);
   builder.name_tags({"region"});
   Cards cards(in, builder);
-  for (const auto& [first, last] : read_nodes(in, builder)) {
-    for (in.seek(first); in.position() <= last; in.next_line()) cards.read();
-  }
+  const auto [first, count] = read_nodes(in, builder);
+  in.seek(first);
+  read_records(
+      in, builder.reading.threads, count, [&](Scanner& from, std::size_t /*index*/) { return cards.read(from); },
+      [&](const Card& card) { cards.use(card); });
   cards.finish();
   const std::size_t unused = builder.unused_nodes();
   if (unused == 0) return;

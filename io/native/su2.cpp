@@ -98,11 +98,14 @@ class Su2Reader {
     find_dimension();
     const std::size_t count = in_.count(4, "points");
     builder_.expect_nodes(in_, count, builder_.document());
-    for (std::size_t i = 0; i < count; ++i) {
-      in_.next_line();
-      builder_.node_numbers.add(static_cast<std::int64_t>(zone_.first_node + i));
-      builder_.read_point(in_, static_cast<int>(dimension_));
-    }
+    const auto read_node = [&](Scanner& in, std::size_t index) {
+      in.next_line();
+      return builder_.read_node(in, static_cast<std::int64_t>(zone_.first_node + index), static_cast<int>(dimension_));
+    };
+    read_records(in_, builder_.reading.threads, count, read_node, [&](const Node& node) {
+      builder_.node_numbers.add(static_cast<std::int64_t>(builder_.mesh.node_count()));
+      builder_.add_point(node);
+    });
     zone_.nodes = count;
     const std::size_t end = in_.position();
     for (const List& waiting : zone_.waiting) read(waiting);
@@ -128,41 +131,53 @@ class Su2Reader {
     const List found{kind, in_.position(), count, tag};
     if (zone_.nodes) return read(found);
     zone_.waiting.push_back(found);
-    for (std::size_t i = 0; i < count; ++i) {
-      in_.next_line();
-      if (kind != List::Kind::ffd_points && !in_.at_number()) in_.expected("an element's type");
-    }
+    const auto skip = [&](Scanner& in, std::size_t /*index*/) {
+      in.next_line();
+      if (kind != List::Kind::ffd_points && !in.at_number()) in.expected("an element's type");
+      return in.position();
+    };
+    read_records(in_, builder_.reading.threads, count, skip, [](std::size_t /*position*/) {});
   }
 
-  std::int32_t node() {
-    const std::int64_t id = in_.integer("a node's number");
+  std::int32_t node(Scanner& in) const {
+    const std::int64_t id = in.integer("a node's number");
     const std::size_t count = zone_.nodes.value_or(0);
-    if (static_cast<std::uint64_t>(id) >= count) in_.fail(cat("there is no node ", id, ": NPOIN is ", count));
+    if (static_cast<std::uint64_t>(id) >= count) in.fail(cat("there is no node ", id, ": NPOIN is ", count));
     return static_cast<std::int32_t>(zone_.first_node + id);
+  }
+
+  /// The box holds their parametric coordinates.
+  void pin_ffd_points(std::size_t count) {
+    for (; count > 0; --count) {
+      in_.next_line();
+      in_.word();
+      pin(builder_.mesh, node(in_));
+    }
   }
 
   void read(const List& found) {
     in_.seek(found.position);
+    if (found.kind == List::Kind::ffd_points) return pin_ffd_points(found.count);
     builder_.expect_cells(in_, found.count);
     const std::size_t first = builder_.element_count();
-    for (std::size_t i = 0; i < found.count; ++i) {
-      in_.next_line();
-      if (found.kind == List::Kind::ffd_points) {  // the box holds their parametric coordinates
-        in_.word();
-        pin(builder_.mesh, node());
-        continue;
-      }
-      const std::int64_t id = found.kind == List::Kind::elements ? elements_++ : static_cast<std::int64_t>(i);
-      Cell cell{cell_size(in_, in_.integer("an element's type"), id)};
+    const std::int64_t first_id = found.kind == List::Kind::elements ? elements_ : 0;
+    const auto read_cell = [&](Scanner& in, std::size_t index) {
+      in.next_line();
+      Cell cell{cell_size(in, in.integer("an element's type"), first_id + static_cast<std::int64_t>(index))};
       if (found.kind != List::Kind::elements && cell.size > 2) {
-        in_.fail(refusal("the cell behind this marker", "its faces are not lines", Unsupported::solid));
+        in.fail(refusal("the cell behind this marker", "its faces are not lines", Unsupported::solid));
       }
-      for (std::size_t k = 0; k < cell.size; ++k) {
-        cell.nodes[k] = node();
-        if (found.kind == List::Kind::periodic_marker) pin(builder_.mesh, cell.nodes[k]);
+      for (std::size_t k = 0; k < cell.size; ++k) cell.nodes[k] = node(in);
+      return cell;
+    };
+    std::int64_t id = first_id;
+    read_records(in_, builder_.reading.threads, found.count, read_cell, [&](const Cell& cell) {
+      for (const std::int32_t each : cell) {
+        if (found.kind == List::Kind::periodic_marker) pin(builder_.mesh, each);
       }
-      builder_.add_cell(id, cell, {found.tag});
-    }
+      builder_.add_element({id++, cell, {found.tag}});
+    });
+    if (found.kind == List::Kind::elements) elements_ = id;
     if (found.kind == List::Kind::marker || found.kind == List::Kind::periodic_marker) {
       builder_.add_set(marker_names_[found.tag], {{first, builder_.element_count()}});
     }

@@ -1,9 +1,21 @@
 // The .node and .ele files of Shewchuk's Triangle: https://www.cs.cmu.edu/~quake/triangle.node.html
+#include <boost/container/small_vector.hpp>
+
 #include "io/formats.hpp"
 #include "io/native/builder.hpp"
 
 namespace planish::io {
 namespace {
+
+/// A node or a triangle seldom has more than a depth, or a region.
+template <class T>
+using Attributes = boost::container::small_vector<T, 1>;
+
+struct NodeRecord {
+  Node node;
+  Attributes<Placed> attributes{};
+  std::int64_t marker = 0;
+};
 
 Scanner scan(const Document& document) {
   Scanner in(document.file.bytes, document.file.name(), triangle_syntax);
@@ -31,17 +43,22 @@ void read_nodes(Document& document, Builder& builder) {
   std::vector<std::size_t> columns(attributes);
   for (std::size_t i = 0; i < attributes; ++i) columns[i] = builder.add_field(document, cat("attribute_", i + 1), 1);
   if (marked) builder.extras.node_tags.push_back({"marker", {}});
-  for (std::size_t node = 0; node < count; ++node) {
-    in.next_line();
-    builder.node_numbers.add(in.integer("a node's number"));
-    builder.read_point(in, static_cast<int>(dimension));
-    for (std::size_t i = 0; i < attributes; ++i) {
-      builder.extras.fields[i].values.push_back(document.read(in, columns[i], node, 0));
-    }
+  const auto read = [&](Scanner& from, std::size_t /*index*/) {
+    from.next_line();
+    NodeRecord record{builder.read_node(from, from.integer("a node's number"), static_cast<int>(dimension))};
+    for (const std::size_t column : columns) record.attributes.push_back(document.parse(from, column));
     // Triangle takes a missing marker for 0, but at the very end it is more likely lost.
-    const bool absent = !in.more_on_line() && in.remaining() != 0;
-    if (marked) builder.extras.node_tags[0].values.push_back(absent ? 0 : in.integer("a boundary marker"));
-  }
+    if (marked && (from.more_on_line() || from.remaining() == 0)) record.marker = from.integer("a boundary marker");
+    return record;
+  };
+  read_records(in, builder.reading.threads, count, read, [&](const NodeRecord& record) {
+    const std::size_t node = builder.mesh.node_count();
+    builder.add_node(record.node);
+    for (std::size_t i = 0; i < attributes; ++i) {
+      builder.extras.fields[i].values.push_back(document.note(record.attributes[i], columns[i], node, 0));
+    }
+    if (marked) builder.extras.node_tags[0].values.push_back(record.marker);
+  });
   builder.close_nodes(in);
   expect_end(in, "nodes");
 }
@@ -59,13 +76,18 @@ void read_elements(const Document& document, Builder& builder) {
   // Triangle puts a region's attribute after any others.
   if (!attributes.empty()) builder.name_tags({"region"});
   builder.expect_cells(in, count);
-  for (std::size_t element = 0; element < count; ++element) {
-    in.next_line();
-    const std::int64_t id = in.integer("a triangle's number");
-    const Cell cell = builder.read_cell(in, 3);
-    for (Field& attribute : attributes) attribute.values.push_back(in.real("an attribute"));
-    builder.add_cell(id, cell, {attributes.empty() ? 0 : to_tag(attributes.back().values.back())});
-  }
+  const auto read = [&](Scanner& from, std::size_t /*index*/) {
+    from.next_line();
+    const Element element{from.integer("a triangle's number"), builder.read_cell(from, 3)};
+    Attributes<double> values(attributes.size());
+    for (double& value : values) value = from.real("an attribute");
+    return std::pair(element, std::move(values));
+  };
+  read_records(in, builder.reading.threads, count, read, [&](const auto& record) {
+    const auto& [element, values] = record;
+    for (std::size_t i = 0; i < values.size(); ++i) attributes[i].values.push_back(values[i]);
+    builder.add_element({element.id, element.cell, {values.empty() ? 0 : to_tag(values.back())}});
+  });
   expect_end(in, "triangles");
 }
 

@@ -100,26 +100,17 @@ std::string_view LegacyArrays::read(const ValueType& type, std::size_t count, st
   }
   parsed_.clear();
   make_room(parsed_, type.bytes(in_.checked(static_cast<std::int64_t>(count), 2, things)));
-  for (std::size_t i = 0; i < count; ++i) type.parse(in_, parsed_, legacy_swapped);
+  type.parse(in_, threads_, count, legacy_swapped, parsed_);
   if (type.bits == 1) parsed_ = pack_bits(parsed_);
   return parsed_;
 }
 
 void LegacyArrays::write(const ValueType& type, std::string_view bytes, std::size_t count, std::size_t per_line,
                          std::string& out) const {
-  if (!to_text_) {
-    make_room(out, bytes.size() + 256);
-    out.append(bytes) += '\n';
-    return;
-  }
-  for (std::size_t i = 0; i < count; ++i) {
-    if (type.bits == 1) {
-      out += bit_at(bytes, i) ? '1' : '0';
-    } else {
-      type.print(bytes.data() + type.bytes(i), out);
-    }
-    out += (i + 1) % per_line == 0 || i + 1 == count ? '\n' : ' ';
-  }
+  const auto add = [&](std::string_view more) { make_room(out, more.size() + 1), out += more; };
+  if (to_text_) return print_values(type, bytes, legacy_swapped, count, per_line, threads_, add);
+  add(bytes);
+  out += '\n';
 }
 
 void LegacyArrays::copy(std::string_view type_name, std::size_t tuples, std::size_t components, std::string& out) {

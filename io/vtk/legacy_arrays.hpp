@@ -11,7 +11,7 @@ namespace planish::io {
 
 class LegacyArrays {
  public:
-  LegacyArrays(Scanner& in, bool to_text) : in_(in), to_text_(to_text) {}
+  LegacyArrays(Scanner& in, Threads& threads, bool to_text) : in_(in), threads_(threads), to_text_(to_text) {}
 
   /// Takes a keyword that is alone on its line. With more after it, it is an array's name.
   bool accept_line(std::string_view keyword);
@@ -43,6 +43,7 @@ class LegacyArrays {
   void copy_strings(std::size_t count, std::string& out);
 
   Scanner& in_;
+  Threads& threads_;
   bool to_text_;
   std::string parsed_;
   std::size_t arrays_ = 0;

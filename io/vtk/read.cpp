@@ -22,8 +22,8 @@
 #include "io/text.hpp"
 #include "io/vtk/grid.hpp"
 #include "io/vtk/support.hpp"
-#include "io/vtk/values.hpp"
 #include "io/vtk/vtk.hpp"
+#include "io/vtk/xml_arrays.hpp"
 
 namespace planish::io {
 namespace {
@@ -40,13 +40,6 @@ std::string check_offsets(vtkXMLDataElement& element, vtkAbstractArray& array, v
   switch (array.GetDataType()) { vtkTemplateMacro(scan(static_cast<const VTK_TT*>(array.GetVoidPointer(first)))); }
   if (cell < count) return cat("the offsets decrease at cell ", cell);
   return cat(last) == length ? "" : cat("the offsets end at ", last, ", but the connectivity has ", length, " values");
-}
-
-bool copy_values(const std::string& bytes, vtkIdType from, vtkIdType count, vtkAbstractArray& array, vtkIdType to) {
-  const auto size = static_cast<std::size_t>(array.GetDataTypeSize());
-  if ((from + count) * size > bytes.size() || to + count > array.GetNumberOfValues()) return false;
-  bytes.copy(static_cast<char*>(array.GetVoidPointer(to)), count * size, from * size);
-  return true;
 }
 
 bool unpack(std::string_view bytes, vtkAbstractArray& array) {
@@ -86,21 +79,42 @@ class XmlReader : public Base {
   /// Always reports success, with zeros after a fault, because VTK leaks on its own way out.
   int ReadArrayValues(vtkXMLDataElement* element, vtkIdType to, vtkAbstractArray* array, vtkIdType from,
                       vtkIdType count, vtkXMLReader::FieldType) override {
-    if (messages_.first.empty()) {
-      // An array of strings or bits is filled whole, even where VTK asks for it in parts: there is only ever one piece.
-      const bool packed = array->GetDataType() == VTK_STRING || array->GetDataType() == VTK_BIT;
-      const std::string& bytes = parsed_.at(std::stoul(element->GetAttribute(parsed_index)));
-      const bool read = packed ? unpack(bytes, *array) : count == 0 || copy_values(bytes, from, count, *array, to);
-      messages_.first =
-          read ? check_offsets(*element, *array, to, count) : damaged_array(element->GetAttribute("Name"));
+    try {
+      if (messages_.first.empty()) messages_.first = fill(*element, to, *array, from, count);
+    } catch (...) {
+      messages_.first = "an array could not be unpacked";
+      messages_.thrown = std::current_exception();
     }
     if (auto* numbers = vtkDataArray::SafeDownCast(array); numbers != nullptr && !messages_.first.empty())
       numbers->Fill(0);
     return 1;
   }
 
+  /// Returns the fault, if there is one. Numbers that are asked for whole are unpacked straight into their array.
+  std::string fill(vtkXMLDataElement& element, vtkIdType to, vtkAbstractArray& array, vtkIdType from, vtkIdType count) {
+    const std::size_t index = std::stoul(element.GetAttribute(parsed_index));
+    const Values& values = parsed_.at(index);
+    const auto bytes = [&]() -> const std::string& {
+      const auto [entry, fresh] = unpacked_.try_emplace(index, values.bytes, '\0');
+      if (fresh) values.unpack(entry->second.data());
+      return entry->second;
+    };
+    const std::string damaged = damaged_array(element.GetAttribute("Name"));
+    // An array of strings or bits is filled whole, even where VTK asks for it in parts: there is only ever one piece.
+    if (array.GetDataType() == VTK_STRING || array.GetDataType() == VTK_BIT)
+      return unpack(bytes(), array) ? "" : damaged;
+    const auto size = static_cast<std::size_t>(array.GetDataTypeSize());
+    if ((from + count) * size > values.bytes || to + count > array.GetNumberOfValues())
+      return count == 0 ? "" : damaged;
+    auto* target = static_cast<char*>(array.GetVoidPointer(to));
+    ask_for_huge_pages(target, count * size);
+    count* size == values.bytes ? values.unpack(target) : void(bytes().copy(target, count * size, from * size));
+    return check_offsets(element, array, to, count);
+  }
+
   std::istringstream stream_;
-  std::vector<std::string> parsed_;
+  std::vector<Values> parsed_;
+  std::map<std::size_t, std::string> unpacked_;  ///< of the others, by index
   Messages& messages_;
 };
 
@@ -147,7 +161,7 @@ class Gatherer {
   vtkNew<vtkFieldData> field_data;  ///< of a parallel file and of all pieces
 
   void legacy(InputFile& file) {
-    Screened screened = screen_legacy(file);
+    Screened screened = screen_legacy(file, reading_.threads);
     std::string().swap(file.bytes);
     reading_.spend(screened.bytes.size(), file.name());
     if (screened.open_ended) warn(mesh_, Code::maybe_truncated, open_ended);
@@ -162,9 +176,9 @@ class Gatherer {
   }
 
   /// Returns whether the file only lists its pieces.
-  bool xml(InputFile& file, bool may_refer) {
-    XmlContents contents = screen_xml(file, reading_);
-    std::string().swap(file.bytes);
+  bool xml(const InputFile& file, bool may_refer) {
+    XmlArrays arrays(file, reading_);
+    XmlContents contents = screen_xml(arrays, file);
     if (!contents.dropped.empty()) warn(mesh_, Code::data_dropped, contents.dropped);
     if (contents.field_data) {
       merge_field_data(*field_data, *run(*reader_of(*contents.field_data), file)->GetFieldData(), mesh_);
@@ -175,7 +189,7 @@ class Gatherer {
     for (const std::filesystem::path& reference : contents.references) {
       const std::filesystem::path path = file.path.parent_path() / reference;
       if (!seen.insert(path.lexically_normal()).second) file.fail(quote(reference.string()) + " is listed twice");
-      InputFile piece = load_reference(path, file, reading_);
+      const InputFile piece = load_reference(path, file, reading_);
       file.blame([&] { xml(piece, false); });
     }
     return !contents.references.empty();
@@ -193,6 +207,7 @@ class Gatherer {
     harmless_->watch(output->GetPointData());
     harmless_->watch(output->GetCellData());
     reader.Update();
+    if (messages_->thrown) std::rethrow_exception(messages_->thrown);
     if (!messages_->first.empty()) file.fail(messages_->first);
     if (output->GetNumberOfPoints() == 0) file.fail("VTK found no points in the file");
     return output;
@@ -250,6 +265,7 @@ Mesh read_vtk(InputFile file, Reading& reading, Source& source) {
     source.extension = ".vtk";
   } else {
     const bool parallel = gatherer.xml(file, true);
+    std::string().swap(file.bytes);
     if (gatherer.pieces == 0) file.fail("the file has no points and no cells");
     gatherer.data.polydata &= !parallel && in_polydata_order(flat_cells(*gatherer.data.grid).types);
     source.extension = gatherer.data.polydata ? ".vtp" : ".vtu";

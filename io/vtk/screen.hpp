@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -21,13 +22,19 @@ enum class Dataset { unstructured, polydata, structured, rectilinear, image };
 /// The names of arrays by their roles, such as "Normals".
 using Roles = std::map<std::string, std::string>;
 
+/// An array of an XML file, whose size has been accepted.
+struct Values {
+  std::size_t bytes = 0;
+  std::function<void(char* to)> unpack;  ///< in this machine's order. Throws FileError
+};
+
 /// One dataset, safe to read.
 struct Screened {
   Dataset dataset{};
   std::string bytes;
-  /// XML's arrays, as values in this machine's order. VTK's own parsers are slow; they read -inf as inf, overrun
-  /// arrays of strings and bits, and take base64 that is cut short for whole.
-  std::vector<std::string> parsed{};
+  /// XML's arrays. VTK's own parsers take one thread; they read -inf as inf, overrun arrays of strings and bits, and
+  /// take base64 that is cut short for whole.
+  std::vector<Values> parsed{};
   bool open_ended = false;  ///< the text ends in a digit of a coordinate or of a cell
   /// XML's. VTK's reader is not told, since it takes ids of some types for an error and may not know a role.
   Roles point_roles{};
@@ -54,10 +61,12 @@ inline std::string damaged_array(std::string_view name) {
   return cat("the data of the array ", quote(name), " is damaged");
 }
 
-XmlContents screen_xml(const InputFile& file, Reading& reading);
+class XmlArrays;
+/// The result refers to `xml` and its file.
+XmlContents screen_xml(XmlArrays& xml, const InputFile& file);
 
 /// Writes a legacy file again: in binary, or in text that loses no digits.
-Screened screen_legacy(const InputFile& file, bool to_text = false);
+Screened screen_legacy(const InputFile& file, Threads& threads, bool to_text = false);
 
 /// Whether VTK could read an array of this name back from a legacy file.
 bool fits_legacy(const std::string& name);

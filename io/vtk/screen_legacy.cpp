@@ -13,7 +13,8 @@ constexpr std::string_view dataset_names[] = {"UNSTRUCTURED_GRID", "POLYDATA", "
 
 class LegacyScreen {
  public:
-  LegacyScreen(const InputFile& file, bool to_text) : file_(file), in_(file.bytes, file.name()), to_text_(to_text) {}
+  LegacyScreen(const InputFile& file, Threads& threads, bool to_text)
+      : file_(file), in_(file.bytes, file.name()), to_text_(to_text), arrays_(in_, threads, to_text) {}
 
   Screened run() {
     const std::string title = header();
@@ -174,14 +175,18 @@ class LegacyScreen {
     const ValueType& type = *legacy_type("int");
     const std::string_view bytes = arrays_.read(type, size, "numbers in the cell list");
     std::size_t at = 0;
+    std::size_t written = 0;
     for (std::size_t cell = 0; cell < n; ++cell) {
       if (at == size) in_.fail(cat("the cell list of ", size, " numbers ends after ", cell, " of ", n, " cells"));
       const std::int64_t nodes = load_big_endian<std::int32_t>(bytes.data() + 4 * at);
       if (nodes < 0 || at + nodes >= size) {
         in_.fail(cat("cell ", cell, " claims ", nodes, " nodes, which the cell list of ", size, " numbers lacks"));
       }
-      if (to_text_) arrays_.write(type, bytes.substr(4 * at), nodes + 1, nodes + 1, cells_);
       at += nodes + 1;
+      // Text has a cell a line, so it is made for each run of cells of one size.
+      if (!to_text_ || (at < size && load_big_endian<std::int32_t>(bytes.data() + 4 * at) == nodes)) continue;
+      arrays_.write(type, bytes.substr(4 * written), at - written, nodes + 1, cells_);
+      written = at;
     }
     if (at != size) in_.fail(cat("the ", n, " cells take ", at, " numbers, but the cell list has ", size));
     if (!to_text_) arrays_.write(type, bytes, size, 1, cells_);
@@ -270,7 +275,7 @@ class LegacyScreen {
   const InputFile& file_;
   Scanner in_;
   bool to_text_;
-  LegacyArrays arrays_{in_, to_text_};
+  LegacyArrays arrays_;
 
   Dataset dataset_{};
   std::set<std::string_view> sections_;
@@ -289,6 +294,8 @@ class LegacyScreen {
 
 }  // namespace
 
-Screened screen_legacy(const InputFile& file, bool to_text) { return LegacyScreen(file, to_text).run(); }
+Screened screen_legacy(const InputFile& file, Threads& threads, bool to_text) {
+  return LegacyScreen(file, threads, to_text).run();
+}
 
 }  // namespace planish::io

@@ -230,8 +230,7 @@ class PieceScreen {
 
 }  // namespace
 
-XmlContents screen_xml(const InputFile& file, Reading& reading) {
-  XmlArrays xml(file, reading);
+XmlContents screen_xml(XmlArrays& xml, const InputFile& file) {
   const std::string type = xml.root().attribute("type").value();
   const auto* known = std::find_if(std::begin(xml_dataset_names), std::end(xml_dataset_names),
                                    [&](std::string_view name) { return type == name || type == cat('P', name); });

@@ -1,15 +1,15 @@
-// What keeps VTK's readers and writers quiet, quick, and harmless to the program around them.
+// What keeps VTK's readers and writers quiet, and harmless to the program around them.
 #pragma once
 
 #include <vtkCommand.h>
 #include <vtkSmartPointer.h>
 
+#include <exception>
 #include <locale>
 #include <mutex>
 #include <string>
 
 class vtkAlgorithm;
-class vtkDataCompressor;
 
 namespace planish::io {
 
@@ -22,7 +22,8 @@ class Messages : public vtkCommand {
   void watch_algorithm(vtkAlgorithm* algorithm);
   void Execute(vtkObject* caller, unsigned long event, void* text) override;
 
-  std::string first;  ///< empty if there were none
+  std::string first;          ///< empty if there were none
+  std::exception_ptr thrown;  ///< by our code inside VTK, which an exception must not pass through
 };
 
 /// VTK's legacy classes set the process's locale while they work, and put back only its C++ half. Hold this meanwhile.
@@ -38,8 +39,5 @@ class LocaleGuard {
   std::locale cpp_locale_;
   std::string c_locale_;
 };
-
-/// VTK's zlib compressor at level 1, with libdeflate doing the work in less than half the time.
-vtkSmartPointer<vtkDataCompressor> fast_zlib();
 
 }  // namespace planish::io

@@ -34,10 +34,15 @@ T parse_value(Scanner& in) {
 }
 
 template <class T>
+void parse_values(Scanner& in, Threads& threads, std::size_t count, bool swapped, std::string& out) {
+  const auto read = [](Scanner& from, std::size_t /*index*/) { return parse_value<T>(from); };
+  read_records(in, threads, count, read, [&](T value) { make_room(out, sizeof value), store(out, value, swapped); });
+}
+
+template <class T>
 constexpr ValueType type(std::string_view legacy, std::string_view xml, std::size_t bits = 8 * sizeof(T)) {
-  return {legacy, xml, bits,
-          [](Scanner& in, std::string& out, bool swapped) { store(out, parse_value<T>(in), swapped); },
-          [](const char* bytes, std::string& out) { append(out, load_big_endian<T>(bytes)); }};
+  return {legacy, xml, bits, parse_values<T>,
+          [](const char* bytes, bool swapped, std::string& out) { append(out, load<T>(bytes, swapped)); }};
 }
 
 constexpr ValueType types[] = {
@@ -59,6 +64,17 @@ constexpr ValueType types[] = {
 };
 
 }  // namespace
+
+void print_values(const ValueType& type, std::string_view bytes, bool swapped, std::size_t count, std::size_t per_line,
+                  Threads& threads, const std::function<void(std::string_view)>& take) {
+  const auto print = [&](std::size_t begin, std::size_t end, std::string& out) {
+    for (std::size_t i = begin; i < end; ++i) {
+      type.bits == 1 ? append(out, bit_at(bytes, i) ? '1' : '0') : type.print(&bytes[type.bytes(i)], swapped, out);
+      out += (i + 1) % per_line == 0 || i + 1 == count ? '\n' : ' ';
+    }
+  };
+  make_in_pieces(threads, count, values_per_piece, print, take);
+}
 
 std::string pack_bits(std::string_view flags) {
   std::string packed((flags.size() + 7) / 8, '\0');

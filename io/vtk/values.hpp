@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "io/memory.hpp"
-#include "io/scanner.hpp"
+#include "io/records.hpp"
 
 namespace planish::io {
 
@@ -15,10 +15,10 @@ struct ValueType {
   std::string_view legacy;  ///< its name in a legacy file
   std::string_view xml;
   std::size_t bits;
-  /// Reads one value as text, and appends its bytes.
-  void (*parse)(Scanner& in, std::string& out, bool swapped);
-  /// Appends as text the value with these big-endian bytes.
-  void (*print)(const char* bytes, std::string& out);
+  /// Reads values as text, and appends their bytes. The count may be `to_the_end`.
+  void (*parse)(Scanner& in, Threads& threads, std::size_t count, bool swapped, std::string& out);
+  /// Appends as text the value with these bytes.
+  void (*print)(const char* bytes, bool swapped, std::string& out);
 
   [[nodiscard]] bool floating() const { return xml.starts_with("Float"); }
   [[nodiscard]] std::size_t bytes(std::size_t count) const { return (count * bits + 7) / 8; }
@@ -27,6 +27,10 @@ struct ValueType {
 /// Null if there is no such type. A bit is parsed and printed as a whole byte.
 const ValueType* legacy_type(std::string_view name);
 const ValueType* xml_type(std::string_view name);
+
+/// Gives `take` the text of so many values, in pieces.
+void print_values(const ValueType& type, std::string_view bytes, bool swapped, std::size_t count, std::size_t per_line,
+                  Threads& threads, const std::function<void(std::string_view)>& take);
 
 /// A bit for each byte, the first in the highest place.
 std::string pack_bits(std::string_view flags);

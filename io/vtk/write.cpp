@@ -1,5 +1,4 @@
 // Runs VTK's writers.
-#include <vtkDataCompressor.h>
 #include <vtkIdTypeArray.h>
 #include <vtkInformation.h>
 #include <vtkPolyData.h>
@@ -13,7 +12,9 @@
 
 #include "io/text.hpp"
 #include "io/vtk/grid.hpp"
+#include "io/vtk/payload.hpp"
 #include "io/vtk/support.hpp"
+#include "io/vtk/values.hpp"
 #include "io/vtk/vtk.hpp"
 #include "io/xml.hpp"
 
@@ -24,15 +25,35 @@ namespace {
 
 template <class Base>
 struct XmlWriter : Base {
-  explicit XmlWriter(std::ostream& stream) {
+  XmlWriter(std::ostream& stream, Threads& cores) : threads(cores) {
     this->InitializeObjectBase();
     this->Stream = &stream;
+  }
+  /// The writer would take one thread, and a pass more for each array's range.
+  void WriteArrayInline(vtkAbstractArray* array, vtkIndent indent, const char* name, int with_length) override {
+    if (array->IsNumeric() == 0 || array->GetDataType() == VTK_BIT) {
+      return Base::WriteArrayInline(array, indent, name, with_length);
+    }
+    const ValueType& type = *xml_type(this->GetWordTypeName(array->GetDataType()));
+    const auto count = static_cast<std::size_t>(array->GetNumberOfValues());
+    const std::string_view bytes(static_cast<const char*>(array->GetVoidPointer(0)), type.bytes(count));
+    std::ostream& out = *this->Stream;
+    this->WriteArrayHeader(array, indent, name, with_length, 0);
+    out << ">\n";
+    if (this->DataMode == Base::Binary) {
+      pack_payload(bytes, threads, out);
+      out << '\n';
+    } else {
+      print_values(type, bytes, false, count, 6, threads, [&](std::string_view text) { out << text; });
+    }
+    this->WriteArrayFooter(out, indent, array, 0);
   }
   /// The range that the writer has just cached would follow the values, spelled as the global locale likes.
   void WriteInlineData(vtkAbstractArray* array, vtkIndent indent) override {
     array->GetInformation()->Clear();
     Base::WriteInlineData(array, indent);
   }
+  Threads& threads;
 };
 
 template <class Base>
@@ -114,7 +135,8 @@ void run(vtkAlgorithm& writer, vtkDataSet& data, const OutputFile& out) {
   if (!messages->first.empty()) out.fail(messages->first);
 }
 
-void write_xml(vtkDataSet& data, bool polydata, Encoding encoding, std::ostream& stream, const OutputFile& out) {
+void write_xml(vtkDataSet& data, bool polydata, const WriteOptions& options, std::ostream& stream,
+               const OutputFile& out) {
   // The writer copies names into the markup as they are.
   for_each_array(data, [](vtkFieldData&, vtkAbstractArray& array) {
     array.SetName(xml_escape(array.GetName()).c_str());
@@ -122,20 +144,21 @@ void write_xml(vtkDataSet& data, bool polydata, Encoding encoding, std::ostream&
       if (const char* name = array.GetComponentName(i)) array.SetComponentName(i, xml_escape(name).c_str());
     }
   });
+  Threads threads(options.threads);
   using Writer = vtkSmartPointer<vtkXMLWriter>;
-  const Writer writer = polydata ? Writer::Take(new XmlWriter<vtkXMLPolyDataWriter>(stream))
-                                 : Writer::Take(new XmlWriter<vtkXMLUnstructuredGridWriter>(stream));
+  const Writer writer = polydata ? Writer::Take(new XmlWriter<vtkXMLPolyDataWriter>(stream, threads))
+                                 : Writer::Take(new XmlWriter<vtkXMLUnstructuredGridWriter>(stream, threads));
   writer->SetCompressorTypeToNone();
-  if (encoding == Encoding::ascii) {
+  if (options.encoding == Encoding::ascii) {
     writer->SetDataModeToAscii();
-  } else if (encoding == Encoding::raw) {
+  } else if (options.encoding == Encoding::raw) {
     writer->SetHeaderTypeToUInt64();
     writer->SetDataModeToAppended();
     writer->EncodeAppendedDataOff();
   } else {
     // Inline, because some builds of ParaView cannot read appended data.
     writer->SetDataModeToBinary();
-    writer->SetCompressor(fast_zlib());
+    writer->SetCompressorTypeToZLib();
   }
   run(*writer, data, out);
 }
@@ -200,7 +223,8 @@ void write_legacy(vtkDataSet& data, bool polydata, const std::string& title, con
     writer->SetHeader(trim(title).empty() ? "mesh" : title.c_str());
     run(*writer, data, out);
   }
-  if (text) out.write(screen_legacy({"the VTK output", std::move(binary).str()}, true).bytes);
+  Threads threads(options.threads);
+  if (text) out.write(screen_legacy({"the VTK output", std::move(binary).str()}, threads, true).bytes);
 }
 
 }  // namespace
@@ -215,12 +239,12 @@ void write_vtk(const Mesh& mesh, std::string_view extension, const WriteOptions&
   if (legacy) {
     write_legacy(*data, polydata, source != nullptr ? source->title : "", options, out);
   } else if (source == nullptr || (source->unknown_point_roles.empty() && source->unknown_cell_roles.empty())) {
-    write_xml(*data, polydata, options.encoding, out.stream(), out);
+    write_xml(*data, polydata, options, out.stream(), out);
   } else {
     RoleAdder adder(*out.stream().rdbuf(), *source);
     std::ostream stream(&adder);
     stream.imbue(std::locale::classic());
-    write_xml(*data, polydata, options.encoding, stream, out);
+    write_xml(*data, polydata, options, stream, out);
   }
 }
 

@@ -1,33 +1,15 @@
 #include "io/vtk/xml_arrays.hpp"
 
 #include <vtkByteSwap.h>
-#include <vtkLZ4DataCompressor.h>
-#include <vtkLZMADataCompressor.h>
 
 #include <cmath>
 
-#include "io/vtk/screen.hpp"
 #include "io/xml.hpp"
 
 namespace planish::io {
 namespace {
 
 constexpr auto npos = std::string_view::npos;
-
-struct Compression {
-  std::string_view name;
-  std::size_t expansion;  ///< a bound on how far it can shrink data
-  vtkSmartPointer<vtkDataCompressor> (*make)();
-};
-
-template <class Compressor>
-vtkSmartPointer<vtkDataCompressor> make_compressor() {
-  return vtkSmartPointer<Compressor>::New();
-}
-
-constexpr Compression compressions[] = {{"vtkZLibDataCompressor", 1040, fast_zlib},
-                                        {"vtkLZ4DataCompressor", 260, make_compressor<vtkLZ4DataCompressor>},
-                                        {"vtkLZMADataCompressor", 7100, make_compressor<vtkLZMADataCompressor>}};
 
 std::string describe(pugi::xml_node array) {
   const pugi::xml_attribute name = array.attribute("Name");
@@ -37,11 +19,15 @@ std::string describe(pugi::xml_node array) {
 bool is_text(pugi::xml_node node) { return node.type() == pugi::node_pcdata || node.type() == pugi::node_cdata; }
 
 /// An element's text with no white space, at which the base64 decoder would stop.
-std::string dense_text(pugi::xml_node element) {
+std::string_view dense_text(pugi::xml_node element) {
+  const std::string_view first = trim(element.text().get());
+  const auto spaces = std::ranges::count_if(first, [](char c) { return is_space(c); });
+  if (spaces == 0 && std::count_if(element.begin(), element.end(), is_text) < 2) return first;
   std::string text;
-  for (const pugi::xml_node child : element) text += is_text(child) ? trim(child.value()) : "";
+  for (const pugi::xml_node child : element) text += is_text(child) ? child.value() : "";
   std::erase_if(text, [](char c) { return is_space(c); });
-  return text;
+  if (!element.text().set(text.c_str())) throw std::bad_alloc();
+  return element.text().get();
 }
 
 std::string component_names(pugi::xml_node array, std::size_t components) {
@@ -102,12 +88,8 @@ void XmlArrays::read_format() {
   format_.swapped = big != (std::endian::native == std::endian::big);
   format_.word = wide ? 8 : 4;
   const std::string_view name = root().attribute("compressor").value();
-  if (name.empty()) return;
-  const auto* compression = std::ranges::find(compressions, name, &Compression::name);
-  if (compression == std::end(compressions)) fail(root(), cat("the compressor ", quote(name), " is unknown"));
-  format_.expansion = compression->expansion;
-  compressor_ = compression->make();
-  messages_->watch(compressor_);
+  format_.compression = find_compression(name);
+  if (!name.empty() && format_.compression == nullptr) fail(root(), cat("the compressor ", quote(name), " is unknown"));
 }
 
 void XmlArrays::fail(pugi::xml_node place, std::string_view cause) const {
@@ -138,41 +120,41 @@ std::size_t XmlArrays::count(pugi::xml_node node, const char* attribute, std::si
   return static_cast<std::size_t>(value);
 }
 
-std::string XmlArrays::text_values(pugi::xml_node array, const ValueType& type, const Check& check) const {
-  std::size_t found = 0;
+Values XmlArrays::text_values(pugi::xml_node array, const ValueType& type, const Check& check) const {
   std::string bytes;
   for (const pugi::xml_node child : array) {
     if (!is_text(child)) continue;
     const auto start = static_cast<std::size_t>(child.offset_debug());
     Scanner in(std::string_view(file_.bytes).substr(0, start + std::strlen(child.value())), file_.name());
-    for (in.seek(start); in.more(); ++found) {
-      make_room(bytes, 8);
-      type.parse(in, bytes, false);
-    }
+    in.seek(start);
+    type.parse(in, reading_.threads, to_the_end, false, bytes);
   }
-  check(found);
-  return type.bits == 1 ? pack_bits(bytes) : std::move(bytes);
+  check(bytes.size() / type.bytes(1));
+  if (type.bits == 1) bytes = pack_bits(bytes);
+  return {bytes.size(), [kept = std::move(bytes)](char* to) { kept.copy(to, npos); }};
 }
 
-std::string XmlArrays::binary_values(pugi::xml_node array, const ValueType& type, const Check& check) {
+Values XmlArrays::binary_values(pugi::xml_node array, const ValueType& type, const Check& check) {
   const bool appended = std::string_view(array.attribute("format").value()) == "appended";
-  const std::string text = appended ? "" : dense_text(array);
+  const std::string_view text = appended ? "" : dense_text(array);
   const std::size_t offset = appended ? count(array, "offset", npos) : 0;
   if (offset > appended_.size()) fail(array, describe(array) + " lies past the end of the appended data");
   format_.base64 = !appended || appended_base64_;
   const Payload payload =
       appended || !text.empty() ? measure_payload(appended ? appended_.substr(offset) : text, format_) : Payload();
   if (payload.fault != nullptr) fail(array, cat(describe(array), ' ', payload.fault));
-  if (payload.unpacked * 8 % type.bits != 0) fail(array, describe(array) + " does not hold a whole number of values");
-  appended_used_ += appended ? payload.packed : 0;
+  const auto [packed, bytes] = payload.ends.back();
+  if (bytes * 8 % type.bits != 0) fail(array, describe(array) + " does not hold a whole number of values");
+  appended_used_ += appended ? packed : 0;
   if (appended_used_ > 2 * appended_.size()) fail(array, "the arrays overlap in the appended data");
-  const std::size_t found = payload.unpacked * 8 / type.bits;
+  const std::size_t found = bytes * 8 / type.bits;
   check(found);
-
-  std::optional<std::string> bytes = unpack_payload(payload, format_, compressor_);
-  if (!bytes || !messages_->first.empty()) fail(array, damaged_array(array.attribute("Name").value()));
-  if (format_.swapped && type.bits > 8) vtkByteSwap::SwapVoidRange(bytes->data(), found, type.bits / 8);
-  return std::move(*bytes);
+  return {bytes, [=, this, format = format_, &type](char* to) {
+            if (!unpack_payload(payload, format, reading_.threads, to)) {
+              fail(array, damaged_array(array.attribute("Name").value()));
+            }
+            if (format.swapped && type.bits > 8) vtkByteSwap::SwapVoidRange(to, found, type.bits / 8);
+          }};
 }
 
 std::size_t XmlArrays::copy(pugi::xml_node array, const std::string& name, std::optional<std::size_t> tuples,

@@ -1,9 +1,6 @@
 // Checking and unpacking the arrays of a VTK XML file.
 #pragma once
 
-#include <vtkDataCompressor.h>
-#include <vtkNew.h>
-
 #include <functional>
 #include <optional>
 #include <pugixml.hpp>
@@ -12,7 +9,7 @@
 
 #include "io/reading.hpp"
 #include "io/vtk/payload.hpp"
-#include "io/vtk/support.hpp"
+#include "io/vtk/screen.hpp"
 #include "io/vtk/values.hpp"
 
 namespace planish::io {
@@ -20,8 +17,8 @@ namespace planish::io {
 /// A piece of a file as it is written again.
 struct XmlOutput {
   std::string elements;
-  std::vector<std::string> parsed;  ///< the values of each array
-  std::size_t named_arrays = 0;     ///< those that are not the mesh itself
+  std::vector<Values> parsed;
+  std::size_t named_arrays = 0;  ///< those that are not the mesh itself
 };
 
 /// A whole file around the elements of a dataset.
@@ -50,9 +47,9 @@ class XmlArrays {
 
   void parse();
   void read_format();
-  // An array's values, in this machine's order. `check` is given their number, before binary ones are unpacked.
-  [[nodiscard]] std::string text_values(pugi::xml_node array, const ValueType& type, const Check& check) const;
-  std::string binary_values(pugi::xml_node array, const ValueType& type, const Check& check);
+  // `check` is given the number of values.
+  [[nodiscard]] Values text_values(pugi::xml_node array, const ValueType& type, const Check& check) const;
+  Values binary_values(pugi::xml_node array, const ValueType& type, const Check& check);
 
   const InputFile& file_;
   Reading& reading_;
@@ -61,8 +58,6 @@ class XmlArrays {
   std::size_t appended_used_ = 0;
   bool appended_base64_ = false;
   PayloadFormat format_;
-  vtkSmartPointer<vtkDataCompressor> compressor_;  ///< null if the file has none
-  vtkNew<Messages> messages_;                      ///< of the compressor
 };
 
 }  // namespace planish::io

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "mesh/caller.hpp"
+#include "mesh/threads.hpp"
 #include "smoothing/cpu/memory.hpp"
 #include "smoothing/cpu/sweep.hpp"
-#include "smoothing/cpu/threads.hpp"
 #include "smoothing/tuning.hpp"
 
 namespace planish::detail {

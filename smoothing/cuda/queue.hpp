@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "smoothing/cpu/threads.hpp"
+#include "mesh/threads.hpp"
 #include "smoothing/cuda/channel.hpp"
 #include "smoothing/cuda/check.hpp"
 

@@ -6,7 +6,7 @@
 #include <fstream>
 #include <map>
 
-#include "smoothing/cpu/threads.hpp"
+#include "mesh/threads.hpp"
 
 namespace {
 

@@ -24,6 +24,7 @@ struct ReadOptions {
   /// What to pin besides the point array `fixed`: each a point array, or a marker, physical group, node string or set,
   /// or the tag of some lines. "none", here or in `pin`, leaves `fixed` out.
   std::vector<std::string> pins{};
+  int threads = 0;  ///< the most to use; 0 takes all cores
 };
 
 /// The file decodes to more than `ReadOptions::max_bytes`.
@@ -41,6 +42,7 @@ struct WriteOptions {
   Encoding encoding = Encoding::automatic;
   LegacyVersion legacy_version = LegacyVersion::v5_1;
   bool extra_arrays = true;  ///< add the planish_* arrays
+  int threads = 0;           ///< the most to use; 0 takes all cores. The bytes are the same with any number
 };
 
 /// Reads a mesh, recognising the format from the content. Throws FileError.

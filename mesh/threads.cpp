@@ -1,4 +1,4 @@
-#include "smoothing/cpu/threads.hpp"
+#include "mesh/threads.hpp"
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/info.h>
