@@ -78,7 +78,8 @@ void renumber_cells(Exec& exec, const CellTable& cells, const Index* fresh, Inde
     Index lowest = last_index;
     for (int k = 0, size = cells.size(cell); k < size; ++k)
       lowest = lesser(lowest, cells[cell][k] = fresh[cells[cell][k]]);
-    cells.flags[cell] = (cells.flags[cell] & CellTable::reversed) | (lowest < free_count ? CellTable::movable : 0);
+    cells.flags[cell] = (cells.flags[cell] & CellTable::reversed) | (lowest < free_count ? CellTable::movable : 0) |
+        (cells.is_triangle(cell) ? CellTable::triangle : 0);
   });
 }
 

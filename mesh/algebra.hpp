@@ -70,6 +70,12 @@ PLANISH_INLINE T greater(T a, T b) {
 
 PLANISH_INLINE bool finite(double x) { return magnitude(x) < infinity; }
 
+/// The greatest power of two up to a positive number, and the inverse of such a power.
+inline constexpr std::uint64_t exponent_bits = 0x7ff0000000000000U;
+inline constexpr std::uint64_t exponents_of_inverses = 0x7fe0000000000000U;  ///< the sum of the two
+PLANISH_INLINE double power_below(double x) { return double_from(bits_of(x) & exponent_bits); }
+PLANISH_INLINE double inverse_of_power(double x) { return double_from(exponents_of_inverses - bits_of(x)); }
+
 template <class T>
 struct alignas(2 * alignof(T)) Vec2 {
   T x, y;

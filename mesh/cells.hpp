@@ -20,6 +20,7 @@ struct Wedge {
 struct CellTable {
   static constexpr std::uint8_t reversed = 1;
   static constexpr std::uint8_t movable = 2;  ///< has a free node
+  static constexpr std::uint8_t triangle = 4;  ///< set with `movable`, for loops that need not read the nodes
 
   Index* nodes = nullptr;
   std::uint8_t* flags = nullptr;
@@ -39,6 +40,7 @@ struct CellTable {
   }
   [[nodiscard]] PLANISH_INLINE bool is_reversed(Index cell) const { return (flags[cell] & reversed) != 0; }
   [[nodiscard]] PLANISH_INLINE bool is_movable(Index cell) const { return (flags[cell] & movable) != 0; }
+  [[nodiscard]] PLANISH_INLINE bool is_flagged_triangle(Index cell) const { return (flags[cell] & triangle) != 0; }
 
   [[nodiscard]] PLANISH_INLINE Index corner(Index cell, int place) const { return cell << place_bits | place; }
   [[nodiscard]] PLANISH_INLINE Index cell_of(Index corner) const { return corner >> place_bits; }

@@ -8,29 +8,47 @@
 
 namespace planish::detail {
 
-/// A point's coordinates in one triangle.
-struct Barycentric {
-  Index triangle;
-  Index node[3];
-  Point corner[3];   ///< relative to the point
-  double weight[3];  ///< not yet normalised: negative where the point lies beyond the opposite side
+/// A point's coordinates in one triangle, in any number type.
+template <class T>
+struct Weights {
+  T weight[3];  ///< not yet normalised: negative where the point lies beyond the opposite side
 
-  [[nodiscard]] PLANISH_INLINE double total() const { return weight[0] + weight[1] + weight[2]; }
-  /// Whether the point is in the triangle, give or take a fraction of its height.
-  [[nodiscard]] PLANISH_INLINE bool within(double slack) const {
-    return total() > 0 && lesser(weight[0], lesser(weight[1], weight[2])) >= -slack * total();
+  /// From the corners, relative to the point.
+  PLANISH_INLINE Weights(const Vec2<T>& a, const Vec2<T>& b, const Vec2<T>& c)
+      : weight{cross(b, c), cross(c, a), cross(a, b)} {
+    const T sign = pick(total() < T(0.0), T(-1.0), T(1.0));
+    PLANISH_UNROLL
+    for (T& each : weight) each = each * sign;
+  }
+
+  [[nodiscard]] PLANISH_INLINE T total() const { return weight[0] + weight[1] + weight[2]; }
+  /// Positive if the point is in the triangle, give or take a fraction of its height.
+  [[nodiscard]] PLANISH_INLINE T depth(const T& slack) const {
+    return lesser(weight[0], lesser(weight[1], weight[2])) + slack * total();
   }
   /// Linear interpolation that never extrapolates, and gives a constant back exactly.
   template <class Value>
   [[nodiscard]] PLANISH_INLINE Value blend(const Value& a, const Value& b, const Value& c) const {
-    const double to_b = greater(weight[1], 0.0);
-    const double to_c = greater(weight[2], 0.0);
-    const double sum = greater(weight[0], 0.0) + to_b + to_c;
-    const double share = sum > 0 ? 1 / sum : 0.0;
+    const T to_b = greater(weight[1], T(0.0));
+    const T to_c = greater(weight[2], T(0.0));
+    const T sum = greater(weight[0], T(0.0)) + to_b + to_c;
+    const T share = pick(T(0.0) < sum, inverse(sum), T(0.0));
     return a + ((to_b * share) * (b - a) + (to_c * share) * (c - a));
   }
+};
+
+/// A triangle with its nodes at hand, in any order.
+struct alignas(16) InputTriangle {
+  Index id;
+  Index node[3];
+};
+
+struct Barycentric : Weights<double> {
+  InputTriangle triangle;
+
+  [[nodiscard]] PLANISH_INLINE bool within(double slack) const { return depth(slack) > 0; }
   [[nodiscard]] PLANISH_INLINE Tensor sample(const Tensor* field) const {
-    return blend(field[node[0]], field[node[1]], field[node[2]]);
+    return blend(field[triangle.node[0]], field[triangle.node[1]], field[triangle.node[2]]);
   }
 };
 
@@ -51,10 +69,16 @@ struct InputView {
     return corner - lesser(cells.place_of(corner), 2);
   }
 
-  [[nodiscard]] PLANISH_INLINE Barycentric in_triangle(Index triangle, const Point& p) const {
+  /// With its nodes in the stored order.
+  [[nodiscard]] PLANISH_INLINE InputTriangle whole(Index triangle) const {
     const Index* at = cells[cells.cell_of(triangle)];
     const int t = cells.place_of(triangle);
-    return among(triangle, at[0], at[t + 1], at[t + 2], p);
+    return {triangle, {at[0], at[t + 1], at[t + 2]}};
+  }
+
+  [[nodiscard]] PLANISH_INLINE Barycentric in_triangle(const InputTriangle& triangle, const Point& p) const {
+    const Index* node = triangle.node;
+    return {{points[node[0]] - p, points[node[1]] - p, points[node[2]] - p}, triangle};
   }
 
   /// The triangle across the side opposite corner k, or `none`.
@@ -71,7 +95,7 @@ struct InputView {
   /// Keeps crossing the side that the point lies furthest beyond. Quick, but a hole or a fold can stop it.
   [[nodiscard]] PLANISH_INLINE Barycentric walk(Index triangle, const Point& p) const {
     for (int step = 0;; ++step) {
-      const Barycentric here = in_triangle(triangle, p);
+      const Barycentric here = in_triangle(whole(triangle), p);
       double furthest = -inner_slack * here.total();
       Index next = none;
       PLANISH_UNROLL
@@ -86,56 +110,53 @@ struct InputView {
     }
   }
 
-  /// For a point near a node, in a mesh of triangles with one link a slot: tries the node's closed fan first, where
-  /// the point nearly always is, since that needs neither the cell table nor the twins. The result then keeps
-  /// `triangle`, as a place to start later walks from.
-  [[nodiscard]] PLANISH_INLINE Barycentric walk_from_fan(Index node, Index triangle, const Point& p) const {
-    const Index* ring = fans.links + fans.begin[node];
-    const int size = fans.size(node);
-    const Point centre = points[node];
-    const Point heading = p - centre;
-    int last = size - 1;
-    double last_side = cross(points[ring[last]] - centre, heading);
-    int from = last;
-    int to = 0;
-    for (int k = 0; k < size; last = k++) {
-      const double side = cross(points[ring[k]] - centre, heading);
-      from = last_side >= 0 && side < 0 ? last : from;
-      to = last_side >= 0 && side < 0 ? k : to;
-      last_side = side;
+  /// As `walk`, for a point that belongs to a node with a closed fan of triangles. While it is near the node, it is
+  /// nearly always in that fan, where it can be found with neither the cell table nor the twins.
+  [[nodiscard]] PLANISH_INLINE InputTriangle step_from(Index node, const InputTriangle& last, const Point& p) const {
+    Index start = last.id;
+    if (last.node[0] == node || last.node[1] == node || last.node[2] == node) {
+      const InputTriangle found = towards(node, p);
+      if (in_triangle(found, p).within(inner_slack)) return found;
+      start = found.id;
     }
-    const Barycentric found = among(triangle, node, ring[from], ring[to], p);
-    return found.within(inner_slack) ? found : walk(triangle, p);
+    return walk(start, p).triangle;
   }
 
   /// Walks, and if that fails, follows a straight line both ways.
   [[nodiscard]] PLANISH_INLINE Barycentric search(Index triangle, const Point& p) const {
     const Barycentric near = walk(triangle, p);
     for (int way = 0; way < 2 && !near.within(edge_slack); ++way) {
-      const Barycentric far = follow_line(near.triangle, p, way);
+      const Barycentric far = follow_line(near.triangle.id, p, way);
       if (far.within(edge_slack)) return far;
     }
     return near;
   }
 
  private:
-  [[nodiscard]] PLANISH_INLINE Barycentric among(Index triangle, Index a, Index b, Index c, const Point& p) const {
-    Barycentric found{triangle, {a, b, c}, {}, {}};
-    PLANISH_UNROLL
-    for (int k = 0; k < 3; ++k) found.corner[k] = points[found.node[k]] - p;
-    PLANISH_UNROLL
-    for (int k = 0; k < 3; ++k) found.weight[k] = cross(found.corner[(k + 1) % 3], found.corner[(k + 2) % 3]);
-    const double sign = found.total() < 0 ? -1 : 1;
-    PLANISH_UNROLL
-    for (double& weight : found.weight) weight *= sign;
-    return found;
+  /// The triangle of a node's closed fan that the way to a point leads through.
+  [[nodiscard]] PLANISH_INLINE InputTriangle towards(Index node, const Point& p) const {
+    const Slot begin = fans.begin[node];
+    const Slot end = fans.begin[node + 1];
+    const Point centre = points[node];
+    const Point heading = p - centre;
+    Slot last = end - 1;
+    double last_side = cross(points[*fans.link(last)] - centre, heading);
+    Slot from = last;
+    for (Slot slot = begin; slot < end; last = slot++) {
+      const double side = cross(points[*fans.link(slot)] - centre, heading);
+      from = (last_side >= 0) & (side < 0) ? last : from;
+      last_side = side;
+    }
+    const Index triangle = cells.corner(cells.cell_of(fans.corners[from]), 0);
+    return {triangle, {node, *fans.link(from), *fans.link(from + 1 < end ? from + 1 : begin)}};
   }
 
   /// Follows the straight line through the triangle's centre and the point, which leads through folds too.
   /// `way` is 0 or 1: either of the line's two directions. Ends at the point or at the boundary.
   [[nodiscard]] PLANISH_INLINE Barycentric follow_line(Index triangle, const Point& p, int way) const {
-    Barycentric here = in_triangle(triangle, p);
-    const Point line = here.corner[0] + here.corner[1] + here.corner[2];
+    Barycentric here = in_triangle(whole(triangle), p);
+    const auto corner = [&](int k) { return points[here.triangle.node[k]] - p; };
+    const Point line = corner(0) + corner(1) + corner(2);
     const Index most_triangles = (cells.width - 2) * cells.count;
     Index ends[2] = {none, none};  // of the side that we came in by
     for (Index step = 0; step < most_triangles && !here.within(inner_slack); ++step) {
@@ -143,14 +164,14 @@ struct InputView {
       for (int k = 0; k < 3 && (exit == none || way == 1); ++k) {
         const int a = (k + 1) % 3;
         const int b = (k + 2) % 3;
-        const bool crossed = (cross(line, here.corner[a]) < 0) != (cross(line, here.corner[b]) < 0);
-        if (crossed && (step == 0 || here.node[k] == ends[0] || here.node[k] == ends[1])) exit = k;
+        const bool crossed = (cross(line, corner(a)) < 0) != (cross(line, corner(b)) < 0);
+        if (crossed && (step == 0 || here.triangle.node[k] == ends[0] || here.triangle.node[k] == ends[1])) exit = k;
       }
-      const Index next = exit == none ? none : across(here.triangle, exit);
+      const Index next = exit == none ? none : across(here.triangle.id, exit);
       if (next == none || next == triangle) break;
-      ends[0] = here.node[(exit + 1) % 3];
-      ends[1] = here.node[(exit + 2) % 3];
-      here = in_triangle(next, p);
+      ends[0] = here.triangle.node[(exit + 1) % 3];
+      ends[1] = here.triangle.node[(exit + 2) % 3];
+      here = in_triangle(whole(next), p);
     }
     return here;
   }

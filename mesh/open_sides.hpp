@@ -25,8 +25,7 @@ struct OpenSide {
   /// The least power of two that is well above its length. The odd factor keeps round lengths, and so their rounding,
   /// away from the steps.
   [[nodiscard]] PLANISH_INLINE double box_size() const {
-    constexpr std::uint64_t exponent_bits = std::uint64_t{0x7ff} << 52U;
-    return 2 * double_from(bits_of(1.1317 * length(to - from)) & exponent_bits);
+    return 2 * power_below(1.1317 * length(to - from));
   }
 };
 

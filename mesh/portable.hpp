@@ -78,7 +78,8 @@ PLANISH_INLINE void atomic_store(T* at, Value value) {
 #ifdef __CUDA_ARCH__
   *at = static_cast<T>(value);
 #else
-  __atomic_store_n(at, static_cast<T>(value), __ATOMIC_RELAXED);
+  auto stored = static_cast<T>(value);
+  __atomic_store(at, &stored, __ATOMIC_RELAXED);
 #endif
 }
 
@@ -104,6 +105,15 @@ PLANISH_INLINE bool atomic_replace(T* at, T expected, T value) {
 template <class T>
 PLANISH_INLINE void atomic_max(T* at, T value) {
   for (T seen = atomic_load(at); seen < value && !atomic_replace(at, seen, value);) seen = atomic_load(at);
+}
+
+/// The place of the lowest bit that is set.
+PLANISH_INLINE int lowest_bit(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(static_cast<int>(bits)) - 1;
+#else
+  return __builtin_ctz(bits);
+#endif
 }
 
 PLANISH_INLINE std::uint64_t bits_of(double value) {

@@ -23,6 +23,14 @@ struct CellQuality {
   }
 };
 
+template <class Exec>
+Buffer<Exec, double> cell_qualities(Exec& exec, const CellQuality& measure) {
+  auto values = exec.template allocate<double>(measure.cells.count);
+  double* quality = values.data();
+  exec.for_each("cell quality", values.size(), [=] PLANISH_HD(Index cell) { quality[cell] = measure(cell); });
+  return values;
+}
+
 /// Rises from 0 to 4 as the angle with this sine and cosine (of any common scale) goes once round.
 PLANISH_INLINE double angle_key(double sine, double cosine) {
   const double size = magnitude(sine) + magnitude(cosine);
@@ -83,8 +91,9 @@ PLANISH_INLINE int bin_of(double q) {
   return static_cast<int>(lesser(greater(q * quality_bins, 0.0), quality_bins - 1.0));
 }
 
-template <class Exec>
-std::vector<std::uint32_t> quality_histogram(Exec& exec, const double* quality, Index count) {
+/// Here and below, `quality` is an array or acts as one.
+template <class Exec, class Values>
+std::vector<std::uint32_t> quality_histogram(Exec& exec, Values quality, Index count) {
   return exec.histogram("quality histogram", count, quality_bins,
                         [=] PLANISH_HD(Index i) { return bin_of(quality[i]); });
 }
@@ -104,8 +113,8 @@ inline double from_sort_key(std::uint32_t key) {
 }
 
 /// The quantile, interpolated between ranks, to single precision. Only the bins that hold those ranks are sorted.
-template <class Exec>
-double quantile(Exec& exec, const double* quality, Index count, const std::vector<std::uint32_t>& bins, double share) {
+template <class Exec, class Values>
+double quantile(Exec& exec, Values quality, Index count, const std::vector<std::uint32_t>& bins, double share) {
   const double position = share * (count - 1);
   const auto lower = static_cast<std::size_t>(position);
   const std::size_t upper = std::min<std::size_t>(lower + 1, count - 1);
@@ -116,7 +125,7 @@ double quantile(Exec& exec, const double* quality, Index count, const std::vecto
   for (std::size_t seen = skipped + bins[first]; seen <= upper;) seen += bins[++last];
 
   auto listed = exec.filter("quantile cells", count, [=] PLANISH_HD(Index cell) {
-    return bin_of(quality[cell]) >= first && bin_of(quality[cell]) <= last ? cell : none;
+    return static_cast<unsigned>(bin_of(quality[cell]) - first) <= static_cast<unsigned>(last - first) ? cell : none;
   });
   auto keys = exec.template allocate<std::uint32_t>(listed.size());
   std::uint32_t* key = keys.data();

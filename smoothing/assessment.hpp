@@ -8,7 +8,7 @@
 
 namespace planish::detail {
 
-/// Each cell's quality against its target. Empty without Options::assess.
+/// Each cell's quality against its target. Empty without Options::assess, or if that is its reported quality.
 template <class Exec>
 struct Assessment {
   Buffer<Exec, double> before, after;
@@ -24,7 +24,7 @@ struct TargetSurvey {
   }
 };
 
-/// Adds to the figures of a mesh, and returns each cell's quality against its target.
+/// Adds to the figures of a mesh, and returns its part of an Assessment.
 template <class Exec>
 Buffer<Exec, double> assess(Workspace<Exec>& workspace, const Topology<Exec>& topology, const CellQuality& reported,
                             const Point* plane_points, Quality& figures) {
@@ -35,6 +35,13 @@ Buffer<Exec, double> assess(Workspace<Exec>& workspace, const Topology<Exec>& to
   figures.max_non_orthogonality = degrees_of(solver.max_skew);
   figures.max_valence = greatest_valence(exec, topology);
 
+  if (workspace.target.corners == nullptr) {
+    figures.target_worst = figures.worst;
+    figures.target_mean = figures.mean;
+    figures.target_min_cell = figures.min_cell;
+    figures.target_min_location = figures.min_location;
+    return {};
+  }
   const TargetQuality measure{reported, workspace.target};
   auto values = exec.template allocate<double>(reported.cells.count);
   double* quality = values.data();

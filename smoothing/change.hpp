@@ -2,7 +2,7 @@
 #pragma once
 
 #include "mesh/grading.hpp"
-#include "smoothing/targets/target_quality.hpp"
+#include "mesh/open_sides.hpp"
 #include "smoothing/workspace.hpp"
 
 namespace planish::detail {
@@ -14,6 +14,7 @@ double largest_move(Workspace<Exec>& workspace) {
   const InputView input = workspace.input.view();
   return greatest_magnitude(workspace.exec, "moves", workspace.mesh.topology->free_nodes(), [=] PLANISH_HD(Index node) {
     const Index origin = mesh.input_node(node);
+    if (!mesh.has_left(node, input.points)) return 0.0;
     const double edge = input.fans.mean_edge_length(origin, input.points);
     return edge > 0 ? length(mesh.points[node] - input.points[origin]) / edge : 0.0;
   });
@@ -25,17 +26,16 @@ template <class Exec>
 double layer_height_change(Workspace<Exec>& workspace, const Point* before) {
   const Target target = workspace.report.target;
   if (target == Target::shape || target == Target::metric) return 0;
-  const TargetQuality measure{workspace.mesh.quality(), workspace.target};
-  const CellTable cells = measure.reported.cells;
-  const Point* after = measure.reported.points;
-  const Index* twins = twin_sides(workspace.exec, *workspace.mesh.topology);
-  return greatest_magnitude(workspace.exec, "wall heights", cells.count, [=] PLANISH_HD(Index cell) {
+  const std::uint8_t* kept = workspace.target.kept_cells;
+  const WorkingView mesh = workspace.mesh.view();
+  const CellTable cells = mesh.cells;
+  const Point* after = mesh.points;
+  return greatest_magnitude(workspace.exec, "wall heights", kept != nullptr ? cells.count : 0, [=] PLANISH_HD(Index cell) {
     double largest = 0;
-    for (int k = 0; k < cells.size(cell); ++k) {
-      const Index side = cells.corner(cell, k);
-      if (twins[side] != none || !measure.is_kept(cell)) continue;
+    for (int k = 0; kept[cell] != 0 && k < cells.size(cell); ++k) {
       const Index from = cells[cell][k];
-      const Index to = cells.stored_wedge(side).next;
+      if (mesh.roles[from] == Role::free || !is_open(cells, mesh.fans, cells.corner(cell, k))) continue;
+      const Index to = cells.wedge(cells.corner(cell, k)).next;
       const double was = cells.outline(cell, before).area() / length(before[to] - before[from]);
       const double now = cells.outline(cell, after).area() / length(after[to] - after[from]);
       if (was > 0 && now > 0) largest = greater(largest, greater(was / now, now / was));
@@ -48,13 +48,12 @@ double layer_height_change(Workspace<Exec>& workspace, const Point* before) {
 template <class Exec>
 void measure_change(Workspace<Exec>& workspace, Change& change) {
   Exec& exec = workspace.exec;
-  const WorkingView mesh = workspace.mesh.view();
   const Topology<Exec>& topology = *workspace.mesh.topology;
   const auto reordered = workspace.mesh.reordered(exec, workspace.input.points());
   const Point* before = reordered.points;
 
   change.move = largest_move(workspace);
-  change.size = size_change_factor(exec, topology, log_size_changes(exec, topology, before, mesh.points).data());
+  change.size = size_change_factor(exec, topology, workspace.mesh.find_size_changes(exec, workspace.input.points()));
   change.layer_height = layer_height_change(workspace, before);
 }
 

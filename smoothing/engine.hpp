@@ -11,7 +11,6 @@ struct MeshCounts {
   Index cells = 0;
   Index free_nodes = 0;
   int colors = 0;
-  NodeKind node_kind = NodeKind::general;
 };
 
 enum class Wake {

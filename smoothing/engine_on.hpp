@@ -1,78 +1,76 @@
 // The engine, on any executor.
 #pragma once
 
+#include <algorithm>
+#include <utility>
+
 #include "smoothing/engine.hpp"
 #include "smoothing/focus.hpp"
+#include "smoothing/ledger.hpp"
+#include "smoothing/node_kinds.hpp"
+#include "smoothing/schedule/parameters.hpp"
 #include "smoothing/size_pressure.hpp"
 #include "smoothing/sweep.hpp"
 #include "smoothing/targets/table.hpp"
-#include "smoothing/targets/target_quality.hpp"
 #include "smoothing/workspace.hpp"
 
 namespace planish::detail {
 
-/// With `movable_only`, cells that have no free node count as ideal.
-template <class Exec>
-Buffer<Exec, double> cell_qualities(Exec& exec, const TargetQuality& measure, bool movable_only) {
-  const CellTable cells = measure.reported.cells;
-  auto values = exec.template allocate<double>(cells.count);
-  double* quality = values.data();
-  exec.for_each("cell quality", cells.count, [=] PLANISH_HD(Index cell) {
-    quality[cell] = movable_only && !cells.is_movable(cell) ? 1.0 : measure(cell);
-  });
-  return values;
-}
-
 template <class Exec>
 class EngineOn final : public Engine {
  public:
-  EngineOn(Workspace<Exec>& workspace, const Placements& placements)
-      : workspace_(workspace), exec_(workspace.exec), mesh_(workspace.mesh), placements_(placements) {}
+  /// Takes the survey of the working mesh as it is, and its cells' qualities.
+  EngineOn(Workspace<Exec>& workspace, const Placements& placements, const Survey& input, Buffer<Exec, double> qualities)
+      : workspace_(workspace),
+        exec_(workspace.exec),
+        mesh_(workspace.mesh),
+        placements_(placements),
+        ledger_(workspace, std::move(qualities)) {
+    note_flat_cells(input);
+  }
 
   [[nodiscard]] MeshCounts counts() const override {
     const Topology<Exec>& topology = *mesh_.topology;
-    const bool simple =
-        topology.links_per_slot == 1 && !placements_.any_active() && mesh_.held.size() == 0 && mesh_.pulls.size() == 0;
-    return {topology.cells().count, topology.free_nodes(), topology.colors(),
-            simple ? NodeKind::simple : NodeKind::general};
+    return {topology.cells().count, topology.free_nodes(), topology.colors()};
   }
 
   Survey survey() override {
-    const TargetQuality measure = quality();
-    const CellTable cells = measure.reported.cells;
-    const Index free_nodes = counts().free_nodes;
-    const std::uint8_t* awake = mesh_.awake.data();
-    return exec_.reduce("survey", greater(cells.count, free_nodes), Survey{}, [=] PLANISH_HD(Index i, Survey & found) {
-      if (i < cells.count) found.add(measure(i), cells.is_movable(i), cells.is_triangle(i));
-      if (i < free_nodes) found.awake += awake[i];
-    });
+    const Survey found = ledger_.survey();
+    note_flat_cells(found);
+    awake_ = found.awake;
+    return found;
   }
 
-  double quality_at(double share) override {
-    const auto values = cell_qualities(exec_, quality(), true);
-    const Index count = counts().cells;
-    return quantile(exec_, values.data(), count, quality_histogram(exec_, values.data(), count), share);
-  }
+  double quality_at(double share) override { return ledger_.quality_at(share); }
 
   void wake(Wake which, double level) override {
     std::uint8_t* awake = mesh_.awake.data();
-    if (which != Wake::also_below) exec_.fill_bytes(awake, counts().free_nodes, which == Wake::all ? 1 : 0);
-    if (which == Wake::all) return;
-    const TargetQuality measure = quality();
-    const CellTable cells = measure.reported.cells;
-    exec_.for_each("wake cells", cells.count, [=] PLANISH_HD(Index cell) {
-      if (measure(cell) > level) return;
-      for (int k = 0; k < cells.size(cell); ++k) atomic_store(awake + cells[cell][k], 1);
-    });
+    if (which != Wake::also_below) {
+      exec_.fill_bytes(awake, counts().free_nodes, which == Wake::all ? 1 : 0);
+      awake_ = which == Wake::all ? counts().free_nodes : 0;
+    }
+    if (which != Wake::all) ledger_.flag_nodes_below(level, awake);
   }
 
-  void focus(Focus which) override { set_focus(workspace_, which); }
-  Index widen_focus(double level, int rings) override { return add_to_focus(workspace_, quality(), level, rings); }
+  void focus(Focus which) override {
+    set_focus(workspace_, which);
+    kinds_ = 0;
+  }
+  Index widen_focus(double level, int rings) override {
+    kinds_ = 0;
+    return add_to_focus(workspace_, ledger_.qualities(), level, rings);
+  }
 
   void sweep(const Pass& pass, int sweeps) override {
+    // Untangling treats all kinds alike.
+    if (mesh_.kinds.size() == 0 || (kinds_ == 0 && pass.objective != Objective::untangle))
+      kinds_ = find_kinds(workspace_, flat_nodes_.data());
+    const KernelChoice choice(pass, std::max(kinds_, 1U));
     const Scene scene{mesh_.view(), workspace_.input.view(), workspace_.target, placements_};
-    run_sweeps(exec_, scene, pass, plan_sweep(mesh_.topology->color_starts, counts().node_kind, pass), sweeps,
-               workspace_.tuning.exchange);
+    run_sweeps(exec_, scene, pass, plan_sweep(mesh_.topology->color_starts, choice), sweeps, workspace_.tuning.exchange);
+    mesh_.size_changes = {};
+    // From a quarter of the nodes on, most cells have changed, and finding out which costs more than it saves.
+    pass.sparse && awake_ < counts().free_nodes / 4 ? ledger_.some_changed() : ledger_.all_changed();
   }
 
   void checkpoint() override {
@@ -88,11 +86,20 @@ class EngineOn final : public Engine {
       view.points[node] = saved != nullptr ? saved[node] : input[view.input_node(node)];
     });
     placements_.roll_back(exec_);
+    mesh_.size_changes = {};
+    ledger_.all_changed();
   }
 
-  bool press_sizes(const SizeLimit& limit) override { return detail::press_sizes(workspace_, limit); }
+  bool press_sizes(const SizeLimit& limit) override {
+    kinds_ = 0;
+    return detail::press_sizes(workspace_, limit);
+  }
 
-  void tell_target(TargetEvent event) override { tell_source(event, workspace_); }
+  void tell_target(TargetEvent event) override {
+    tell_source(event, workspace_);
+    kinds_ = 0;
+    if (workspace_.target.corners != nullptr || event == TargetEvent::untangled) ledger_.all_changed();
+  }
 
   MeshCounts reconnect(const Integers& connectivity) override {
     MeshView caller = workspace_.caller;
@@ -102,16 +109,30 @@ class EngineOn final : public Engine {
     Cells<Exec> cells = read_cells(exec_, caller, mesh_.topology->by_id.data(), old.width);
     exec_.copy(old.flags.data(), old.flags.size(), cells.flags.data());
     mesh_.rebuild(exec_, caller, std::move(cells), workspace_.tuning.color_splits);
+    ledger_.all_changed();
+    kinds_ = 0;
+    survey();
     return counts();
   }
 
  private:
-  [[nodiscard]] TargetQuality quality() const { return {mesh_.quality(), workspace_.target}; }
+  /// Only a survey decides which nodes need double precision, so it does not matter how a round's sweeps are batched.
+  void note_flat_cells(const Survey& found) {
+    constexpr double level = 2 * rounding::float_floor;
+    if (found.worst > level && flat_nodes_.size() == 0) return;
+    kinds_ = 0;
+    flat_nodes_ = exec_.template zeros<std::uint8_t>(found.worst > level ? 0 : mesh_.points.size());
+    if (flat_nodes_.size() > 0) ledger_.flag_nodes_below(level, flat_nodes_.data());
+  }
 
   Workspace<Exec>& workspace_;
   Exec& exec_;
   WorkingMesh<Exec>& mesh_;
   Placements placements_;
+  Ledger<Exec> ledger_;
+  Buffer<Exec, std::uint8_t> flat_nodes_;
+  unsigned kinds_ = 0;  ///< a bit for each NodeKind in the mesh, or 0 if they must be found again
+  Index awake_ = 0;     ///< when last known
 };
 
 }  // namespace planish::detail

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "smoothing/engine.hpp"
-#include "smoothing/targets/target_quality.hpp"
 #include "smoothing/workspace.hpp"
 #include "smoothing/zones.hpp"
 
@@ -23,7 +22,7 @@ void set_focus(Workspace<Exec>& workspace, Focus which) {
 
 /// See Engine::widen_focus.
 template <class Exec>
-Index add_to_focus(Workspace<Exec>& workspace, const TargetQuality& measure, double level, int rings) {
+Index add_to_focus(Workspace<Exec>& workspace, const double* quality, double level, int rings) {
   Exec& exec = workspace.exec;
   const WorkingView mesh = workspace.mesh.view();
   const Index nodes = workspace.mesh.topology->node_count;
@@ -31,7 +30,7 @@ Index add_to_focus(Workspace<Exec>& workspace, const TargetQuality& measure, dou
   std::uint8_t* marks = mark_store.data();
   exec.fill_bytes(marks, nodes, zone::likely);
   const std::int64_t below = count_where(exec, "poor cells", mesh.cells.count, [=] PLANISH_HD(Index cell) {
-    if (!mesh.cells.is_movable(cell) || measure(cell) >= level) return false;
+    if (!mesh.cells.is_movable(cell) || quality[cell] >= level) return false;
     for (int k = 0; k < mesh.cells.size(cell); ++k) atomic_store(marks + mesh.cells[cell][k], zone::seed);
     return true;
   });

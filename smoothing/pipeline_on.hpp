@@ -42,7 +42,7 @@ class PipelineOn final : public Pipeline {
     const double loaded = watch.seconds();
     const double transfer_in = exec_.take_transfer_seconds();
 
-    const Summary<Exec> before = summarize(workspace_, caller_.quality_before != nullptr);
+    Summary<Exec> before = summarize(workspace_);
     const bool tangled = before.survey.inverted > 0;
     report.before = before.quality;
     if (tangled && caller_.metric != nullptr) warn_of_layers("the metric comes");
@@ -62,9 +62,10 @@ class PipelineOn final : public Pipeline {
   Quality measure() override {
     [[maybe_unused]] const typename Exec::Call call(exec_);
     load();
-    Summary<Exec> summary = summarize(workspace_, caller_.quality != nullptr);
+    Summary<Exec> summary = summarize(workspace_);
     estimate_for_assessment();
-    deliver(exec_, assess_input(workspace_, summary.quality), caller_.target_quality);
+    const auto in_target = assess_input(workspace_, summary.quality);
+    if (options_.assess) deliver(exec_, in_target.size() > 0 ? in_target : summary.cell_qualities, caller_.target_quality);
     deliver(exec_, summary.cell_qualities, caller_.quality);
     exec_.finish();
     summary.quality.diagnostics = std::move(workspace_.report.diagnostics);
@@ -104,12 +105,14 @@ class PipelineOn final : public Pipeline {
     tell_source(TargetEvent::settled, workspace_);
   }
 
-  Promises run(const Schedule& schedule, const Summary<Exec>& input) {
+  Promises run(const Schedule& schedule, Summary<Exec>& input) {
     Report& report = workspace_.report;
     report.target = asked_target();
     tell_source(TargetEvent::measured, workspace_);
     const TargetTraits& traits = workspace_.traits;
-    EngineOn<Exec> engine(workspace_, placements_);
+    const bool wanted = caller_.quality_before != nullptr || caller_.target_quality_before != nullptr;
+    EngineOn<Exec> engine(workspace_, placements_, input.survey,
+                          wanted ? copy_of(exec_, input.cell_qualities) : std::exchange(input.cell_qualities, {}));
     const Promises promises(options_, traits, report.target, input.survey, input.angles, engine.counts().cells);
     Run state(engine, options_, traits, input.survey, promises,
               [this](double* points, double* quality) { snapshot(points, quality); });
@@ -122,13 +125,13 @@ class PipelineOn final : public Pipeline {
   /// Measures the points that the caller will get, and goes back to the input if they are worse.
   Summary<Exec> verified_result(const Promises& promises) {
     round_to_output(workspace_);
-    Summary<Exec> after = summarize(workspace_, caller_.quality != nullptr);
+    Summary<Exec> after = summarize(workspace_);
     if (promises.kept_by(after.quality, after.angles)) return after;
     warn(workspace_.report, Code::left_unchanged,
          "rounding would have broken a guarantee, so the mesh is left as it came");
     load();
     estimate_for_assessment();
-    return summarize(workspace_, caller_.quality != nullptr);
+    return summarize(workspace_);
   }
 
   void snapshot(double* points, double* quality) {
@@ -136,7 +139,7 @@ class PipelineOn final : public Pipeline {
       write_points(workspace_, PlanePoints<Exec>(workspace_).data(),
                    exec_.borrow(points, caller_.node_count, caller_.dimension, point_stride(caller_)));
     }
-    if (quality != nullptr) deliver(exec_, cell_qualities(exec_, {workspace_.mesh.quality()}, false), quality);
+    if (quality != nullptr) deliver(exec_, cell_qualities(exec_, workspace_.mesh.quality()), quality);
     exec_.finish();
   }
 

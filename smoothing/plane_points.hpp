@@ -46,6 +46,7 @@ void round_to_output(Workspace<Exec>& workspace) {
   const auto degrees = unprojected_points(workspace);
   const Point* from = degrees.data();
   Point* points = workspace.mesh.points.data();
+  workspace.mesh.size_changes = {};
   workspace.exec.for_each("project", degrees.size(),
                           [=] PLANISH_HD(Index node) { points[node] = chart.project(from[node]); });
 }

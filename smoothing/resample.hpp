@@ -13,10 +13,10 @@ template <class Exec>
 void start_locating(Exec& exec, const InputMesh<Exec>& input_mesh, WorkingMesh<Exec>& mesh) {
   if (mesh.containing_triangles.size() > 0) return;
   const InputView input = input_mesh.locator(exec, input_mesh.points());
-  mesh.containing_triangles = exec.template allocate<Index>(mesh.topology->free_nodes());
+  mesh.containing_triangles = exec.template allocate<InputTriangle>(mesh.topology->free_nodes());
   const WorkingView view = mesh.view();
   exec.for_each("start locating", mesh.containing_triangles.size(), [=] PLANISH_HD(Index node) {
-    view.containing_triangles[node] = input.triangle_at(view.input_node(node));
+    view.containing_triangles[node] = input.whole(input.triangle_at(view.input_node(node)));
   });
 }
 
@@ -26,7 +26,7 @@ struct Sampler {
   const Index* input_ids;
   InputNodes input_node;
   const Point* points;
-  Index* triangles;  ///< for each node, the one that holds it, or one nearby if none does
+  InputTriangle* triangles;  ///< for each node, the one that holds it, or one nearby if none does
   Index free_nodes;
 
   [[nodiscard]] PLANISH_INLINE bool has_moved(Index node) const {
@@ -50,15 +50,15 @@ Buffer<Exec, Index> locate_from_neighbours(Exec& exec, const Sampler& sampler, c
     fans.for_each_neighbour(listed[i], [&](Index other) {
       if (found != none) return;
       const Index start =
-          other < sampler.free_nodes ? sampler.triangles[other] : sampler.input.triangle_at(sampler.input_node(other));
+          other < sampler.free_nodes ? sampler.triangles[other].id : sampler.input.triangle_at(sampler.input_node(other));
       const Barycentric in = sampler.input.search(start, sampler.points[listed[i]]);
-      if (in.within(InputView::edge_slack)) found = in.triangle;
+      if (in.within(InputView::edge_slack)) found = in.triangle.id;
     });
     retry[i] = found;
     return found == none ? listed[i] : none;
   });
   exec.for_each("adopt triangles", lost.size(), [=] PLANISH_HD(Index i) {
-    if (retry[i] != none) sampler.triangles[listed[i]] = retry[i];
+    if (retry[i] != none) sampler.triangles[listed[i]] = sampler.input.whole(retry[i]);
   });
   return still_lost;
 }
@@ -71,7 +71,8 @@ Sampler locate_nodes(Exec& exec, const InputMesh<Exec>& input, const Point* inpu
   const Sampler sampler{input.locator(exec, input_points), input.topology().ids.data(), mesh.view().input_node, points,
                         mesh.containing_triangles.data(),  mesh.topology->free_nodes()};
   auto lost = exec.filter("locate nodes", sampler.free_nodes, [=] PLANISH_HD(Index node) {
-    const Barycentric in = sampler.input.search(sampler.triangles[node], points[node]);
+    if (sampler.coordinates(node).within(InputView::inner_slack)) return none;
+    const Barycentric in = sampler.input.search(sampler.triangles[node].id, points[node]);
     sampler.triangles[node] = in.triangle;
     return in.within(InputView::edge_slack) ? none : node;
   });
@@ -101,9 +102,9 @@ Buffer<Exec, double> resample(Exec& exec, const Sampler& sampler, Index nodes, R
     const Barycentric in = sampler.coordinates(node);
     const Index id = sampler.input_ids[sampler.input_node(node)];
     const double* own = from[id];
-    const double* a = from[sampler.input_ids[in.node[0]]];
-    const double* b = from[sampler.input_ids[in.node[1]]];
-    const double* c = from[sampler.input_ids[in.node[2]]];
+    const double* a = from[sampler.input_ids[in.triangle.node[0]]];
+    const double* b = from[sampler.input_ids[in.triangle.node[1]]];
+    const double* c = from[sampler.input_ids[in.triangle.node[2]]];
     for (int k = 0; k < components; ++k) {
       // Missing data stays where it was, and does not spread.
       if (missing(own[k]) || missing(a[k]) || missing(b[k]) || missing(c[k])) continue;

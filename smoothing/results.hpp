@@ -96,8 +96,10 @@ void store_results(Workspace<Exec>& workspace, const Buffer<Exec, double>& befor
   deliver(exec, colors, caller.colors);
   deliver(exec, before, caller.quality_before);
   deliver(exec, after, caller.quality);
-  deliver(exec, assessment.before, caller.target_quality_before);
-  deliver(exec, assessment.after, caller.target_quality);
+  if (workspace.options.assess) {
+    deliver(exec, assessment.before.size() > 0 ? assessment.before : before, caller.target_quality_before);
+    deliver(exec, assessment.after.size() > 0 ? assessment.after : after, caller.target_quality);
+  }
   exec.finish();
 }
 

@@ -18,8 +18,7 @@ bool press_sizes(Workspace<Exec>& workspace, const SizeLimit& limit) {
   const Topology<Exec>& topology = *mesh.topology;
   const Index nodes = topology.node_count;
   const Point* points = mesh.points.data();
-  const auto changes = log_size_changes(exec, topology, mesh.reordered(exec, workspace.input.points()).points, points);
-  const double* change = changes.data();
+  const double* change = mesh.find_size_changes(exec, workspace.input.points());
   if (sizes_within(exec, topology, change, limit.factor)) return false;
 
   if (mesh.pressures.size() == 0) {

@@ -14,7 +14,7 @@ struct Summary {
   Quality quality;
   Survey survey;
   Angles angles;
-  Buffer<Exec, double> cell_qualities;  ///< empty unless they were asked for
+  Buffer<Exec, double> cell_qualities;
 };
 
 /// The mean of a cell's corners, in the caller's coordinates.
@@ -41,7 +41,7 @@ std::array<double, 3> cell_centre(Workspace<Exec>& workspace, const Topology<Exe
 }
 
 template <class Exec>
-Summary<Exec> summarize(Workspace<Exec>& workspace, bool keep_cell_qualities) {
+Summary<Exec> summarize(Workspace<Exec>& workspace) {
   constexpr std::size_t named_inverted_cells = 10;
   Exec& exec = workspace.exec;
   const CellQuality measure = workspace.mesh.quality();
@@ -65,7 +65,7 @@ Summary<Exec> summarize(Workspace<Exec>& workspace, bool keep_cell_qualities) {
   for (const Index cell : first_inverted(exec, values.data(), count, std::min(q.inverted, named_inverted_cells))) {
     q.inverted_cells.push_back(id_of(workspace.caller.cell_ids, cell));
   }
-  if (keep_cell_qualities) summary.cell_qualities = std::move(values);
+  summary.cell_qualities = std::move(values);
   return summary;
 }
 

@@ -1,7 +1,6 @@
 // The loop over colours, which is the same for every executor.
 #pragma once
 
-#include <stdexcept>
 #include <vector>
 
 #include "smoothing/move/scene.hpp"
@@ -9,13 +8,11 @@
 
 namespace planish::detail {
 
-/// The ranges of one sweep, in order, each with its kernel: a range for each colour, all for nodes of one kind.
-inline std::vector<NodeRange> plan_sweep(const std::vector<Index>& color_starts, NodeKind kind, const Pass& pass) {
-  const int kernel = find_kernel(pass.objective, pass.precision, kind);
-  if (kernel == none) throw std::logic_error("no kernel is compiled for this pass");
+/// A range for each colour, in order.
+inline std::vector<NodeRange> plan_sweep(const std::vector<Index>& color_starts, const KernelChoice& choice) {
   std::vector<NodeRange> ranges;
   for (std::size_t color = 0; color + 1 < color_starts.size(); ++color) {
-    ranges.push_back({color_starts[color], color_starts[color + 1], kernel});
+    ranges.push_back({color_starts[color], color_starts[color + 1], choice});
   }
   return ranges;
 }

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-#include "smoothing/move/pass.hpp"
+#include "smoothing/move/kernels.hpp"
 
 namespace planish::detail {
 

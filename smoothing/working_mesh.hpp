@@ -7,6 +7,7 @@
 #include "coloring/color.hpp"
 #include "coloring/layout.hpp"
 #include "mesh/build.hpp"
+#include "mesh/grading.hpp"
 #include "mesh/input_mesh.hpp"
 #include "mesh/statistics.hpp"
 #include "smoothing/working_view.hpp"
@@ -28,23 +29,28 @@ struct WorkingMesh {
   Buffer<Exec, Index> input_nodes;
   Buffer<Exec, Point> points;
   Buffer<Exec, Point> checkpoint;  ///< positions to go back to
-  Buffer<Exec, std::uint8_t> awake, held;
+  Buffer<Exec, std::uint8_t> awake, moved, held;
+  Buffer<Exec, NodeKind> kinds;
   Buffer<Exec, double> pressures;  ///< against the change of size
+  Buffer<Exec, double> size_changes;  ///< see log_size_changes; empty if nodes have moved since they were found
   Buffer<Exec, Point> pulls;
   Buffer<Exec, Tensor> metric;
-  Buffer<Exec, Index> containing_triangles;  ///< of the free nodes
+  Buffer<Exec, InputTriangle> containing_triangles;  ///< of the free nodes
 
   WorkingMesh() = default;
   WorkingMesh(Exec& exec, const InputMesh<Exec>& input)
       : topology(input.shared_topology()),
         points(exec.template allocate<Point>(topology->node_count)),
-        awake(exec.template zeros<std::uint8_t>(topology->node_count)) {
+        awake(exec.template zeros<std::uint8_t>(topology->node_count)),
+        moved(exec.template zeros<std::uint8_t>(topology->node_count)) {
     exec.copy(input.points(), points.size(), points.data());
   }
 
   [[nodiscard]] WorkingView view() const {
     return {.points = points.data(),
             .awake = awake.data(),
+            .moved = moved.data(),
+            .kinds = kinds.data(),
             .held = held.data(),
             .pulls = pulls.data(),
             .metric = metric.data(),
@@ -71,6 +77,11 @@ struct WorkingMesh {
     return {std::move(copy), result};
   }
 
+  const double* find_size_changes(Exec& exec, const Point* input) {
+    if (size_changes.size() == 0) size_changes = log_size_changes(exec, *topology, reordered(exec, input).points, points.data());
+    return size_changes.data();
+  }
+
   /// Takes other cells, as for reconnect_topology, and finds fans and colours for them. Nodes get new numbers, free
   /// ones still first, and keep all else.
   void rebuild(Exec& exec, const MeshView& caller, Cells<Exec> cells, int color_splits) {
@@ -78,7 +89,8 @@ struct WorkingMesh {
     auto old = color_and_group(exec, next, color_splits);
     topology = std::make_shared<Topology<Exec>>(std::move(next));
     const auto follow = [&](auto&... arrays) { ((arrays = permuted(exec, arrays, old.data())), ...); };
-    follow(input_nodes, points, checkpoint, awake, held, pressures, pulls, metric, containing_triangles);
+    follow(input_nodes, points, checkpoint, awake, moved, held, pressures, pulls, metric, containing_triangles);
+    size_changes = {};
     if (input_nodes.size() == 0) input_nodes = std::move(old);
   }
 };

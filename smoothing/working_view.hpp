@@ -1,7 +1,8 @@
 // The working mesh as a loop body sees it.
 #pragma once
 
-#include "mesh/topology.hpp"
+#include "mesh/locate.hpp"
+#include "smoothing/move/kernels.hpp"
 
 namespace planish::detail {
 
@@ -19,10 +20,12 @@ inline constexpr std::uint8_t out_of_focus = 2;
 struct WorkingView {
   Point* points = nullptr;
   std::uint8_t* awake = nullptr;          ///< set while a node or a neighbour of it is still moving
+  std::uint8_t* moved = nullptr;          ///< set by a sparse pass, and cleared by a survey
+  const NodeKind* kinds = nullptr;        ///< of the free nodes
   const std::uint8_t* held = nullptr;     ///< free nodes that stay for now
   const Point* pulls = nullptr;           ///< a force on the node, besides that of its cells
   Tensor* metric = nullptr;               ///< the input's, interpolated at `points`
-  Index* containing_triangles = nullptr;  ///< an input triangle that holds the node, or is near it
+  InputTriangle* containing_triangles = nullptr;  ///< an input triangle that holds the node, or is near it
 
   CellTable cells;
   Fans fans;

@@ -96,7 +96,7 @@ void CpuExecutor::move_nodes(const Scene& scene, const Pass& pass, const NodeRan
   constexpr std::size_t nodes_per_task = 256;  // some tens of microseconds, which repays waking a thread
   threads_.split(range.end - range.begin, nodes_per_task, [&](std::size_t begin, std::size_t end) {
     move_range_(scene, pass,
-                {range.begin + static_cast<Index>(begin), range.begin + static_cast<Index>(end), range.kernel});
+                {range.begin + static_cast<Index>(begin), range.begin + static_cast<Index>(end), range.kernels});
   });
 }
 

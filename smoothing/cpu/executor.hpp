@@ -93,6 +93,20 @@ class CpuExecutor {
     });
   }
 
+  /// The same for each i whose flag is set, at little cost for the others.
+  template <class Body>
+  void for_each_flagged(const char* /*name*/, const std::uint8_t* flags, std::size_t count, const Body& shared_body) {
+    threads_.split(count, grain, [&](std::size_t begin, std::size_t end) {
+      const Body body = shared_body;
+      for (std::size_t i = begin; i < end;) {
+        std::uint64_t eight = 1;
+        if (i + sizeof eight <= end) std::memcpy(&eight, flags + i, sizeof eight);
+        if (flags[i] != 0) body(static_cast<Index>(i));
+        i += eight == 0 ? sizeof eight : 1;
+      }
+    });
+  }
+
   /// Calls body(i, partial) and merges the partial results, which start as `identity`, in any order.
   template <class T, class Body>
   T reduce(const char* /*name*/, std::size_t count, const T& identity, const Body& shared_body) {

@@ -26,7 +26,7 @@ function(planish_add_sweep name)
   endif()
   # Inlined by force, the move is too large to compile in good time without optimisation; under ASan, it is not inlined.
   target_compile_options(planish_sweep_${name} PRIVATE
-    $<$<NOT:$<BOOL:${sanitized}>>:-O2> -fopenmp-simd -Wno-psabi ${arg_OPTIONS})
+    $<$<NOT:$<BOOL:${sanitized}>>:-O2> -Wno-psabi ${arg_OPTIONS})
   target_sources(planish_core PRIVATE $<TARGET_OBJECTS:planish_sweep_${name}>)
 endfunction()
 

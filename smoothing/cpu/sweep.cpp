@@ -18,36 +18,71 @@ using Number = T;
 
 constexpr int kept_cells = 16;
 
+constexpr int widest = Lanes<Number<float>>::count;
+/// Nodes that wait for one kernel. So many fill whole vectors, and are still in the cache when their turn comes.
+constexpr int queue_length = 8 * widest;
+
+/// There is room for a vector's worth of nodes after the last.
 template <class V>
-PLANISH_FLATTEN void move_nodes(const Scene& shared_scene, const Pass& shared_pass, Index begin, Index end) {
+PLANISH_FLATTEN void move_nodes(const Scene& shared_scene, const Pass& shared_pass, Index* nodes, int count) {
   using R = Number<typename V::Scalar>;
   constexpr int lanes = Lanes<R>::count;
   // Copies, which the compiler knows that no store to the mesh can change.
   const Scene scene = shared_scene;
   const Pass pass = shared_pass;
   alignas(64) typename V::Scalar scratch[V::scratch_size(kept_cells) * lanes];
-  Index batch[lanes];
-  for (Index node = begin; node < end;) {
-    int filled = 0;
-    while (filled < lanes && node < end) {
-      std::uint64_t eight = 1;
-      if (pass.sparse && node + 8 <= end) __builtin_memcpy(&eight, scene.mesh.awake + node, sizeof eight);
-      batch[filled] = node;
-      filled += !pass.sparse || scene.mesh.awake[node] != 0 ? 1 : 0;
-      node += eight == 0 ? 8 : 1;
+  // Spare lanes repeat the last node, and come to the same result.
+  for (int l = 0; l < lanes; ++l) nodes[count + l] = nodes[count - 1];
+  for (int i = 0; i < count; i += lanes) move_lanes<R, V, kept_cells>(scene, pass, nodes + i, scratch, lanes);
+}
+
+using Mover = void(const Scene& scene, const Pass& pass, Index* nodes, int count);
+
+void leave_nodes(const Scene& scene, const Pass& pass, Index* nodes, int count) {
+  for (int i = 0; pass.sparse && i < count; ++i) scene.mesh.awake[nodes[i]] = 0;
+}
+
+template <Method M, int Row = 0>
+Mover* mover_of(int row) {
+  if constexpr (Row < kernel_count) {
+    if constexpr (is_compiled<Row, M>) {
+      if (row == Row) return move_nodes<Variant<Row, M>>;
     }
-    if (filled == 0) break;
-    // Spare lanes repeat the first node, and come to the same result.
-    for (; filled < lanes; ++filled) batch[filled] = batch[0];
-    move_lanes<R, V, kept_cells>(scene, pass, batch, scratch, lanes);
+    return mover_of<M, Row + 1>(row);
+  } else {
+    return leave_nodes;
   }
 }
 
 }  // namespace
 
 void PLANISH_RANGE_MOVER(const Scene& scene, const Pass& pass, const NodeRange& range) {
-  with_variant(range.kernel, pass.method,
-               [&](auto variant) { move_nodes<decltype(variant)>(scene, pass, range.begin, range.end); });
+  Index queues[no_kernel + 1][queue_length + widest];
+  int waiting[no_kernel + 1] = {};
+  const auto flush = [&](int row) {
+    with_method(pass.method, [&](auto method) { mover_of<method()>(row)(scene, pass, queues[row], waiting[row]); });
+    waiting[row] = 0;
+  };
+  const std::uint8_t* awake = pass.sparse ? scene.mesh.awake : nullptr;
+  const NodeKind* kinds = scene.mesh.kinds;
+  const KernelChoice choice = range.kernels;
+  for (Index node = range.begin, end = range.end; node < end;) {
+    // Sleeping nodes are skipped many at a time.
+    constexpr int run = 32;
+    std::uint64_t words[run / 8] = {1};
+    if (awake != nullptr && node + run <= end) __builtin_memcpy(words, awake + node, sizeof words);
+    const Index stop = lesser(node + run, end);
+    if ((words[0] | words[1] | words[2] | words[3]) == 0) node = stop;
+    for (; node < stop; ++node) {
+      const int row = choice.row(kinds[node]);
+      queues[row][waiting[row]] = node;
+      waiting[row] += awake == nullptr || awake[node] != 0 ? 1 : 0;
+      if (waiting[row] == queue_length) flush(row);
+    }
+  }
+  for (int row = 0; row <= no_kernel; ++row) {
+    if (waiting[row] > 0) flush(row);
+  }
 }
 
 }  // namespace planish::detail

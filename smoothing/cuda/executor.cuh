@@ -94,6 +94,11 @@ class CudaExecutor : public Queue {
     check_launch(name);
   }
 
+  template <class Body>
+  void for_each_flagged(const char* name, const std::uint8_t* flags, std::size_t count, const Body& body) {
+    for_each(name, count, WhereFlagged<Body>{flags, body});
+  }
+
   template <class T, class Body>
   T reduce(const char* name, std::size_t count, const T& identity, const Body& body) {
     const auto blocks = std::min<unsigned>(striding_blocks(count), Channel::mailbox_bytes / sizeof(T));

@@ -17,6 +17,15 @@ __global__ void __launch_bounds__(loop_block) for_each_kernel(std::size_t count,
   if (thread_index() < count) body(static_cast<Index>(thread_index()));
 }
 
+template <class Body>
+struct WhereFlagged {
+  const std::uint8_t* flags;
+  Body body;
+  __device__ void operator()(Index i) const {
+    if (flags[i] != 0) body(i);
+  }
+};
+
 /// Each block leaves one partial result, for the host to merge.
 template <class T, class Body>
 __global__ void __launch_bounds__(loop_block) reduce_kernel(std::size_t count, T partial, Body body, T* partials) {

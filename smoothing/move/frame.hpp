@@ -10,35 +10,35 @@ namespace planish::detail {
 
 /// An upper triangular map from working coordinates to the node's. With a metric, it makes the node's own tensor the
 /// identity.
-template <bool Sheared>
+template <class T, bool Sheared>
 struct Frame {
-  double xx, xy, yy;
-  double inverse_xx, inverse_xy, inverse_yy;
+  T xx, xy, yy;
+  T inverse_xx, inverse_xy, inverse_yy;
 
-  static PLANISH_INLINE Frame of_size(double size) {
-    // The powers of two next to `size` and to its inverse.
-    const std::uint64_t exponent = bits_of(size) & 0x7ff0000000000000U;
-    const double scale = double_from(0x7fe0000000000000U - exponent);
-    return {scale, 0, scale, double_from(exponent), 0, double_from(exponent)};
+  /// Scales by a power of two, which rounds nothing.
+  static PLANISH_INLINE Frame of_size(const T& size) {
+    const T unit = power_below(size);
+    return {inverse_of_power(unit), {}, {}, unit, {}, {}};
   }
-  static PLANISH_INLINE Frame of_metric(const Tensor& m) {
-    const double xx = root(m.xx);
-    const double inverse_xx = 1 / xx;
-    const double yy = root(determinant(m)) * inverse_xx;
-    const double inverse_yy = 1 / yy;
-    const double xy = m.xy * inverse_xx;
+  static PLANISH_INLINE Frame of_metric(const Sym2<T>& m) {
+    const T xx = root(m.xx);
+    const T inverse_xx = inverse(xx);
+    const T yy = root(determinant(m)) * inverse_xx;
+    const T inverse_yy = inverse(yy);
+    const T xy = m.xy * inverse_xx;
     return {xx, xy, yy, inverse_xx, -xy * inverse_xx * inverse_yy, inverse_yy};
   }
 
-  [[nodiscard]] PLANISH_INLINE Point inward(const Point& v) const {
-    return {Sheared ? xx * v.x + xy * v.y : xx * v.x, (Sheared ? yy : xx) * v.y};
+  [[nodiscard]] PLANISH_INLINE Vec2<T> inward(const Vec2<T>& v) const {
+    if constexpr (Sheared) return {xx * v.x + xy * v.y, yy * v.y};
+    return xx * v;
   }
-  [[nodiscard]] PLANISH_INLINE Point outward(const Point& v) const {
-    return {Sheared ? inverse_xx * v.x + inverse_xy * v.y : inverse_xx * v.x,
-            (Sheared ? inverse_yy : inverse_xx) * v.y};
+  [[nodiscard]] PLANISH_INLINE Vec2<T> outward(const Vec2<T>& v) const {
+    if constexpr (Sheared) return {inverse_xx * v.x + inverse_xy * v.y, inverse_yy * v.y};
+    return inverse_xx * v;
   }
-  [[nodiscard]] PLANISH_INLINE Tensor inward(const Tensor& m) const {
-    const Point second = m * Point{inverse_xy, inverse_yy};
+  [[nodiscard]] PLANISH_INLINE Sym2<T> inward(const Sym2<T>& m) const {
+    const Vec2<T> second = m * Vec2<T>{inverse_xy, inverse_yy};
     return {inverse_xx * inverse_xx * m.xx, inverse_xx * second.x, inverse_xy * second.x + inverse_yy * second.y};
   }
 };

@@ -18,13 +18,13 @@ PLANISH_INLINE MaskOf<R> breaks_angles(const P& patch, const Guards& guards, con
                   either(beyond(after_next - s.next.at, at - s.next.at, cotangent),
                          beyond(at - s.previous.at, before_previous - s.previous.at, cotangent)));
   };
-  patch.for_each_cell([&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
-    found = either(found, both(s.triangle, any_beyond(s, s.previous.at, s.next.at, guards.triangle_cotangent)));
-    if constexpr (!P::simple) {
-      if (any(s.quad))
-        found = either(found, both(s.quad, any_beyond(s, s.opposite.at, s.opposite.at, guards.quad_cotangent)));
-    }
-  });
+  patch.for_each_cell(
+      [&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
+        found = either(found, both(s.live, any_beyond(s, s.previous.at, s.next.at, guards.triangle_cotangent)));
+      },
+      [&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
+        found = either(found, both(s.live, any_beyond(s, s.opposite.at, s.opposite.at, guards.quad_cotangent)));
+      });
   return found;
 }
 
@@ -34,11 +34,17 @@ PLANISH_INLINE R quality_gain(const P& patch, const Vec2<R>& at) {
   R gain(0.0);
   for (int moved = 0; moved < 2; ++moved) {  // a loop, so that the cells' code is there once
     const R share(static_cast<double>(moved));
-    patch.for_each_cell([&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
-      PatchScore<R> cell;
-      add_shape<P::simple>(s, share * at, NoSoftening{}, cell);
-      gain = pick(either(s.triangle, s.quad), gain + (share + share - R(1.0)) * inverse(cell.worst), gain);
-    });
+    const auto add = [&](const MaskOf<R>& live, const R& badness) PLANISH_INLINE_LAMBDA {
+      gain = pick(live, gain + (share + share - R(1.0)) * inverse(badness), gain);
+    };
+    patch.for_each_cell(
+        [&](int /*k*/, const Sector<R>& s)
+            PLANISH_INLINE_LAMBDA { add(s.live, triangle_shape(s, share * at, NoSoftening{}).value); },
+        [&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
+          Term<R> u[4];
+          quad_shape(s, share * at, NoSoftening{}, u);
+          add(s.live, worst_of(u, 4));
+        });
   }
   return gain;
 }

@@ -6,11 +6,8 @@
 
 #ifdef __CUDACC__
 #define PLANISH_GPU_UNROLL PLANISH_UNROLL
-#define PLANISH_LANE_LOOP
 #else
 #define PLANISH_GPU_UNROLL
-// Asks for a loop over lanes to be vectorised, and not unrolled first.
-#define PLANISH_LANE_LOOP _Pragma("omp simd")
 #endif
 
 namespace planish::detail {
@@ -25,15 +22,26 @@ template <class R>
 struct Lanes {
   using Scalar = R;
   using Mask = bool;
+  using Wide = double;  ///< as many lanes in double precision, for coordinates
   static constexpr int count = 1;
 
   static PLANISH_INLINE R load(const Scalar* from) { return *from; }
   static PLANISH_INLINE void store(R value, Scalar* to) { *to = value; }
+  static PLANISH_INLINE R narrow(Wide value) { return static_cast<R>(value); }
+  static PLANISH_INLINE Wide widen(R value) { return value; }
+  /// Lane l gets from[at[l]].
+  template <class T>
+  static PLANISH_INLINE T gather(const T* from, const Index* at) {
+    return from[*at];
+  }
   template <class Visit>
   static PLANISH_INLINE void each(bool mask, Visit visit) {
     if (mask) visit(0);
   }
 };
+
+template <class R>
+using WideOf = typename Lanes<R>::Wide;
 
 template <class R>
 using MaskOf = typename Lanes<R>::Mask;
@@ -67,13 +75,36 @@ template <class R>
 struct LaneTensors {
   LaneValues<R> xx, xy, yy;
 
-  [[nodiscard]] PLANISH_INLINE Sym2<R> whole() const { return {xx.whole(), xy.whole(), yy.whole()}; }
-  PLANISH_INLINE void set(int l, const Tensor& m) {
-    xx.set(l, m.xx);
-    xy.set(l, m.xy);
-    yy.set(l, m.yy);
-  }
+  explicit PLANISH_INLINE LaneTensors(const Sym2<R>& m) : xx(m.xx), xy(m.xy), yy(m.yy) {}
+  [[nodiscard]] PLANISH_INLINE Tensor get(int l) const { return {xx.lane[l], xy.lane[l], yy.lane[l]}; }
 };
+
+/// Lane l gets number(l).
+template <class R, class Number>
+PLANISH_INLINE R by_lane(Number number) {
+  LaneValues<R> values;
+  for (int l = 0; l < Lanes<R>::count; ++l) values.lane[l] = static_cast<typename Lanes<R>::Scalar>(number(l));
+  return values.whole();
+}
+template <class R, class Vector>
+PLANISH_INLINE Vec2<R> vector_by_lane(Vector vector) {
+  LaneVectors<R> values;
+  for (int l = 0; l < Lanes<R>::count; ++l) values.set(l, vector(l));
+  return values.whole();
+}
+
+template <class R>
+PLANISH_INLINE Vec2<R> narrow(const Vec2<WideOf<R>>& v) {
+  return {Lanes<R>::narrow(v.x), Lanes<R>::narrow(v.y)};
+}
+template <class R>
+PLANISH_INLINE Sym2<R> narrow(const Sym2<WideOf<R>>& m) {
+  return {Lanes<R>::narrow(m.xx), Lanes<R>::narrow(m.xy), Lanes<R>::narrow(m.yy)};
+}
+template <class R>
+PLANISH_INLINE Vec2<WideOf<R>> widen(const Vec2<R>& v) {
+  return {Lanes<R>::widen(v.x), Lanes<R>::widen(v.y)};
+}
 
 template <class R>
 PLANISH_INLINE Vec2<R> pick_vec(const MaskOf<R>& mask, const Vec2<R>& yes, const Vec2<R>& no) {

@@ -9,14 +9,15 @@
 namespace planish::detail {
 
 /// The gradient of a tensor that is linear on a triangle, from two edges and the tensor's change along each.
+template <class T>
 struct TensorGradient {
-  Tensor x, y;
+  Sym2<T> x, y;
 
-  PLANISH_INLINE TensorGradient(const Point& u, const Point& v, const Tensor& along_u, const Tensor& along_v,
-                                bool flat) {
-    const double inverse = flat ? 0.0 : 1 / cross(u, v);
-    x = (v.y * inverse) * along_u - (u.y * inverse) * along_v;
-    y = (u.x * inverse) * along_v - (v.x * inverse) * along_u;
+  PLANISH_INLINE TensorGradient(const Vec2<T>& u, const Vec2<T>& v, const Sym2<T>& along_u, const Sym2<T>& along_v) {
+    const T area = cross(u, v);
+    const T per_area = pick(T(0.0) < magnitude(area), inverse(area), T(0.0));
+    x = (v.y * per_area) * along_u - (u.y * per_area) * along_v;
+    y = (u.x * per_area) * along_v - (v.x * per_area) * along_u;
   }
 };
 

@@ -16,39 +16,46 @@ template <class P, class Sample>
 class Landing {
  public:
   using R = typename P::Number;
+  using Wide = typename P::Wide;
 
-  explicit PLANISH_INLINE Landing(const P& patch) : patch_(patch), sample_(patch) {
-    if constexpr (P::lanes > 1) local_ = {};
-  }
+  explicit PLANISH_INLINE Landing(const P& patch) : patch_(patch), sample_(patch) {}
 
-  PLANISH_INLINE void place(int l, const Point& offset) {
-    const auto c = patch_.centre(l);
+  /// Fills in the trial. Only the `open` lanes need make sense.
+  PLANISH_INLINE void place(const Vec2<Wide>& offset, const MaskOf<R>& open, Trial<R>& trial) {
     const Scene& scene = patch_.scene();
-    const Place to = P::simple ? Place{c.place.at + offset, {0, 0}, 0}
-                               : scene.placements.land(scene.mesh.input_node(c.node), c.place, offset);
-    places_.set(l, to);
-    local_.set(l, c.frame.inward(to.at - c.place.at));
-    if (!sample_.take(l, to.at)) local_.x.set(l, infinity);  // scores as inverted
+    to_ = patch_.at() + offset;
+    if (scene.placements.template any_acts<P::simple>()) {
+      const LaneVectors<Wide> offsets(offset);
+      LaneVectors<Wide> to(to_);
+      Lanes<R>::each(open, [&](int l) {
+        const Place place = scene.placements.template land<P::simple>(scene.mesh.input_node(patch_.nodes()[l]),
+                                                                      patch_.track(l), offsets.get(l), to.get(l));
+        to.set(l, place.at);
+        arc_[l] = place.track.arc;
+      });
+      to_ = to.whole();
+    }
+    trial.at = narrow<R>(patch_.frame().inward(to_ - patch_.at()));
+    sample_.take(to_, open, trial);
   }
 
-  PLANISH_INLINE void complete(Trial<R>& trial) const {
-    trial.at = local_.whole();
-    sample_.complete(trial);
-  }
-
-  PLANISH_INLINE void commit(int l) const {
+  PLANISH_INLINE void commit(const MaskOf<R>& taken, bool sparse) const {
     const Scene& scene = patch_.scene();
-    const Index node = patch_.centre(l).node;
-    scene.mesh.points[node] = {places_.x[l], places_.y[l]};
-    if constexpr (!P::simple) scene.placements.moved(scene.mesh.input_node(node), places_.get(l));
-    sample_.commit(l);
+    const LaneVectors<Wide> to(to_);
+    Lanes<R>::each(taken, [&](int l) {
+      const Index node = patch_.nodes()[l];
+      scene.mesh.points[node] = to.get(l);
+      if (sparse) scene.mesh.moved[node] = 1;
+      if constexpr (!P::simple) scene.placements.moved(scene.mesh.input_node(node), arc_[l]);
+    });
+    sample_.commit(taken);
   }
 
  private:
   const P& patch_;
   Sample sample_;
-  LanePlaces<P::lanes, P::simple> places_;
-  LaneVectors<R> local_;
+  Vec2<Wide> to_;
+  double arc_[P::lanes] = {};
 };
 
 /// Tries the step's proposals in turn. Returns the lanes that moved enough to matter to their neighbours.
@@ -61,19 +68,13 @@ PLANISH_INLINE MaskOf<R> search(const P& patch, const O& objective, Step& step, 
   Mask moved(false);
   Landing<P, typename O::Sample> landing(patch);
   for (int attempt = 0; attempt < step.attempts() && any(open); ++attempt) {
-    if constexpr (P::lanes > 1 && P::simple && Step::costs_nothing && O::Sample::costs_nothing) {
-      PLANISH_LANE_LOOP
-      for (int l = 0; l < P::lanes; ++l) landing.place(l, step.offset(l, attempt));
-    } else {
-      Lanes<R>::each(open, [&](int l) { landing.place(l, step.offset(l, attempt)); });
-    }
     Trial<R> trial = objective.template at_rest<false>();
-    landing.complete(trial);
+    landing.place(step.offset(attempt), open, trial);
     const PatchScore<R> score = evaluate<false>(objective, trial, step.empty_score());
     const R cost = step.cost(score, trial.at);
     Mask taken = both(both(open, Step::better(cost, best)), score.affected < limit);
     if constexpr (P::guarded) taken = within_guards(objective, trial.at, score.affected, taken);
-    Lanes<R>::each(taken, [&](int l) { landing.commit(l); });
+    landing.commit(taken, objective.pass.sparse);
 
     moved = either(moved, both(taken, step.matters(trial.at, cost, best)));
     best = pick(taken, cost, best);
@@ -87,35 +88,33 @@ PLANISH_INLINE MaskOf<R> search(const P& patch, const O& objective, Step& step, 
 template <class P>
 PLANISH_INLINE void wake_neighbours(const P& patch, const MaskOf<typename P::Number>& moved) {
   std::uint8_t* awake = patch.scene().mesh.awake;
-  const int links_per_slot = P::simple ? 1 : patch.scene().mesh.fans.links_per_slot;
-  for (int l = 0; l < P::lanes; ++l) awake[patch.centre(l).node] = 0;
+  for (int l = 0; l < P::lanes; ++l) awake[patch.nodes()[l]] = 0;
+  const Fans fans = patch.scene().mesh.fans;
+  const int step = P::fan == FanKind::triangles ? fans.links_per_slot : 1;
   Lanes<typename P::Number>::each(moved, [&](int l) {
-    const auto c = patch.centre(l);
-    awake[c.node] = 1;
-    for (const Index *at = patch.links(l, 0), *end = at + c.size * links_per_slot; at < end; ++at) {
+    awake[patch.nodes()[l]] = 1;
+    for (const Index *at = patch.links(l, 0), *end = at + patch.size(l) * fans.links_per_slot; at < end; at += step) {
       if (P::simple || *at >= 0) atomic_store(awake + *at, 1);
     }
   });
 }
 
 /// Moves a node in each lane of R, by the Variant V. The other arguments are the Patch's.
-template <class R, class V, int Kept>
+template <class R, class V, int Most>
 PLANISH_INLINE void move_lanes(const Scene& scene, const Pass& pass, const Index* nodes, typename V::Scalar* scratch,
                                int pitch) {
-  using P = Patch<R, V, Kept>;
+  using P = Patch<R, V, Most>;
   const P patch(scene, nodes, scratch, pitch);
   ObjectiveOf<V::objective, P> objective(patch, pass);
   typename V::template Step<P> step(patch, pass);
 
-  MaskOf<R> open(true);
-  if (const std::uint8_t* held = scene.mesh.held;
-      !V::simple && V::objective != Objective::untangle && held != nullptr) {
-    open = patch.where([&](Index node) PLANISH_INLINE_LAMBDA { return held[node] == 0; });
+  MaskOf<R> open = objective.admit();
+  MaskOf<R> moved(false);
+  if (any(open)) {
+    const PatchScore<R> start = step.begin(objective, open);
+    open = both(open, start.worst < R(infinity));
+    if (any(open)) moved = search(patch, objective, step, start, open);
   }
-  open = objective.admit(open);
-  const PatchScore<R> start = step.begin(objective, open);
-  open = both(open, start.worst < R(infinity));
-  const MaskOf<R> moved = any(open) ? search(patch, objective, step, start, open) : MaskOf<R>(false);
   if (pass.sparse) wake_neighbours(patch, moved);
 }
 

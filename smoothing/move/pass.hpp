@@ -1,7 +1,6 @@
-// What a sweep is asked to do, and the table of the compiled kernels that can do it.
+// What a sweep is asked to do.
 #pragma once
 
-#include <iterator>
 #include <limits>
 
 #include "mesh/portable.hpp"
@@ -12,43 +11,6 @@ namespace planish::detail {
 /// What a node minimises. Each has a file in objectives/, but for `denoise`, which is only a step.
 enum class Objective { shape, metric, cell_target, untangle, denoise };
 enum class Precision { float32, float64 };
-/// A simple node has a closed fan of triangles, one link a slot, and nothing that holds it or limits where it goes.
-enum class NodeKind { simple, general };
-
-struct Kernel {
-  Objective objective;
-  Precision precision;
-  NodeKind nodes;
-};
-
-/// Each row is compiled for each method, and each instruction set. The first that fits is taken.
-inline constexpr Kernel kernels[] = {
-    {Objective::shape, Precision::float32, NodeKind::simple},
-    {Objective::shape, Precision::float32, NodeKind::general},
-    {Objective::shape, Precision::float64, NodeKind::general},
-    {Objective::metric, Precision::float32, NodeKind::simple},
-    {Objective::metric, Precision::float64, NodeKind::general},
-    {Objective::cell_target, Precision::float64, NodeKind::general},
-    {Objective::untangle, Precision::float64, NodeKind::general},
-    {Objective::denoise, Precision::float64, NodeKind::general},
-};
-inline constexpr int kernel_count = static_cast<int>(std::size(kernels));
-
-/// A row of `kernels`, or `none`. A general kernel takes simple nodes too.
-constexpr int find_kernel(Objective objective, Precision precision, NodeKind nodes) {
-  for (int row = 0; row < kernel_count; ++row) {
-    const Kernel& kernel = kernels[row];
-    const bool takes_nodes = kernel.nodes == nodes || kernel.nodes == NodeKind::general;
-    if (kernel.objective == objective && kernel.precision == precision && takes_nodes) return row;
-  }
-  return none;
-}
-
-/// Nodes of one colour, and the row of `kernels` that moves them.
-struct NodeRange {
-  Index begin, end;
-  int kernel;
-};
 
 /// Each cell adds (level / q)^p / (p level) to the energy, with p = 2^squarings.
 struct Lift {
@@ -78,14 +40,18 @@ struct Guards {
   bool keep_mean = false;                                        ///< a move must raise the sum of its cells' quality
 };
 
+struct Limits {
+  double floor = 0;  ///< no move takes a cell below this quality, or lowers one that is below it
+  float margin = 0;  ///< covers the rounding of a quality
+};
+
 struct Pass {
   Objective objective = Objective::shape;
-  Precision precision = Precision::float64;
+  Precision precision = Precision::float64;  ///< the least; some nodes always need double
   Method method = Method::optimize;
   bool sparse = false;  ///< visit only the nodes that are awake; otherwise all, leaving the flags alone
 
-  double floor = 0;  ///< no move takes a cell below this quality, or lowers one that is below it
-  float margin = 0;  ///< covers the rounding of a quality
+  Limits in_double{}, in_float{};
   float relaxation = 1;
   float least_gain = 0;  ///< a node whose step would gain less than this share of its energy falls asleep
   float friction = 0;    ///< so does one whose energy falls by less than this over the length of its shortest edge

@@ -7,190 +7,132 @@
 
 namespace planish::detail {
 
-/// A Place for each lane, with an array for each number, so that loops over lanes read contiguous memory. Simple nodes
-/// have only a position.
-template <int Count, bool Simple>
-struct LanePlaces {
-  double x[Count], y[Count], heading_x[Count], heading_y[Count], arc[Count];
-
-  [[nodiscard]] PLANISH_INLINE Place get(int l) const {
-    if constexpr (Simple) return {{x[l], y[l]}, {0, 0}, 0};
-    return {{x[l], y[l]}, {heading_x[l], heading_y[l]}, arc[l]};
-  }
-  PLANISH_INLINE void set(int l, const Place& place) {
-    x[l] = place.at.x, y[l] = place.at.y;
-    if constexpr (!Simple) heading_x[l] = place.heading.x, heading_y[l] = place.heading.y, arc[l] = place.arc;
-  }
-};
-
-/// `Kept` cells of each node are held in scratch memory; a node with more reads those again each time.
+/// `Most` cells of each node are held in scratch memory; a node with more reads those again each time.
 /// Numbers of one kind lie `pitch` apart there, which is room for R's lanes or for a block's threads.
-template <class R, class V, int Kept>
+template <class R, class V, int Most>
 class Patch {
  public:
   using Number = R;
+  using Wide = WideOf<R>;
   using Scalar = typename V::Scalar;
   static constexpr int lanes = Lanes<R>::count;
+  static constexpr FanKind fan = V::fan;
   static constexpr bool simple = V::simple;
   static constexpr bool has_metric = V::has_metric;
   static constexpr bool guarded = V::guarded;
   /// Unrolls the loop over kept cells, so that a GPU can hold the scratch memory in registers.
   static constexpr bool in_registers = on_gpu && simple && !has_metric;
 
-  struct Centre {
-    Index node;
-    int size;
-    Slot begin;
-    Place place;
-    Frame<has_metric> frame;
-  };
-
   PLANISH_INLINE Patch(const Scene& scene, const Index* nodes, Scalar* scratch, int pitch)
-      : scene_(scene), scratch_(scratch), pitch_(pitch), mixed_(!simple && scene.mesh.fans.links_per_slot == 2) {
+      : scene_(scene), scratch_(scratch), pitch_(pitch), at_(Lanes<R>::gather(scene.mesh.points, nodes)) {
     for (int l = 0; l < lanes; ++l) {
-      const Index node = node_[l] = nodes[l];
-      begin_[l] = scene.mesh.fans.begin[node];
-      size_[l] = scene.mesh.fans.size(node);
+      node_[l] = nodes[l];
+      begin_[l] = scene.mesh.fans.begin[nodes[l]];
+      size_[l] = fan == FanKind::quads ? kept : scene.mesh.fans.size(nodes[l]);
       longest_ = greater(longest_, size_[l]);
-      const Point at{scene.mesh.points[node].x, scene.mesh.points[node].y};
-      places_.set(l, simple ? Place{at, {0, 0}, 0} : scene.placements.present_place(scene.mesh.input_node(node), at));
     }
-    gather();
-    for (int k = 0; mixed_ && k < lesser(longest_, Kept); ++k) read(k, 1, entry(k, 1));
-    LaneValues<R> sizes;
-    for (int l = 0; l < lanes; ++l) sizes.lane[l] = static_cast<Scalar>(size_[l]);
-    sizes_ = sizes.whole();
+    sizes_ = by_lane<R>([&](int l) PLANISH_INLINE_LAMBDA { return size_[l]; });
+    gather_edge_neighbours();
+    if constexpr (fan != FanKind::triangles) gather_opposites();
+    if constexpr (!simple) {
+      for (int l = 0; l < lanes; ++l) track_[l] = scene.placements.track(scene.mesh.input_node(node_[l]));
+    }
   }
 
   [[nodiscard]] PLANISH_INLINE const Scene& scene() const { return scene_; }
-  [[nodiscard]] PLANISH_INLINE Centre centre(int l) const {
-    Centre c{node_[l], size_[l], begin_[l], places_.get(l), {}};
-    if constexpr (has_metric) {
-      c.frame = frame_[l];
-    } else {
-      c.frame = Frame<false>::of_size(span_[l]);
-    }
-    return c;
-  }
-  [[nodiscard]] PLANISH_INLINE int longest() const { return longest_; }
+  [[nodiscard]] PLANISH_INLINE const Index* nodes() const { return node_; }
+  [[nodiscard]] PLANISH_INLINE const Vec2<Wide>& at() const { return at_; }
+  [[nodiscard]] PLANISH_INLINE const Frame<Wide, has_metric>& frame() const { return frame_; }
+  [[nodiscard]] PLANISH_INLINE Track track(int l) const { return simple ? Track{} : track_[simple ? 0 : l]; }
+  [[nodiscard]] PLANISH_INLINE int size(int l) const { return size_[l]; }
+  [[nodiscard]] PLANISH_INLINE int longest() const { return fan == FanKind::quads ? kept : longest_; }
   [[nodiscard]] PLANISH_INLINE R sizes() const { return sizes_; }
 
-  /// Lane l's links for cell k; past its last cell, the first again.
-  [[nodiscard]] PLANISH_INLINE const Index* links(int l, int k) const {
-    const Slot slot = begin_[l] + (k < size_[l] ? k : 0);
-    return simple ? scene_.mesh.fans.links + slot : scene_.mesh.fans.link(slot);
-  }
+  /// Lane l's slot for cell k; past its last cell, the first again.
+  [[nodiscard]] PLANISH_INLINE Slot slot(int l, int k) const { return begin_[l] + (k < size_[l] ? k : 0); }
+  [[nodiscard]] PLANISH_INLINE const Index* links(int l, int k) const { return scene_.mesh.fans.link(slot(l, k)); }
 
-  /// From lane l's node to its k-th edge neighbour, in working coordinates.
-  [[nodiscard]] PLANISH_INLINE Point edge(int l, int k) const {
-    return scene_.mesh.points[*links(l, k)] - places_.get(l).at;
+  /// From each node to its k-th edge neighbour, in working coordinates.
+  [[nodiscard]] PLANISH_INLINE Vec2<Wide> edge(int k) const {
+    return Lanes<R>::gather(scene_.mesh.points, neighbours(k, 0).node) - at_;
   }
 
   /// The lanes whose node passes the test.
   template <class Test>
   [[nodiscard]] PLANISH_INLINE MaskOf<R> where(Test test) const {
-    LaneValues<R> passes;
-    for (int l = 0; l < lanes; ++l) passes.set(l, test(node_[l]) ? 1 : 0);
-    return R(0.0) < passes.whole();
+    return R(0.0) < by_lane<R>([&](int l) PLANISH_INLINE_LAMBDA { return test(node_[l]) ? 1 : 0; });
   }
 
-  /// Calls visit(k, sector) for each cell.
+  /// Visits the edge neighbours, some of them twice.
   template <class Visit>
-  PLANISH_INLINE void for_each_cell(Visit visit) const {
-    const Neighbour<R> first = fetch(0, 0);
-    Sector<R> s{first, {}, first, MaskOf<R>(true), MaskOf<R>(false)};
-    int k = 0;
-    if constexpr (in_registers) {
-      PLANISH_UNROLL
-      for (; k < Kept; ++k) {
-        if (k >= longest_) return;
-        s.next = s.previous;
-        s.previous = k + 1 < Kept || k + 1 < longest_ ? fetch(k + 1, 0) : first;  // kept neighbours wrap round
-        visit(k, s);
-      }
-    }
-    for (; k < longest_; ++k) {
-      s.next = s.previous;
-      s.previous = k + 1 < longest_ ? fetch(k + 1, 0, in_registers) : first;
-      s.triangle = lanes == 1 ? MaskOf<R>(true) : R(static_cast<Scalar>(k)) < sizes_;
-      if (mixed_) {
-        s.opposite = fetch(k, 1);
-        s.quad = both(s.triangle, s.opposite.at.x < R(no_node));
-        s.triangle = both(s.triangle, both(!s.quad, s.opposite.at.y < R(no_node)));
-      }
-      visit(k, s);
+  PLANISH_INLINE void for_each_neighbour(Visit visit) const {
+    for_each_in_ring([&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA { visit(s.next); });
+  }
+
+  /// Calls on_triangle(k, sector) for each triangle, and then on_quad(k, sector) for each quad. In that order, the
+  /// threads of a warp do the same work at the same time.
+  template <class OnTriangle, class OnQuad>
+  PLANISH_INLINE void for_each_cell([[maybe_unused]] OnTriangle on_triangle, [[maybe_unused]] OnQuad on_quad) const {
+    if constexpr (fan == FanKind::triangles) {
+      for_each_in_ring(on_triangle);
+    } else if constexpr (fan == FanKind::quads) {
+      for_each_in_ring(on_quad);
+    } else {
+      for_each_listed(false, on_triangle);
+      for_each_listed(true, on_quad);
     }
   }
 
  private:
+  static constexpr int kept = V::kept_cells(Most);
   /// As an opposite node's x, this marks a triangle; as its y too, a gap.
   static constexpr double no_node = infinity;
 
+  struct Nodes {
+    Index node[lanes];
+  };
+
+  [[nodiscard]] PLANISH_INLINE Nodes neighbours(int k, int side) const {
+    Nodes found;
+    const bool linked = simple || side < scene_.mesh.fans.links_per_slot;
+    for (int l = 0; l < lanes; ++l) found.node[l] = linked ? links(l, k)[side] : none;
+    return found;
+  }
+
+  [[nodiscard]] PLANISH_INLINE Neighbour<R> in_frame(const Nodes& other, const Vec2<Wide>& at) const {
+    Neighbour<R> n{narrow<R>(frame_.inward(at - at_)), {}};
+    if constexpr (has_metric) n.tensor = narrow<R>(frame_.inward(Lanes<R>::gather(scene_.mesh.metric, other.node)));
+    return n;
+  }
+
+  [[nodiscard]] PLANISH_INLINE Neighbour<R> read(int k, int side) const {
+    Nodes other = neighbours(k, side);
+    if (simple || side == 0) return in_frame(other, Lanes<R>::gather(scene_.mesh.points, other.node));
+    const R link = by_lane<R>([&](int l) PLANISH_INLINE_LAMBDA { return other.node[l]; });
+    for (int l = 0; l < lanes; ++l) other.node[l] = other.node[l] < 0 ? node_[l] : other.node[l];
+    Neighbour<R> n = in_frame(other, Lanes<R>::gather(scene_.mesh.points, other.node));
+    n.at = {pick(link < R(0.0), R(no_node), n.at.x), pick(link < R(1.0 * none), R(no_node), n.at.y)};
+    return n;
+  }
+
   [[nodiscard]] PLANISH_INLINE Scalar* entry(int k, int side) const {
-    return scratch_ + (k < Kept ? k * V::width + side : Kept * V::width) * V::channels * pitch_;
+    return scratch_ + (k * V::width + side) * V::channels * pitch_;
   }
 
-  PLANISH_INLINE void keep(int l, Scalar* to, Index other, const Point& at) const {
-    const Centre c = centre(l);
-    const Point local = c.frame.inward(at - c.place.at);
-    to[l] = static_cast<Scalar>(local.x);
-    to[pitch_ + l] = static_cast<Scalar>(local.y);
+  PLANISH_INLINE void keep(int k, int side, const Neighbour<R>& n) const {
+    Scalar* to = entry(k, side);
+    Lanes<R>::store(n.at.x, to);
+    Lanes<R>::store(n.at.y, to + pitch_);
     if constexpr (has_metric) {
-      const Tensor m = c.frame.inward(scene_.mesh.metric[other]);
-      to[2 * pitch_ + l] = static_cast<Scalar>(m.xx);
-      to[3 * pitch_ + l] = static_cast<Scalar>(m.xy);
-      to[4 * pitch_ + l] = static_cast<Scalar>(m.yy);
+      Lanes<R>::store(n.tensor.xx, to + 2 * pitch_);
+      Lanes<R>::store(n.tensor.xy, to + 3 * pitch_);
+      Lanes<R>::store(n.tensor.yy, to + 4 * pitch_);
     }
   }
 
-  PLANISH_INLINE void read(int k, int side, Scalar* to) const {
-    for (int l = 0; l < lanes; ++l) {
-      const Index other = links(l, k)[side];
-      if (side == 0 || other >= 0) {
-        keep(l, to, other, scene_.mesh.points[other]);
-        continue;
-      }
-      for (int channel = 0; channel < V::channels; ++channel) {
-        to[channel * pitch_ + l] = static_cast<Scalar>(channel == 0 || other == Fans::gap ? no_node : 0.0);
-      }
-    }
-  }
-
-  /// Reads the edge neighbours and chooses the frames. All loads come before the first use, which hides their
-  /// latency, and leaves the arithmetic in loops over lanes that a compiler vectorises.
-  PLANISH_INLINE void gather() {
-    const int count = on_gpu ? Kept : greater(lesser(longest_, Kept), 2);  // a GPU needs constants, for registers
-    Index other[Kept][lanes];
-    Point at[Kept][lanes];
-    PLANISH_GPU_UNROLL
-    for (int k = 0; k < count; ++k) {
-      for (int l = 0; l < lanes; ++l) other[k][l] = *links(l, k);
-    }
-    PLANISH_GPU_UNROLL
-    for (int k = 0; k < count; ++k) {
-      for (int l = 0; l < lanes; ++l) at[k][l] = scene_.mesh.points[other[k][l]];
-    }
-    PLANISH_LANE_LOOP
-    for (int l = 0; l < lanes; ++l) {
-      if constexpr (has_metric) {
-        frame_[l] = Frame<true>::of_metric(scene_.mesh.metric[node_[l]]);
-      } else {
-        const double span = magnitude(at[0][l].x - places_.x[l]) + magnitude(at[0][l].y - places_.y[l]) +
-                            magnitude(at[1][l].x - places_.x[l]) + magnitude(at[1][l].y - places_.y[l]);
-        span_[l] = simple || span > 0 ? span : 1.0;  // in a tangle, neighbours may sit on the node
-      }
-    }
-    PLANISH_GPU_UNROLL
-    for (int k = 0; k < count; ++k) {
-      Scalar* to = entry(k, 0);
-      PLANISH_LANE_LOOP
-      for (int l = 0; l < lanes; ++l) keep(l, to, other[k][l], {at[k][l].x, at[k][l].y});
-    }
-  }
-
-  [[nodiscard]] PLANISH_INLINE Neighbour<R> fetch(int k, int side, bool surely_not_kept = false) const {
-    Scalar* from = entry(surely_not_kept ? Kept : k, side);
-    if (surely_not_kept || k >= Kept) read(k, side, from);
+  [[nodiscard]] PLANISH_INLINE Neighbour<R> fetch(int k, int side) const {
+    if (fan != FanKind::quads && k >= kept) return read(k, side);
+    const Scalar* from = entry(k, side);
     Neighbour<R> n{{Lanes<R>::load(from), Lanes<R>::load(from + pitch_)}, {}};
     if constexpr (has_metric) {
       n.tensor = {Lanes<R>::load(from + 2 * pitch_), Lanes<R>::load(from + 3 * pitch_),
@@ -199,19 +141,96 @@ class Patch {
     return n;
   }
 
+  /// Also chooses the frames. All loads come before the first use, which hides their latency.
+  PLANISH_INLINE void gather_edge_neighbours() {
+    const int count = on_gpu ? kept : greater(lesser(longest(), kept), 2);  // a GPU needs constants, for registers
+    Nodes other[kept];
+    Vec2<Wide> at[kept];
+    PLANISH_GPU_UNROLL
+    for (int k = 0; k < count; ++k) other[k] = neighbours(k, 0);
+    PLANISH_GPU_UNROLL
+    for (int k = 0; k < count; ++k) at[k] = Lanes<R>::gather(scene_.mesh.points, other[k].node);
+    if constexpr (has_metric) {
+      frame_ = frame_.of_metric(Lanes<R>::gather(scene_.mesh.metric, node_));
+    } else {
+      const Wide span = magnitude(at[0].x - at_.x) + magnitude(at[0].y - at_.y) + magnitude(at[1].x - at_.x) +
+                        magnitude(at[1].y - at_.y);
+      // In a tangle, neighbours may sit on the node.
+      frame_ = frame_.of_size(simple ? span : pick(Wide(0.0) < span, span, Wide(1.0)));
+    }
+    PLANISH_GPU_UNROLL
+    for (int k = 0; k < count; ++k) keep(k, 0, in_frame(other[k], at[k]));
+  }
+
+  [[nodiscard]] PLANISH_INLINE MaskOf<R> has_cell(int k) const {
+    return lanes == 1 || fan == FanKind::quads ? MaskOf<R>(true) : R(static_cast<Scalar>(k)) < sizes_;
+  }
+  [[nodiscard]] PLANISH_INLINE MaskOf<R> has_cell(int k, bool quad, const Vec2<R>& opposite) const {
+    const MaskOf<R> is_quad = opposite.x < R(no_node);
+    return both(has_cell(k), quad ? is_quad : both(!is_quad, opposite.y < R(no_node)));
+  }
+
+  PLANISH_INLINE void gather_opposites() {
+    PLANISH_GPU_UNROLL
+    for (int k = 0; k < (on_gpu ? kept : lesser(longest(), kept)); ++k) {
+      const Neighbour<R> opposite = read(k, 1);
+      keep(k, 1, opposite);
+      if (simple || k >= longest_) continue;
+      triangle_slots_ |= any(has_cell(k, false, opposite.at)) ? 1U << k : 0U;
+      quad_slots_ |= any(has_cell(k, true, opposite.at)) ? 1U << k : 0U;
+    }
+  }
+
+  /// Takes every slot for a cell.
+  template <class Visit>
+  PLANISH_INLINE void for_each_in_ring(Visit visit) const {
+    const Neighbour<R> first = fetch(0, 0);
+    Sector<R> s{first, {}, first, MaskOf<R>(true)};
+    const auto advance = [&](int k, const Neighbour<R>& previous) PLANISH_INLINE_LAMBDA {
+      s.next = s.previous;
+      s.previous = previous;
+      s.live = has_cell(k);
+      if constexpr (fan == FanKind::quads) s.opposite = fetch(k, 1);
+      visit(k, s);
+    };
+    int k = 0;
+    if constexpr (in_registers) {
+      PLANISH_UNROLL
+      for (; k < kept; ++k) {
+        if (k >= longest()) return;
+        advance(k, k + 1 < kept || k + 1 < longest() ? fetch(k + 1, 0) : first);  // kept neighbours wrap round
+      }
+      if constexpr (fan == FanKind::quads) return;
+    }
+    for (; k < longest(); ++k) advance(k, k + 1 >= longest() ? first : in_registers ? read(k + 1, 0) : fetch(k + 1, 0));
+  }
+
+  /// The quads, or the triangles.
+  template <class Visit>
+  PLANISH_INLINE void for_each_listed(bool quads, Visit visit) const {
+    std::uint32_t slots = quads ? quad_slots_ : triangle_slots_;
+    for (int k = -1;; slots &= slots - 1) {
+      k = slots != 0 ? lowest_bit(slots) : greater(k + 1, kept);
+      if (k >= longest_) return;
+      Sector<R> s{fetch(k, 0), fetch(k, 1), fetch(k + 1 < longest_ ? k + 1 : 0, 0), {}};
+      s.live = has_cell(k, quads, s.opposite.at);
+      if (any(s.live)) visit(k, s);
+    }
+  }
+
   const Scene& scene_;
   Scalar* scratch_;
   int pitch_;
-  bool mixed_;
   int longest_ = 0;
+  std::uint32_t triangle_slots_ = 0;  ///< a bit for each kept slot that has one in some lane
+  std::uint32_t quad_slots_ = 0;
+  Vec2<Wide> at_;
+  Frame<Wide, has_metric> frame_;
   R sizes_;
-  // An array for each member of Centre, so that loops over lanes read contiguous memory.
   Index node_[lanes];
   int size_[lanes];
   Slot begin_[lanes];
-  LanePlaces<lanes, simple> places_;
-  double span_[lanes];
-  Frame<true> frame_[lanes];
+  Track track_[simple ? 1 : lanes];
 };
 
 }  // namespace planish::detail

@@ -15,7 +15,7 @@ struct Neighbour {
 template <class R>
 struct Sector {
   Neighbour<R> next, opposite, previous;
-  MaskOf<R> triangle, quad;  ///< neither, in a lane that has fewer cells or a gap here
+  MaskOf<R> live;  ///< false in a lane that has a gap here, another kind of cell, or fewer cells
 };
 
 /// The moving node at a position that is being scored.

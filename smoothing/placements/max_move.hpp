@@ -29,7 +29,7 @@ struct MaxMove : Placement {
     return {{}, move_radii(workspace), workspace.input.points()};
   }
   [[nodiscard]] PLANISH_INLINE bool active() const { return radii != nullptr; }
-  PLANISH_INLINE void constrain(Index node, const Place& /*from*/, const Point& /*offset*/, Place& to) const {
+  PLANISH_INLINE void constrain(Index node, const Track& /*from*/, const Point& /*offset*/, Place& to) const {
     const Point origin = origins[node];
     const double distance = length(to.at - origin);
     if (distance > radii[node]) to.at = origin + (radii[node] / distance) * (to.at - origin);

@@ -9,22 +9,29 @@ namespace planish::detail {
 template <class Exec>
 struct Workspace;
 
+/// For a node on a curve; otherwise zero.
+struct Track {
+  Point heading;  ///< the unit direction in which `arc` grows
+  double arc;
+};
+
 struct Place {
   Point at;
-  Point heading;  ///< for a node on a curve, the unit direction in which `arc` grows; otherwise zero
-  double arc;
+  Track track;
 };
 
 /// What a placement may leave out. It must add:
 ///
 ///   template <class Exec> static Self prepare(Workspace<Exec>&);   on the host, at the start of each call
 ///   bool active() const;                                           if not, nothing else is called
-///   void constrain(Index node, const Place& from, const Point& offset, Place& to) const;
+///   void constrain(Index node, const Track& from, const Point& offset, Place& to) const;
 struct Placement {
-  /// Adds what it knows to the node's present place.
-  PLANISH_INLINE void describe(Index /*node*/, Place& /*here*/) const {}
+  /// One that acts only on sliding nodes is left out of the kernels for simple ones.
+  static constexpr bool only_slides = false;
+  /// Gives the node's present track, if it has one.
+  PLANISH_INLINE void describe(Index /*node*/, Track& /*here*/) const {}
   /// The node has moved.
-  PLANISH_INLINE void commit(Index /*node*/, const Place& /*to*/) const {}
+  PLANISH_INLINE void commit(Index /*node*/, double /*arc*/) const {}
   /// Remembers what `commit` has changed, or goes back to it.
   template <class Exec>
   void checkpoint(Exec& /*exec*/) const {}
@@ -40,20 +47,27 @@ struct PlacementChain : Parts... {
     return {Parts::prepare(workspace)...};
   }
 
-  [[nodiscard]] bool any_active() const { return (part<Parts>().active() || ...); }
+  /// Whether any acts on simple nodes, or on any nodes.
+  template <bool Simple>
+  [[nodiscard]] PLANISH_INLINE bool any_acts() const {
+    return (acts<Parts, Simple>() || ...);
+  }
 
-  [[nodiscard]] PLANISH_INLINE Place present_place(Index node, const Point& at) const {
-    Place here{at, {0, 0}, 0};
+  [[nodiscard]] PLANISH_INLINE Track track(Index node) const {
+    Track here{};
     ((part<Parts>().active() ? part<Parts>().describe(node, here) : void()), ...);
     return here;
   }
-  [[nodiscard]] PLANISH_INLINE Place land(Index node, const Place& from, const Point& offset) const {
-    Place to{from.at + offset, {0, 0}, 0};
-    ((part<Parts>().active() ? part<Parts>().constrain(node, from, offset, to) : void()), ...);
+  /// `wanted` is where the offset alone would take the node.
+  template <bool Simple>
+  [[nodiscard]] PLANISH_INLINE Place land(Index node, const Track& from, const Point& offset,
+                                          const Point& wanted) const {
+    Place to{wanted, {}};
+    ((acts<Parts, Simple>() ? part<Parts>().constrain(node, from, offset, to) : void()), ...);
     return to;
   }
-  PLANISH_INLINE void moved(Index node, const Place& to) const {
-    ((part<Parts>().active() ? part<Parts>().commit(node, to) : void()), ...);
+  PLANISH_INLINE void moved(Index node, double arc) const {
+    ((part<Parts>().active() ? part<Parts>().commit(node, arc) : void()), ...);
   }
   template <class Exec>
   void checkpoint(Exec& exec) const {
@@ -65,6 +79,10 @@ struct PlacementChain : Parts... {
   }
 
  private:
+  template <class Part, bool Simple>
+  [[nodiscard]] PLANISH_INLINE bool acts() const {
+    return !(Simple && Part::only_slides) && part<Part>().active();
+  }
   template <class Part>
   [[nodiscard]] PLANISH_INLINE const Part& part() const {
     return *this;

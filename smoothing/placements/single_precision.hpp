@@ -13,7 +13,7 @@ struct SinglePrecision : Placement {
     return {{}, workspace.caller.single_precision};
   }
   [[nodiscard]] PLANISH_INLINE bool active() const { return on; }
-  PLANISH_INLINE void constrain(Index /*node*/, const Place& /*from*/, const Point& /*offset*/, Place& to) const {
+  PLANISH_INLINE void constrain(Index /*node*/, const Track& /*from*/, const Point& /*offset*/, Place& to) const {
     to.at = {static_cast<float>(to.at.x), static_cast<float>(to.at.y)};
   }
 };

@@ -31,6 +31,8 @@ double sliding_tolerance(Exec& exec, const Topology<Exec>& topology, const Point
 }
 
 struct Slide : Placement {
+  static constexpr bool only_slides = true;
+
   double* arcs = nullptr;  ///< how far each node has slid; positive towards its second boundary neighbour
   double* saved_arcs = nullptr;
   Index count = 0;  ///< of each
@@ -58,15 +60,15 @@ struct Slide : Placement {
   }
   [[nodiscard]] PLANISH_INLINE bool active() const { return arcs != nullptr; }
 
-  PLANISH_INLINE void describe(Index node, Place& here) const {
-    if (roles[node] == Role::sliding) here = {here.at, walk(node, arcs[node]).heading, arcs[node]};
+  PLANISH_INLINE void describe(Index node, Track& here) const {
+    if (roles[node] == Role::sliding) here = {walk(node, arcs[node]).track.heading, arcs[node]};
   }
-  PLANISH_INLINE void constrain(Index node, const Place& from, const Point& offset, Place& to) const {
+  PLANISH_INLINE void constrain(Index node, const Track& from, const Point& offset, Place& to) const {
     if (roles[node] != Role::sliding) return;
     const double arc = from.arc + dot(offset, from.heading);
     to = walk(node, keeps_edges ? lesser(greater(arc, -room_towards(node, 0)), room_towards(node, 1)) : arc);
   }
-  PLANISH_INLINE void commit(Index node, const Place& to) const { arcs[node] = to.arc; }
+  PLANISH_INLINE void commit(Index node, double arc) const { arcs[node] = arc; }
   template <class Exec>
   void checkpoint(Exec& exec) const {
     exec.copy(arcs, count, saved_arcs);
@@ -108,7 +110,7 @@ struct Slide : Placement {
       const double left = (wanted - gone) * bend > allowance ? allowance / bend : wanted - gone;
       if (!(left > size) || roles[ahead] != Role::sliding) {
         const double last = lesser(left, size);
-        return {input[here] + (last / size) * edge, sign * heading, sign * (gone + last)};
+        return {input[here] + (last / size) * edge, {sign * heading, sign * (gone + last)}};
       }
       gone += size;
       allowance -= size * bend;

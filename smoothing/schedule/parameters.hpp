@@ -45,8 +45,8 @@ inline constexpr double progress_gap_kept = 0.97;
 
 namespace rounding {
 
-/// Single precision finds a quality to about 1e-6, which the margin covers. It serves while no cell is worse than twice
-/// the floor, and takes none below the floor, where that error would be a thousandth of the quality.
+/// Single precision finds a quality to about 1e-6, which the margin covers. It serves the nodes that have no cell worse
+/// than twice the floor, and takes none below the floor, where that error would be a thousandth of the quality.
 inline constexpr double float_floor = 1e-3;
 inline constexpr float float_margin = 2e-6F;
 /// In double precision: some tens of roundings; what a latitude loses on its way back from the projection; and, as a

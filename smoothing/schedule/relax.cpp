@@ -20,6 +20,7 @@ double gain_since(const Run& run, const Survey& was) {
 void denoise(Run& run, StageNotes& notes) {
   Pass pass = run.pass();
   pass.objective = Objective::denoise;
+  pass.method = Method::optimize;  // whose guards it keeps
   run.wake_all();
   run.round(pass, std::min(relaxing::denoising_sweeps, (run.left() + 1) / 2));
   run.engine().tell_target(TargetEvent::denoised);

@@ -49,23 +49,17 @@ void Run::focus(Focus which) {
 }
 
 Pass Run::pass() const {
-  Pass pass{.objective = target_.objective,
-            .method = options_.method,
-            .floor = floor_,
-            .least_gain = static_cast<float>(options_.tolerance * rounds::sleep_share),
-            .friction = target_.friction,
-            .guards = promises_.guards};
-  const bool has_float = find_kernel(pass.objective, Precision::float32, counts_.node_kind) != none;
-  if (has_float && now_.worst_valid > 2 * rounding::float_floor) {
-    pass.precision = Precision::float32;
-    pass.floor = std::max(floor_, rounding::float_floor);
-    pass.margin = rounding::float_margin;
-  } else if (pass.objective == Objective::metric) {
-    pass.margin = static_cast<float>(rounding::metric_margin_share * floor_);
-  } else {
-    pass.margin = static_cast<float>(options_.lonlat ? rounding::lonlat_margin : rounding::double_margin);
-  }
-  return pass;
+  const double margin = target_.objective == Objective::metric ? rounding::metric_margin_share * floor_
+                        : options_.lonlat                      ? rounding::lonlat_margin
+                                                               : rounding::double_margin;
+  return {.objective = target_.objective,
+          .precision = Precision::float32,
+          .method = options_.method,
+          .in_double = {floor_, static_cast<float>(margin)},
+          .in_float = {std::max(floor_, rounding::float_floor), rounding::float_margin},
+          .least_gain = static_cast<float>(options_.tolerance * rounds::sleep_share),
+          .friction = target_.friction,
+          .guards = promises_.guards};
 }
 
 void Run::wake_all() {

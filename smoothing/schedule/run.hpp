@@ -56,7 +56,7 @@ class Run {
   void roll_back();
   void focus(Focus which);
 
-  /// The method's usual sweep, in the quickest precision that is enough for the present worst cell.
+  /// The method's usual sweep.
   [[nodiscard]] Pass pass() const;
 
   void wake_all();

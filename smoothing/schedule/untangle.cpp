@@ -61,7 +61,7 @@ void untangle(Run& run, StageNotes& notes) {
 void even_out(Run& run, StageNotes& /*notes*/) {
   run.focus(Focus::moved);
   run.wake_all();
-  run.round({.margin = static_cast<float>(rounding::double_margin),
+  run.round({.in_double = {.margin = static_cast<float>(rounding::double_margin)},
              .relaxation = untangling::evening_relaxation,
              .least_gain = untangling::evening_least_gain},
             untangling::evening_sweeps);

@@ -42,20 +42,18 @@ class ObjectiveOf<Objective::cell_target, P> : public ObjectiveBase<P> {
   using ObjectiveBase<P>::ObjectiveBase;
 
   template <bool Slopes>
-  PLANISH_INLINE void add_cell(int k, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
-    const CornerTarget<R> target = corner_target(k, 0);
+  PLANISH_INLINE void add_triangle(int k, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
     const Vec2<R>& at = trial.at;
-    if (any(s.triangle)) {
-      score.add_triangle(s.triangle, corner_in_target(target, s.next.at - at, 1, s.previous.at - at, 1));
-      score.watch(s.triangle, triangle_shape(s, at, NoSoftening{}).value);
-    }
-    if (any(s.quad)) {
-      Term<R> u[4];
-      quad_in_target({target, corner_target(k, 1), corner_target(k, 3), corner_target(k, 2)}, s, at, u);
-      score.add_quad(s.quad, u);
-      quad_shape(s, at, NoSoftening{}, u);
-      score.watch(s.quad, worst_of(u, 3));
-    }
+    score.add_triangle(s.live, corner_in_target(corner_target(k, 0), s.next.at - at, 1, s.previous.at - at, 1));
+    score.watch(s.live, triangle_shape(s, at, NoSoftening{}).value);
+  }
+  template <bool Slopes>
+  PLANISH_INLINE void add_quad(int k, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
+    Term<R> u[4];
+    quad_in_target({corner_target(k, 0), corner_target(k, 1), corner_target(k, 3), corner_target(k, 2)}, s, trial.at, u);
+    score.add_quad(s.live, u);
+    quad_shape(s, trial.at, NoSoftening{}, u);
+    score.watch(s.live, worst_of(u, 3));
   }
 
   /// A kept cell at its target gives way to the least push, so its neighbours must gain more than it loses.
@@ -74,8 +72,7 @@ class ObjectiveOf<Objective::cell_target, P> : public ObjectiveBase<P> {
     LaneValues<R> aspects;
     LaneValues<R> shears;
     for (int l = 0; l < P::lanes; ++l) {
-      const auto c = this->patch.centre(l);
-      const Index corner = greater(scene.mesh.fans.corners[c.begin + (k < c.size ? k : 0)], 0);  // any, for a gap
+      const Index corner = greater(scene.mesh.fans.corners[this->patch.slot(l, k)], 0);  // any, for a gap
       const Index cell = cells.cell_of(corner);
       const int place = (cells.place_of(corner) + (cells.is_reversed(cell) ? 4 - steps : steps)) % 4;
       const CornerTarget<double>& target =

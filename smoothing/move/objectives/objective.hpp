@@ -8,7 +8,9 @@ namespace planish::detail {
 
 /// Specialised for each Objective, on a Patch P. Each adds to ObjectiveBase:
 ///
-///   template <bool Slopes> void add_cell(int k, const Sector<R>&, const Trial<R>&, PatchScore<R>&) const;
+///   template <bool Slopes> void add_triangle(int k, const Sector<R>&, const Trial<R>&, PatchScore<R>&) const;
+///
+/// and the same for a quad.
 template <Objective O, class P>
 class ObjectiveOf;
 
@@ -21,8 +23,8 @@ class ObjectiveBase {
 
   PLANISH_INLINE ObjectiveBase(const P& gathered, const Pass& asked) : patch(gathered), pass(asked) {}
 
-  /// Called first. Closes the lanes that must stay.
-  PLANISH_INLINE Mask admit(const Mask& open) { return open; }
+  /// Called first. The lanes that may move.
+  PLANISH_INLINE Mask admit() { return Mask(true); }
 
   /// The node where it is. In its frame, that is the origin, and its tensor the identity.
   template <bool Slopes>
@@ -32,17 +34,15 @@ class ObjectiveBase {
 
   /// The target at each lane's trial position, for one that varies from place to place.
   struct Sample {
-    static constexpr bool costs_nothing = true;
     explicit PLANISH_INLINE Sample(const P& /*patch*/) {}
-    /// Returns false if the node may not go there.
-    PLANISH_INLINE bool take(int /*l*/, const Point& /*at*/) { return true; }
-    PLANISH_INLINE void complete(Trial<R>& /*trial*/) const {}
-    PLANISH_INLINE void commit(int /*l*/) const {}
+    /// Completes the trial, and puts it at infinity, which scores as inverted, where the node may not go.
+    PLANISH_INLINE void take(const Vec2<WideOf<R>>& /*at*/, const Mask& /*open*/, Trial<R>& /*trial*/) {}
+    PLANISH_INLINE void commit(const Mask& /*taken*/) const {}
   };
 
   /// A move is safe if the greatest 1 / q that it affects stays below this.
   [[nodiscard]] PLANISH_INLINE R safe_limit(const PatchScore<R>& start) const {
-    return limit_with(start, R(pass.margin));
+    return limit_with(start, R(limits().margin));
   }
 
   /// The lanes whose move must raise the sum of their cells' quality in the shape measure.
@@ -52,16 +52,20 @@ class ObjectiveBase {
   const Pass& pass;
 
  protected:
+  [[nodiscard]] PLANISH_INLINE const Limits& limits() const {
+    return sizeof(typename P::Scalar) == sizeof(float) ? pass.in_float : pass.in_double;
+  }
   [[nodiscard]] PLANISH_INLINE R limit_with(const PatchScore<R>& start, const R& margin) const {
-    return R(1.0) / (lesser(R(pass.floor), R(1.0) / start.affected) + margin);
+    return R(1.0) / (lesser(R(limits().floor), R(1.0) / start.affected) + margin);
   }
 };
 
 /// Adds the patch's cells to `score`. Without `Slopes`, only values may be read.
 template <bool Slopes, class O, class R>
 PLANISH_INLINE PatchScore<R> evaluate(const O& objective, const Trial<R>& trial, PatchScore<R> score) {
-  objective.patch.for_each_cell([&](int k, const Sector<R>& s)
-                                    PLANISH_INLINE_LAMBDA { objective.template add_cell<Slopes>(k, s, trial, score); });
+  objective.patch.for_each_cell(
+      [&](int k, const Sector<R>& s) PLANISH_INLINE_LAMBDA { objective.template add_triangle<Slopes>(k, s, trial, score); },
+      [&](int k, const Sector<R>& s) PLANISH_INLINE_LAMBDA { objective.template add_quad<Slopes>(k, s, trial, score); });
   return score;
 }
 

@@ -6,20 +6,19 @@
 
 namespace planish::detail {
 
-template <bool Simple, class R, class Soft>
-PLANISH_INLINE void add_shape(const Sector<R>& s, const Vec2<R>& at, const Soft& softening, PatchScore<R>& score) {
-  if (Simple || any(s.triangle)) {
-    const Term<R> u = triangle_shape(s, at, softening);
-    score.add_triangle(s.triangle, u);
-    score.watch(s.triangle, u.value);
-  }
-  if constexpr (!Simple) {
-    if (!any(s.quad)) return;
-    Term<R> u[4];
-    quad_shape(s, at, softening, u);
-    score.add_quad(s.quad, u);
-    score.watch(s.quad, worst_of(u, 3));
-  }
+template <class R, class Soft>
+PLANISH_INLINE void add_triangle_shape(const Sector<R>& s, const Vec2<R>& at, const Soft& softening, PatchScore<R>& score) {
+  const Term<R> u = triangle_shape(s, at, softening);
+  score.add_triangle(s.live, u);
+  score.watch(s.live, u.value);
+}
+
+template <class R, class Soft>
+PLANISH_INLINE void add_quad_shape(const Sector<R>& s, const Vec2<R>& at, const Soft& softening, PatchScore<R>& score) {
+  Term<R> u[4];
+  quad_shape(s, at, softening, u);
+  score.add_quad(s.live, u);
+  score.watch(s.live, worst_of(u, 3));
 }
 
 template <class P>
@@ -29,8 +28,12 @@ class ObjectiveOf<Objective::shape, P> : public ObjectiveBase<P> {
   using ObjectiveBase<P>::ObjectiveBase;
 
   template <bool Slopes>
-  PLANISH_INLINE void add_cell(int /*k*/, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
-    add_shape<P::simple>(s, trial.at, NoSoftening{}, score);
+  PLANISH_INLINE void add_triangle(int /*k*/, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
+    add_triangle_shape(s, trial.at, NoSoftening{}, score);
+  }
+  template <bool Slopes>
+  PLANISH_INLINE void add_quad(int /*k*/, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
+    add_quad_shape(s, trial.at, NoSoftening{}, score);
   }
 };
 

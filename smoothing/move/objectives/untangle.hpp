@@ -13,20 +13,24 @@ class ObjectiveOf<Objective::untangle, P> : public ObjectiveBase<P> {
   using ObjectiveBase<P>::ObjectiveBase;
 
   /// Sliding nodes stay while their cells may be inverted.
-  PLANISH_INLINE Mask admit(Mask open) {
+  PLANISH_INLINE Mask admit() {
     const P& cells = this->patch;
-    open = both(open, !cells.where([&](Index node) PLANISH_INLINE_LAMBDA { return cells.scene().mesh.slides(node); }));
+    Mask open = !cells.where([&](Index node) PLANISH_INLINE_LAMBDA { return cells.scene().mesh.slides(node); });
     if (this->pass.untangling.tangled_only) {
       const R worst = evaluate_at_rest(ObjectiveOf<Objective::shape, P>(cells, this->pass)).worst;
       open = both(open, !(worst < R(infinity)));
     }
-    soften();
+    if (any(open)) soften();
     return open;
   }
 
   template <bool Slopes>
-  PLANISH_INLINE void add_cell(int /*k*/, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
-    add_shape<P::simple>(s, trial.at, softening_, score);
+  PLANISH_INLINE void add_triangle(int /*k*/, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
+    add_triangle_shape(s, trial.at, softening_, score);
+  }
+  template <bool Slopes>
+  PLANISH_INLINE void add_quad(int /*k*/, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
+    add_quad_shape(s, trial.at, softening_, score);
   }
 
   /// There is no floor.
@@ -37,10 +41,11 @@ class ObjectiveOf<Objective::untangle, P> : public ObjectiveBase<P> {
   PLANISH_INLINE void soften() {
     constexpr double least_area = 1e-8;  // of an edge squared, so that a patch of flat cells has a size too
     R sum = R(0.0);
-    this->patch.for_each_cell([&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
+    const auto add = [&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
       const R area = greater(magnitude(cross(s.next.at, s.previous.at)), R(least_area) * dot(s.next.at, s.next.at));
-      sum = pick(either(s.triangle, s.quad), sum + area, sum);
-    });
+      sum = pick(s.live, sum + area, sum);
+    };
+    this->patch.for_each_cell(add, add);
     const R mean = sum / this->patch.sizes();
     const Untangling& asked = this->pass.untangling;
     softening_ = {R(asked.softening) * mean, mean, R(asked.evenness) / (mean * mean)};

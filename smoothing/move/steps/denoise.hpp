@@ -21,6 +21,7 @@ template <class P>
 class DenoisingStep : public StepBase<P> {
  public:
   using R = typename P::Number;
+  using Wide = typename P::Wide;
   using Mask = MaskOf<R>;
   using StepBase<P>::StepBase;
 
@@ -35,10 +36,11 @@ class DenoisingStep : public StepBase<P> {
 
   /// The whole way, a half, or a quarter; the rest has to wait for the neighbours.
   static PLANISH_INLINE int attempts() { return 3; }
-  [[nodiscard]] PLANISH_INLINE Point offset(int l, int attempt) const {
+  [[nodiscard]] PLANISH_INLINE Vec2<Wide> offset(int attempt) const {
     const Scene& scene = this->patch.scene();
-    const auto c = this->patch.centre(l);
-    return (1.0 / (1 << attempt)) * (scene.target.places[scene.mesh.input_node(c.node)] - c.place.at);
+    const Vec2<Wide> place = vector_by_lane<Wide>(
+        [&](int l) PLANISH_INLINE_LAMBDA { return scene.target.places[scene.mesh.input_node(this->patch.nodes()[l])]; });
+    return Wide(1.0 / (1 << attempt)) * (place - this->patch.at());
   }
 
   static PLANISH_INLINE Mask better(const R& /*cost*/, const R& /*best*/) { return Mask(true); }

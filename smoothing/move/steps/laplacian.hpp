@@ -10,22 +10,26 @@ template <class P>
 class StepOf<Method::laplacian, P> : public StepBase<P> {
  public:
   using R = typename P::Number;
+  using Wide = typename P::Wide;
   using Mask = MaskOf<R>;
   using StepBase<P>::StepBase;
 
   static PLANISH_INLINE int attempts() { return 1; }
 
   /// A sliding node counts only its neighbours on the boundary.
-  [[nodiscard]] PLANISH_INLINE Point offset(int l, int /*attempt*/) const {
+  [[nodiscard]] PLANISH_INLINE Vec2<Wide> offset(int /*attempt*/) const {
     const WorkingView& mesh = this->patch.scene().mesh;
-    const auto c = this->patch.centre(l);
-    if (!P::simple && mesh.slides(c.node)) {
-      const BoundaryNeighbours ends = mesh.boundary_neighbours[c.node];
-      return 0.5 * ((mesh.points[ends.node[0]] - c.place.at) + (mesh.points[ends.node[1]] - c.place.at));
-    }
-    Point sum{0, 0};
-    for (int k = 0; k < c.size; ++k) sum = sum + this->patch.edge(l, k);
-    return (1.0 / c.size) * sum;
+    return vector_by_lane<Wide>([&](int l) PLANISH_INLINE_LAMBDA {
+      const Index node = this->patch.nodes()[l];
+      const Point at = mesh.points[node];  // there is one attempt, so it has not moved
+      if (!P::simple && mesh.slides(node)) {
+        const BoundaryNeighbours ends = mesh.boundary_neighbours[node];
+        return 0.5 * ((mesh.points[ends.node[0]] - at) + (mesh.points[ends.node[1]] - at));
+      }
+      Point sum{0, 0};
+      for (int k = 0; k < this->patch.size(l); ++k) sum = sum + (mesh.points[*this->patch.links(l, k)] - at);
+      return (1.0 / this->patch.size(l)) * sum;
+    });
   }
 
   static PLANISH_INLINE Mask better(const R& cost, const R& best) { return !(best < cost); }

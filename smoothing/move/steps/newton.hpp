@@ -11,17 +11,15 @@ template <class P>
 class StepOf<Method::optimize, P> : public StepBase<P> {
  public:
   using R = typename P::Number;
+  using Wide = typename P::Wide;
   using Mask = MaskOf<R>;
-  static constexpr bool costs_nothing = true;
 
   PLANISH_INLINE StepOf(const P& gathered, const Pass& asked)
       : StepBase<P>(gathered, asked), level_(asked.lift.level), factor_(asked.relaxation) {
     const Point* pulls = P::simple ? nullptr : gathered.scene().mesh.pulls;
     if (pulls == nullptr) return;
-    LaneVectors<R> each;
     // A force goes into the frame as a step comes out of it.
-    for (int l = 0; l < P::lanes; ++l) each.set(l, gathered.centre(l).frame.outward(pulls[gathered.centre(l).node]));
-    pull_ = each.whole();
+    pull_ = narrow<R>(gathered.frame().outward(Lanes<R>::gather(pulls, gathered.nodes())));
   }
 
   template <class O>
@@ -35,7 +33,7 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
     open = both(open, both(R(this->pass.least_gain) * start.energy.value < gain, gain < R(infinity)));
     if (this->pass.friction > 0) apply_friction(gain, step, open);
     flat_ = R(flat_badness) < start.worst;
-    step_ = LaneVectors<R>(step);
+    step_ = step;
     return start;
   }
 
@@ -44,8 +42,8 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
   static constexpr int usual_attempts = 6;
   static constexpr double flat_badness = 64;
   static PLANISH_INLINE int attempts() { return 16; }
-  [[nodiscard]] PLANISH_INLINE Point offset(int l, int /*attempt*/) const {
-    return factor_ * this->patch.centre(l).frame.outward(step_.get(l));
+  [[nodiscard]] PLANISH_INLINE Vec2<Wide> offset(int /*attempt*/) const {
+    return Wide(factor_) * this->patch.frame().outward(widen(step_));
   }
 
   [[nodiscard]] PLANISH_INLINE PatchScore<R> empty_score() const { return {this->pass.lift, level_}; }
@@ -71,8 +69,8 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
   /// Closes the lanes whose energy does not fall steeply enough along the step, on the scale of their shortest edge.
   PLANISH_INLINE void apply_friction(const R& gain, Vec2<R>& step, Mask& open) const {
     R shortest2(infinity);
-    this->patch.for_each_cell([&](int /*k*/, const Sector<R>& s)
-                                  PLANISH_INLINE_LAMBDA { shortest2 = lesser(shortest2, dot(s.next.at, s.next.at)); });
+    this->patch.for_each_neighbour([&](const Neighbour<R>& other)
+                                       PLANISH_INLINE_LAMBDA { shortest2 = lesser(shortest2, dot(other.at, other.at)); });
     const R drag(this->pass.friction / 2);  // the gain is half of the slope times the step
     const R needed = drag * drag * dot(step, step);
     const R found = gain * gain * shortest2;
@@ -91,12 +89,8 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
     if constexpr (P::simple) {
       return step;
     } else {
-      LaneVectors<R> headings;
-      for (int l = 0; l < P::lanes; ++l) {
-        const auto c = this->patch.centre(l);
-        headings.set(l, c.frame.inward(c.place.heading));
-      }
-      const Vec2<R> t = headings.whole();
+      const Vec2<R> t = narrow<R>(this->patch.frame().inward(
+          vector_by_lane<Wide>([&](int l) PLANISH_INLINE_LAMBDA { return this->patch.track(l).heading; })));
       const Mask on_curve = R(0.0) < dot(t, t);
       return any(on_curve) ? pick_vec<R>(on_curve, (-dot(g, t) / length2(h, t)) * t, step) : step;
     }
@@ -106,7 +100,7 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
   R level_;
   Mask flat_{false};
   double factor_;
-  LaneVectors<R> step_;
+  Vec2<R> step_;
 };
 
 }  // namespace planish::detail

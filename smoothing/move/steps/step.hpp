@@ -8,7 +8,7 @@ namespace planish::detail {
 /// Specialised for each Method, on a Patch P. Each adds to StepBase:
 ///
 ///   int attempts() const;
-///   Point offset(int l, int attempt) const;   in working coordinates
+///   Vec2<Wide> offset(int attempt) const;   in working coordinates
 template <Method M, class P>
 class StepOf;
 
@@ -18,8 +18,6 @@ class StepBase {
  public:
   using R = typename P::Number;
   using Mask = MaskOf<R>;
-  /// Whether `offset` is so cheap that all lanes at once beat the open ones in turn.
-  static constexpr bool costs_nothing = false;
 
   PLANISH_INLINE StepBase(const P& gathered, const Pass& asked) : patch(gathered), pass(asked) {}
 

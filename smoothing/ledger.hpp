@@ -1,0 +1,84 @@
+// Each cell's quality against its target, kept from one survey to the next. Only the cells of nodes that have moved
+// are measured again.
+#pragma once
+
+#include <utility>
+
+#include "smoothing/targets/target_quality.hpp"
+#include "smoothing/workspace.hpp"
+
+namespace planish::detail {
+
+template <class Exec>
+class Ledger {
+ public:
+  /// Takes the qualities of the working mesh as it is.
+  Ledger(Workspace<Exec>& workspace, Buffer<Exec, double> qualities)
+      : workspace_(workspace), qualities_(std::move(qualities)) {}
+
+  /// After a sparse pass, which flags the nodes that it moves.
+  void some_changed() { state_ = state_ == State::current ? State::flagged : state_; }
+  void all_changed() { state_ = State::outdated; }
+
+  Survey survey() {
+    Exec& exec = workspace_.exec;
+    const WorkingView mesh = workspace_.mesh.view();
+    const Index free_nodes = workspace_.mesh.topology->free_nodes();
+    double* quality = qualities_.data();
+    const bool all = std::exchange(state_, State::current) == State::outdated;
+    if (all) exec.fill_bytes(mesh.moved, free_nodes, 0);
+    exec.for_each_flagged("moved cells", mesh.moved, all ? 0 : free_nodes, [=] PLANISH_HD(Index node) {
+      mesh.moved[node] = 0;
+      mesh.fans.for_each_corner(node, [&](Index corner) { atomic_store(quality + mesh.cells.cell_of(corner), unknown); });
+    });
+    const TargetQuality measure{workspace_.mesh.quality(), workspace_.target};
+    const CellTable cells = mesh.cells;
+    const std::uint8_t* awake = mesh.awake;
+    return exec.reduce("survey", greater(cells.count, free_nodes), Survey{}, [=] PLANISH_HD(Index i, Survey & found) {
+      if (i < free_nodes) found.awake += awake[i];
+      if (i >= cells.count) return;
+      double q = all ? unknown : quality[i];
+      if (q == unknown) quality[i] = q = measure(i);
+      found.add(q, cells.is_movable(i), cells.is_flagged_triangle(i));
+    });
+  }
+
+  const double* qualities() {
+    if (state_ != State::current) survey();
+    return qualities_.data();
+  }
+
+  /// Sets the flags of the nodes of the cells whose quality is the level or less.
+  void flag_nodes_below(double level, std::uint8_t* flags) {
+    const double* quality = qualities();
+    const CellTable cells = workspace_.mesh.topology->cells();
+    workspace_.exec.for_each("nodes of poor cells", cells.count, [=] PLANISH_HD(Index cell) {
+      if (quality[cell] > level) return;
+      for (int k = 0; k < cells.size(cell); ++k) atomic_store(flags + cells[cell][k], 1);
+    });
+  }
+
+  /// See Engine::quality_at.
+  double quality_at(double share) {
+    const double* quality = qualities();
+    const CellTable cells = workspace_.mesh.topology->cells();
+    const MovableQuality movable{cells, quality};
+    return quantile(workspace_.exec, movable, cells.count, quality_histogram(workspace_.exec, movable, cells.count), share);
+  }
+
+  struct MovableQuality {
+    CellTable cells;
+    const double* quality;
+    PLANISH_INLINE double operator[](Index cell) const { return cells.is_movable(cell) ? quality[cell] : 1.0; }
+  };
+
+ private:
+  static constexpr double unknown = infinity;
+  enum class State { current, flagged, outdated };
+
+  Workspace<Exec>& workspace_;
+  Buffer<Exec, double> qualities_;
+  State state_ = State::current;
+};
+
+}  // namespace planish::detail
