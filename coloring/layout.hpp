@@ -1,6 +1,7 @@
 // Renumbers the nodes colour by colour, fixed ones last, so that each colour is one run of memory.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <numeric>
 #include <utility>
@@ -79,7 +80,7 @@ void renumber_cells(Exec& exec, const CellTable& cells, const Index* fresh, Inde
     for (int k = 0, size = cells.size(cell); k < size; ++k)
       lowest = lesser(lowest, cells[cell][k] = fresh[cells[cell][k]]);
     cells.flags[cell] = (cells.flags[cell] & CellTable::reversed) | (lowest < free_count ? CellTable::movable : 0) |
-        (cells.is_triangle(cell) ? CellTable::triangle : 0);
+                        (cells.is_triangle(cell) ? CellTable::triangle : 0);
   });
 }
 
@@ -90,6 +91,28 @@ void split_colors(Exec& exec, const Buffer<Exec, Index>& colors, const Index* id
   exec.for_each("split colours", colors.size(), [=] PLANISH_HD(Index node) {
     if (color[node] != none) color[node] = color[node] * splits + ids[node] % splits;
   });
+}
+
+/// A CPU runs loops over fans far quicker when one fan is like the last: branches are foreseen, and no lane of a vector
+/// idles. So within each stretch of the curve, nodes are sorted by their numbers of cells and of quads. A GPU would
+/// lose more by the scattered reads. Appends to keys of so many bits, and returns how many they then have.
+template <class Exec>
+int append_fan_keys(Exec& exec, const Topology<Exec>& topology, std::uint32_t* key, int bits) {
+  constexpr int count_bits = 3;
+  constexpr int least_stretch_bits = 12;  // some hundreds of nodes of each colour, whose neighbours fit in the cache
+  const auto node_bits = static_cast<int>(std::bit_width(static_cast<unsigned>(topology.node_count)));
+  const int kept_bits = std::clamp(node_bits - least_stretch_bits, 0, 32 - bits - 2 * count_bits);
+  const Fans fans = topology.fans();
+  exec.for_each("fan keys", topology.node_count, [=] PLANISH_HD(Index node) {
+    constexpr int most = (1 << count_bits) - 1;
+    int quads = 0;
+    for (Slot slot = fans.begin[node]; fans.links_per_slot > 1 && slot < fans.begin[node + 1]; ++slot)
+      quads += fans.link(slot)[1] >= 0 ? 1 : 0;
+    const int cells = greater(fans.size(node) - 4, 0);  // from three on; there is a spare slot
+    const std::uint32_t stretch = key[node] << kept_bits | static_cast<std::uint32_t>(node) >> (node_bits - kept_bits);
+    key[node] = (stretch << count_bits | lesser(quads, most)) << count_bits | lesser(cells, most);
+  });
+  return bits + kept_bits + 2 * count_bits;
 }
 
 /// Sets the topology's `color_starts`. Returns the number that each node had before.
@@ -112,7 +135,9 @@ Buffer<Exec, Index> group_by_color(Exec& exec, Topology<Exec>& topology, const B
   std::vector<Index>& starts = topology.color_starts;
   starts.resize(sizes.size());
   std::exclusive_scan(sizes.begin(), sizes.end(), starts.begin(), 0);
-  exec.sort(keys, old, std::max(1, static_cast<int>(std::bit_width(static_cast<unsigned>(count)))));
+  int bits = std::max(1, static_cast<int>(std::bit_width(static_cast<unsigned>(count))));
+  if constexpr (Exec::on_host) bits = append_fan_keys(exec, topology, key, bits);
+  exec.sort(keys, old, bits);
 
   const auto fresh = inverse_of(exec, old);
   renumber_fans(exec, topology, old.data(), fresh.data());

@@ -34,13 +34,14 @@ struct alignas(64) Piece {
   template <class Read>
   void fill(const Scanner& from, std::size_t first, std::size_t last, const Read& read) {
     Scanner in = from.at_line_end(last);
-    last = in.position();
-    in = first == from.position() ? from.quiet() : from.at_line_end(first);
     records.clear();
     begin = end = 0;
+    if (!in.more()) return;
+    last = in.position();
+    in = first == from.position() ? from.quiet() : from.at_line_end(first);
     try {
       if (first != from.position()) read(in);
-      for (begin = end = in.position(); end <= last && in.remaining() != 0; end = in.position()) {
+      for (begin = end = in.position(); end <= last; end = in.position()) {
         records.push_back(read(in));
       }
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): if the list goes on, the calling thread meets it too
@@ -73,7 +74,7 @@ void read_records(Scanner& in, Threads& threads, std::size_t count, const Read& 
       pieces[i].fill(in, first, first + piece_bytes, [&](Scanner& from) { return read(from, done); });
     });
     for (const auto& piece : pieces) {
-      ahead = ahead && piece.begin == in.position() && piece.records.size() < count - done;
+      ahead = ahead && piece.begin == in.position() && piece.records.size() <= count - done;
       if (!ahead) break;
       for (const auto& record : piece.records) use(record);
       done += piece.records.size();

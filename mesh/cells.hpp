@@ -19,7 +19,7 @@ struct Wedge {
 /// the next stored one.
 struct CellTable {
   static constexpr std::uint8_t reversed = 1;
-  static constexpr std::uint8_t movable = 2;  ///< has a free node
+  static constexpr std::uint8_t movable = 2;   ///< has a free node
   static constexpr std::uint8_t triangle = 4;  ///< set with `movable`, for loops that need not read the nodes
 
   Index* nodes = nullptr;
@@ -53,13 +53,14 @@ struct CellTable {
     const Index* at = (*this)[cell_of(corner)];
     const int k = place_of(corner);
     const int last = size(cell_of(corner)) - 1;
-    return {at[k == last ? 0 : k + 1], at[k == 0 ? last : k - 1]};
+    // As arithmetic, since a compiler would branch, and no processor can foresee the place.
+    return {at[(k + 1) & -static_cast<int>(k != last)], at[k - 1 + ((last + 1) & -static_cast<int>(k == 0))]};
   }
 
   [[nodiscard]] PLANISH_INLINE Wedge wedge(Index corner) const {
     const Wedge stored = stored_wedge(corner);
-    const bool flip = is_reversed(cell_of(corner));
-    return {flip ? stored.previous : stored.next, flip ? stored.next : stored.previous};
+    const Index swap = (stored.next ^ stored.previous) & -static_cast<Index>(is_reversed(cell_of(corner)));
+    return {stored.next ^ swap, stored.previous ^ swap};
   }
 
   /// The node so many steps anticlockwise from a corner, or `none` from its previous neighbour on.

@@ -19,21 +19,7 @@ class FanSorter {
 
   /// Returns false if two cells run along one edge in the same direction.
   PLANISH_INLINE bool sort() {
-    int lowest = 0;
-    Index unmatched = 0;  // in a closed fan, each neighbour is one cell's next node and another's previous
-    for (int k = 0; k < size_; ++k) {
-      const Wedge wedge = cells_.wedge(corners_[k]);
-      next(k) = wedge.next;
-      unmatched ^= wedge.next ^ wedge.previous;
-      lowest = corners_[k] < corners_[lowest] ? k : lowest;
-    }
-    bool agree = true;
-    for (int k = 1; k < size_; ++k) {
-      for (int j = 0; j < k; ++j) agree &= next(j) != next(k);
-    }
-    single_ = size_ > 0 && agree && chain_from(unmatched == 0 ? lowest : boundary_slot());
-    if (!single_) sort_by_cell();
-    closed_ = single_ && next(size_) == next(0);
+    const bool agree = sort_usual_fan() || sort_any_fan();
     if (closed_ || !single_) next(size_) = none;
     for (int j = 1; j < links_per_slot_; ++j) {
       for (int k = 0; k < size_; ++k) link(k, j) = cells_.node_ahead(corners_[k], j + 1);
@@ -64,6 +50,68 @@ class FanSorter {
  private:
   PLANISH_INLINE Index& link(int slot, int j) { return links_[slot * links_per_slot_ + j]; }
   PLANISH_INLINE Index& next(int slot) { return link(slot, 0); }
+
+  /// Nearly all fans are small and closed. This sorts those in registers, with no branch that depends on their order.
+  /// Returns false, with nothing changed, for any other.
+  PLANISH_INLINE bool sort_usual_fan() {
+    constexpr int most = 8;
+    if (size_ < 3 || size_ > most) return false;
+    Index corner[most];
+    Wedge wedge[most];
+    PLANISH_UNROLL
+    for (int k = 0; k < most; ++k) corner[k] = corners_[k < size_ ? k : 0];
+    PLANISH_UNROLL
+    for (int k = 0; k < most; ++k) wedge[k] = cells_.wedge(corner[k]);
+    // For each slot, a nibble holds the slot that follows it, or `most`.
+    std::uint64_t followers = std::uint64_t{most} << 4 * most;
+    Index lowest = corner[0];
+    int first = 0;
+    PLANISH_UNROLL
+    for (int k = 0; k < most; ++k) {
+      int follower = most;
+      PLANISH_UNROLL
+      for (int j = most - 1; j >= 0; --j) follower = wedge[j].next == wedge[k].previous ? j : follower;
+      followers |= static_cast<std::uint64_t>(follower) << 4 * k;
+      first = corner[k] < lowest ? k : first;
+      lowest = lesser(lowest, corner[k]);
+    }
+    std::uint32_t places = 0;  // likewise, each slot's place in the fan
+    unsigned visited = 0;
+    int slot = first;
+    PLANISH_UNROLL
+    for (int place = 0; place < most; ++place) {
+      places |= place < size_ ? static_cast<std::uint32_t>(place) << 4 * (slot % most) : 0U;
+      visited |= 1U << slot;
+      slot = place < size_ ? static_cast<int>(followers >> 4 * slot & 15U) : slot;
+    }
+    if (slot != first || visited != (1U << size_) - 1) return false;
+    PLANISH_UNROLL
+    for (int k = 0; k < most; ++k) {
+      const auto place = static_cast<int>(places >> 4 * (k < size_ ? k : 0) & 15U);
+      corners_[place] = corner[k];
+      next(place) = wedge[k].next;
+    }
+    return single_ = closed_ = true;
+  }
+
+  PLANISH_INLINE bool sort_any_fan() {
+    int lowest = 0;
+    Index unmatched = 0;  // in a closed fan, each neighbour is one cell's next node and another's previous
+    for (int k = 0; k < size_; ++k) {
+      const Wedge wedge = cells_.wedge(corners_[k]);
+      next(k) = wedge.next;
+      unmatched ^= wedge.next ^ wedge.previous;
+      lowest = corners_[k] < corners_[lowest] ? k : lowest;
+    }
+    bool agree = true;
+    for (int k = 1; k < size_; ++k) {
+      for (int j = 0; j < k; ++j) agree &= next(j) != next(k);
+    }
+    single_ = size_ > 0 && agree && chain_from(unmatched == 0 ? lowest : boundary_slot());
+    if (!single_) sort_by_cell();
+    closed_ = single_ && next(size_) == next(0);
+    return agree;
+  }
 
   PLANISH_INLINE void exchange(int a, int b) {
     const Index corner = corners_[a];

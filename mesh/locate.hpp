@@ -56,7 +56,7 @@ struct Barycentric : Weights<double> {
 struct InputView {
   static constexpr double inner_slack = 1e-12;  ///< rounding of the weights
   static constexpr double edge_slack = 1e-3;    ///< rounding of a node on the boundary, in single precision too
-  static constexpr int longest_walk = 64;       ///< nodes move a few cells at a time, so a longer walk is circling
+  static constexpr int longest_walk = 64;       ///< a sweep moves a node a few cells, so a longer walk is circling
 
   CellTable cells;
   Fans fans;

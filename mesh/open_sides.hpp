@@ -1,6 +1,7 @@
 // The sides that have no twin, and a way to find those that lie near a point.
 #pragma once
 
+#include <bit>
 #include <cmath>
 
 #include "mesh/ordering.hpp"
@@ -24,9 +25,7 @@ struct OpenSide {
   }
   /// The least power of two that is well above its length. The odd factor keeps round lengths, and so their rounding,
   /// away from the steps.
-  [[nodiscard]] PLANISH_INLINE double box_size() const {
-    return 2 * power_below(1.1317 * length(to - from));
-  }
+  [[nodiscard]] PLANISH_INLINE double box_size() const { return 2 * power_below(1.1317 * length(to - from)); }
 };
 
 /// Names the square of a grid that holds a point. The odd shift keeps round coordinates off the grid's lines.
@@ -44,12 +43,14 @@ struct OpenSideTable {
   const OpenSide* sides;
   const std::uint32_t* keys;  ///< in rising order
   Index count;
+  const Index* starts;  ///< of the keys with each value of their leading bits, of which there are about as many as keys
+  int trailing_bits;
 
   /// Visits the sides in a box, and perhaps a few others. Returns false, with none visited, if there are too many.
   template <class Visit>
   [[nodiscard]] PLANISH_INLINE bool for_each_in(std::uint32_t key, Visit visit) const {
-    Index first = 0;
-    for (Index end = count; first < end;) {
+    Index first = starts[key >> trailing_bits];
+    for (Index end = starts[(key >> trailing_bits) + 1]; first < end;) {
       const Index middle = first + (end - first) / 2;
       if (keys[middle] < key) {
         first = middle + 1;
@@ -68,8 +69,12 @@ template <class Exec>
 struct OpenSides {
   Buffer<Exec, OpenSide> sides;
   Buffer<Exec, std::uint32_t> keys;
+  Buffer<Exec, Index> starts{};
 
-  [[nodiscard]] OpenSideTable table() const { return {sides.data(), keys.data(), static_cast<Index>(sides.size())}; }
+  [[nodiscard]] int trailing_bits() const { return 32 - static_cast<int>(std::bit_width(keys.size())); }
+  [[nodiscard]] OpenSideTable table() const {
+    return {sides.data(), keys.data(), static_cast<Index>(sides.size()), starts.data(), trailing_bits()};
+  }
 };
 
 /// The corner at `node` of the cell that comes to it from `previous`, or `none`.
@@ -128,6 +133,15 @@ OpenSides<Exec> find_open_sides(Exec& exec, const Topology<Exec>& topology, cons
   OpenSide* side = open.sides.data();
   exec.for_each("open sides", corners.size(),
                 [=] PLANISH_HD(Index i) { side[i] = open_side(cells, points, corner[i]); });
+  const int shift = open.trailing_bits();
+  const std::uint32_t groups = (~0U >> shift) + 1;
+  open.starts = exec.template allocate<Index>(std::size_t{groups} + 1);
+  Index* start = open.starts.data();
+  const OpenSideTable table = open.table();
+  exec.for_each("key starts", corners.size() + 1, [=] PLANISH_HD(Index i) {
+    const std::uint32_t last = i < table.count ? table.keys[i] >> shift : groups;
+    for (std::uint32_t group = i > 0 ? (table.keys[i - 1] >> shift) + 1 : 0; group <= last; ++group) start[group] = i;
+  });
   return open;
 }
 

@@ -10,6 +10,11 @@
 
 namespace planish::detail {
 
+/// The side that ends at a corner, as stored.
+PLANISH_INLINE Index side_before(const CellTable& cells, Index corner) {
+  return corner + (cells.place_of(corner) == 0 ? cells.size(cells.cell_of(corner)) : 0) - 1;
+}
+
 /// Visits the other cells' sides that join the same two nodes, and says for each if it runs the same way as stored.
 template <class Visit>
 PLANISH_INLINE void for_each_twin(const CellTable& cells, const Fans& fans, Index side, Visit visit) {
@@ -18,8 +23,7 @@ PLANISH_INLINE void for_each_twin(const CellTable& cells, const Fans& fans, Inde
     if (corner == side) return;
     const Wedge wedge = cells.stored_wedge(corner);
     if (wedge.next == end) visit(corner, true);
-    if (wedge.previous == end)
-      visit(corner + (cells.place_of(corner) == 0 ? cells.size(cells.cell_of(corner)) : 0) - 1, false);
+    if (wedge.previous == end) visit(side_before(cells, corner), false);
   });
 }
 
@@ -31,12 +35,23 @@ const Index* twin_sides(Exec& exec, const Topology<Exec>& topology) {
   const Fans fans = topology.fans();
   auto twins = exec.template allocate<Index>(cells.corner_range());
   Index* twin = twins.data();
-  exec.for_each("twin sides", twins.size(), [=] PLANISH_HD(Index side) {
-    Index found = none;
-    if (cells.place_of(side) < cells.size(cells.cell_of(side))) {
-      for_each_twin(cells, fans, side, [&](Index other, bool /*parallel*/) { found = other; });
+  const Role* roles = topology.roles.data();
+  exec.fill_bytes(twin, twins.size() * sizeof(Index), none);
+  exec.for_each("twin sides", topology.node_count, [=] PLANISH_HD(Index node) {
+    if (roles[node] != Role::free) {
+      return fans.for_each_corner(node, [&](Index side) {
+        for_each_twin(cells, fans, side, [&](Index other, bool /*parallel*/) { twin[side] = other; });
+      });
     }
-    twin[side] = found;
+    // In a closed fan, each cell shares an edge with the next. A side is filled in by the node that it starts from.
+    Index one = fans.corners[fans.begin[node] + fans.valence(node) - 1];
+    fans.for_each_corner(node, [&](Index other) {
+      const Index ending = cells.is_reversed(cells.cell_of(one)) ? one : side_before(cells, one);
+      const Index starting = cells.is_reversed(cells.cell_of(other)) ? side_before(cells, other) : other;
+      if (ending == one) twin[ending] = starting;
+      if (starting == other) twin[starting] = ending;
+      one = other;
+    });
   });
   topology.twins = std::move(twins);
   return twin;

@@ -1,8 +1,8 @@
 // The figures that Options::assess adds to a report.
 #pragma once
 
-#include "mesh/solver_measures.hpp"
 #include "smoothing/change.hpp"
+#include "smoothing/solver_measures.hpp"
 #include "smoothing/summary.hpp"
 #include "smoothing/targets/target_quality.hpp"
 
@@ -30,10 +30,10 @@ Buffer<Exec, double> assess(Workspace<Exec>& workspace, const Topology<Exec>& to
                             const Point* plane_points, Quality& figures) {
   Exec& exec = workspace.exec;
   const SolverMeasures solver = solver_measures(exec, topology, reported.points, plane_points);
-  figures.min_edge = solver.min_edge / workspace.input.chart().scale;
+  figures.min_edge = root(solver.min_edge2) / workspace.input.chart().scale;
   figures.max_area_ratio = solver.max_area_ratio;
   figures.max_non_orthogonality = degrees_of(solver.max_skew);
-  figures.max_valence = greatest_valence(exec, topology);
+  figures.max_valence = solver.max_valence;
 
   if (workspace.target.corners == nullptr) {
     figures.target_worst = figures.worst;

@@ -30,18 +30,19 @@ double layer_height_change(Workspace<Exec>& workspace, const Point* before) {
   const WorkingView mesh = workspace.mesh.view();
   const CellTable cells = mesh.cells;
   const Point* after = mesh.points;
-  return greatest_magnitude(workspace.exec, "wall heights", kept != nullptr ? cells.count : 0, [=] PLANISH_HD(Index cell) {
-    double largest = 0;
-    for (int k = 0; kept[cell] != 0 && k < cells.size(cell); ++k) {
-      const Index from = cells[cell][k];
-      if (mesh.roles[from] == Role::free || !is_open(cells, mesh.fans, cells.corner(cell, k))) continue;
-      const Index to = cells.wedge(cells.corner(cell, k)).next;
-      const double was = cells.outline(cell, before).area() / length(before[to] - before[from]);
-      const double now = cells.outline(cell, after).area() / length(after[to] - after[from]);
-      if (was > 0 && now > 0) largest = greater(largest, greater(was / now, now / was));
-    }
-    return largest;
-  });
+  return greatest_magnitude(
+      workspace.exec, "wall heights", kept != nullptr ? cells.count : 0, [=] PLANISH_HD(Index cell) {
+        double largest = 0;
+        for (int k = 0; kept[cell] != 0 && k < cells.size(cell); ++k) {
+          const Index from = cells[cell][k];
+          if (mesh.roles[from] == Role::free || !is_open(cells, mesh.fans, cells.corner(cell, k))) continue;
+          const Index to = cells.wedge(cells.corner(cell, k)).next;
+          const double was = cells.outline(cell, before).area() / length(before[to] - before[from]);
+          const double now = cells.outline(cell, after).area() / length(after[to] - after[from]);
+          if (was > 0 && now > 0) largest = greater(largest, greater(was / now, now / was));
+        }
+        return largest;
+      });
 }
 
 /// All but the fields, which have not been resampled yet.

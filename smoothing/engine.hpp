@@ -1,6 +1,8 @@
 // The boundary between the schedule, which decides, and a back end, which holds the mesh and does the work.
 #pragma once
 
+#include <functional>
+
 #include "mesh/survey.hpp"
 #include "smoothing/move/pass.hpp"
 #include "smoothing/targets/target.hpp"
@@ -49,6 +51,11 @@ class Engine {
   /// node.
   virtual Index widen_focus(double level, int rings) = 0;
   virtual void sweep(const Pass& pass, int sweeps) = 0;
+
+  /// Finds where all nodes should go at once to lower the pass's energy, and calls `judge` with a function that puts
+  /// them a share of that way and surveys them. They stay where it last put them. `salt` varies the clusters.
+  using Take = std::function<Survey(double share)>;
+  virtual void stride(const Pass& pass, int salt, const std::function<void(const Take&)>& judge) = 0;
 
   /// Remembers the positions, or goes back to them; at first they are the input's. A metric does not go back with them.
   virtual void checkpoint() = 0;

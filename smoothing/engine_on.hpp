@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "smoothing/coarse/stride.hpp"
 #include "smoothing/engine.hpp"
 #include "smoothing/focus.hpp"
 #include "smoothing/ledger.hpp"
@@ -20,7 +21,8 @@ template <class Exec>
 class EngineOn final : public Engine {
  public:
   /// Takes the survey of the working mesh as it is, and its cells' qualities.
-  EngineOn(Workspace<Exec>& workspace, const Placements& placements, const Survey& input, Buffer<Exec, double> qualities)
+  EngineOn(Workspace<Exec>& workspace, const Placements& placements, const Survey& input,
+           Buffer<Exec, double> qualities)
       : workspace_(workspace),
         exec_(workspace.exec),
         mesh_(workspace.mesh),
@@ -62,15 +64,27 @@ class EngineOn final : public Engine {
   }
 
   void sweep(const Pass& pass, int sweeps) override {
-    // Untangling treats all kinds alike.
-    if (mesh_.kinds.size() == 0 || (kinds_ == 0 && pass.objective != Objective::untangle))
-      kinds_ = find_kinds(workspace_, flat_nodes_.data());
-    const KernelChoice choice(pass, std::max(kinds_, 1U));
-    const Scene scene{mesh_.view(), workspace_.input.view(), workspace_.target, placements_};
-    run_sweeps(exec_, scene, pass, plan_sweep(mesh_.topology->color_starts, choice), sweeps, workspace_.tuning.exchange);
+    run(pass, sweeps, nullptr);
     mesh_.size_changes = {};
     // From a quarter of the nodes on, most cells have changed, and finding out which costs more than it saves.
-    pass.sparse && awake_ < counts().free_nodes / 4 ? ledger_.some_changed() : ledger_.all_changed();
+    const bool few = pass.sparse && awake_ < counts().free_nodes / 4;
+    few ? ledger_.some_changed() : ledger_.all_changed();
+  }
+
+  void stride(const Pass& pass, int salt, const std::function<void(const Take&)>& judge) override {
+    Pass probe = pass;
+    probe.probes = true;
+    probe.sparse = false;
+    auto springs = exec_.template zeros<Spring>(mesh_.points.size());
+    run(probe, 1, springs.data());
+    Stride<Exec> stride(workspace_, springs.data(), scramble(salt + 1));
+    judge([&](double share) {
+      stride.take(share, placements_);
+      stride.locate();
+      tell_target(TargetEvent::untangled);
+      mesh_.size_changes = {};
+      return survey();
+    });
   }
 
   void checkpoint() override {
@@ -116,6 +130,17 @@ class EngineOn final : public Engine {
   }
 
  private:
+  void run(const Pass& pass, int sweeps, Spring* springs) {
+    // Untangling treats all kinds alike.
+    if (mesh_.kinds.size() == 0 || (kinds_ == 0 && pass.objective != Objective::untangle))
+      kinds_ = find_kinds(workspace_, flat_nodes_.data());
+    Scene scene{mesh_.view(), workspace_.input.view(), workspace_.target, placements_};
+    scene.mesh.springs = springs;
+    const KernelChoice choice(pass, std::max(kinds_, 1U));
+    run_sweeps(exec_, scene, pass, plan_sweep(mesh_.topology->color_starts, choice), sweeps,
+               pass.probes ? HaloExchange{} : workspace_.tuning.exchange);
+  }
+
   /// Only a survey decides which nodes need double precision, so it does not matter how a round's sweeps are batched.
   void note_flat_cells(const Survey& found) {
     constexpr double level = 2 * rounding::float_floor;

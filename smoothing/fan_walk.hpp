@@ -38,6 +38,11 @@ PLANISH_INLINE Spokes spokes_of(const Point* points, Index node, const Corner& c
   return spokes_of(points, points[node], corner);
 }
 
+/// From a cell's first node.
+PLANISH_INLINE Spokes spokes_of(const WorkingView& mesh, Index cell) {
+  return spokes_of(mesh.points, mesh.cells[cell][0], corner_of(mesh.cells, mesh.cells.corner(cell, 0)));
+}
+
 /// The cell in a slot of a node's fan, or all `none` for a gap. A closed fan's links are quicker to read than its
 /// cells.
 PLANISH_INLINE Corner corner_in_slot(const WorkingView& mesh, Index node, Slot slot) {
@@ -53,9 +58,19 @@ PLANISH_INLINE Corner corner_in_slot(const WorkingView& mesh, Index node, Slot s
 /// Visits a node's cells in the order of its fan.
 template <class Visit>
 PLANISH_INLINE void for_each_cell_at(const WorkingView& mesh, Index node, Visit visit) {
-  for (Slot slot = mesh.fans.begin[node], end = mesh.fans.begin[node + 1]; slot < end; ++slot) {
-    const Corner corner = corner_in_slot(mesh, node, slot);
-    if (corner.next != none) visit(corner);
+  const Slot first = mesh.fans.begin[node];
+  const Slot end = mesh.fans.begin[node + 1];
+  if (mesh.roles[node] != Role::free) {
+    return mesh.fans.for_each_corner(node, [&](Index corner) { visit(corner_of(mesh.cells, corner)); });
+  }
+  const int stride = mesh.fans.links_per_slot;
+  const Index* link = mesh.fans.link(first);
+  const Index start = *link;
+  Index next = start;
+  for (Slot slot = first + 1; slot <= end; ++slot, link += stride) {
+    const Index previous = slot < end ? link[stride] : start;
+    visit(Corner{next, stride > 1 ? link[1] : none, previous});
+    next = previous;
   }
 }
 

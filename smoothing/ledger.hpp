@@ -29,7 +29,8 @@ class Ledger {
     if (all) exec.fill_bytes(mesh.moved, free_nodes, 0);
     exec.for_each_flagged("moved cells", mesh.moved, all ? 0 : free_nodes, [=] PLANISH_HD(Index node) {
       mesh.moved[node] = 0;
-      mesh.fans.for_each_corner(node, [&](Index corner) { atomic_store(quality + mesh.cells.cell_of(corner), unknown); });
+      mesh.fans.for_each_corner(node,
+                                [&](Index corner) { atomic_store(quality + mesh.cells.cell_of(corner), unknown); });
     });
     const TargetQuality measure{workspace_.mesh.quality(), workspace_.target};
     const CellTable cells = mesh.cells;
@@ -63,7 +64,8 @@ class Ledger {
     const double* quality = qualities();
     const CellTable cells = workspace_.mesh.topology->cells();
     const MovableQuality movable{cells, quality};
-    return quantile(workspace_.exec, movable, cells.count, quality_histogram(workspace_.exec, movable, cells.count), share);
+    return quantile(workspace_.exec, movable, cells.count, quality_histogram(workspace_.exec, movable, cells.count),
+                    share);
   }
 
   struct MovableQuality {

@@ -20,7 +20,8 @@ PLANISH_INLINE NodeKind kind_of(const WorkingView& mesh, const TargetData& targe
   return quads == 4 && mesh.fans.size(node) == 4 ? NodeKind::quads : NodeKind::general;
 }
 
-/// `flat` flags the nodes of cells that are too flat for single precision, or is null. Returns a bit for each kind found.
+/// `flat` flags the nodes of cells that are too flat for single precision, or is null. Returns a bit for each kind
+/// found.
 template <class Exec>
 unsigned find_kinds(Workspace<Exec>& workspace, const std::uint8_t* flat) {
   WorkingMesh<Exec>& mesh = workspace.mesh;

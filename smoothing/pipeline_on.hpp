@@ -65,7 +65,8 @@ class PipelineOn final : public Pipeline {
     Summary<Exec> summary = summarize(workspace_);
     estimate_for_assessment();
     const auto in_target = assess_input(workspace_, summary.quality);
-    if (options_.assess) deliver(exec_, in_target.size() > 0 ? in_target : summary.cell_qualities, caller_.target_quality);
+    if (options_.assess)
+      deliver(exec_, in_target.size() > 0 ? in_target : summary.cell_qualities, caller_.target_quality);
     deliver(exec_, summary.cell_qualities, caller_.quality);
     exec_.finish();
     summary.quality.diagnostics = std::move(workspace_.report.diagnostics);

@@ -49,8 +49,8 @@ Buffer<Exec, Index> locate_from_neighbours(Exec& exec, const Sampler& sampler, c
     Index found = none;
     fans.for_each_neighbour(listed[i], [&](Index other) {
       if (found != none) return;
-      const Index start =
-          other < sampler.free_nodes ? sampler.triangles[other].id : sampler.input.triangle_at(sampler.input_node(other));
+      const Index start = other < sampler.free_nodes ? sampler.triangles[other].id
+                                                     : sampler.input.triangle_at(sampler.input_node(other));
       const Barycentric in = sampler.input.search(start, sampler.points[listed[i]]);
       if (in.within(InputView::edge_slack)) found = in.triangle.id;
     });

@@ -31,7 +31,7 @@ struct WorkingMesh {
   Buffer<Exec, Point> checkpoint;  ///< positions to go back to
   Buffer<Exec, std::uint8_t> awake, moved, held;
   Buffer<Exec, NodeKind> kinds;
-  Buffer<Exec, double> pressures;  ///< against the change of size
+  Buffer<Exec, double> pressures;     ///< against the change of size
   Buffer<Exec, double> size_changes;  ///< see log_size_changes; empty if nodes have moved since they were found
   Buffer<Exec, Point> pulls;
   Buffer<Exec, Tensor> metric;
@@ -78,7 +78,8 @@ struct WorkingMesh {
   }
 
   const double* find_size_changes(Exec& exec, const Point* input) {
-    if (size_changes.size() == 0) size_changes = log_size_changes(exec, *topology, reordered(exec, input).points, points.data());
+    if (size_changes.size() == 0)
+      size_changes = log_size_changes(exec, *topology, reordered(exec, input).points, points.data());
     return size_changes.data();
   }
 

@@ -16,22 +16,29 @@ struct InputNodes {
 inline constexpr std::uint8_t held_by_target = 1;
 inline constexpr std::uint8_t out_of_focus = 2;
 
+/// A node's energy to second order, in working coordinates.
+struct Spring {
+  float force_x, force_y;
+  float stiffness;  ///< of one edge, on average; 0 for a node that has to stay
+};
+
 /// Arrays are indexed by node, and null when they are not in use.
 struct WorkingView {
   Point* points = nullptr;
-  std::uint8_t* awake = nullptr;          ///< set while a node or a neighbour of it is still moving
-  std::uint8_t* moved = nullptr;          ///< set by a sparse pass, and cleared by a survey
-  const NodeKind* kinds = nullptr;        ///< of the free nodes
-  const std::uint8_t* held = nullptr;     ///< free nodes that stay for now
-  const Point* pulls = nullptr;           ///< a force on the node, besides that of its cells
-  Tensor* metric = nullptr;               ///< the input's, interpolated at `points`
+  std::uint8_t* awake = nullptr;                  ///< set while a node or a neighbour of it is still moving
+  std::uint8_t* moved = nullptr;                  ///< set by a sparse pass, and cleared by a survey
+  const NodeKind* kinds = nullptr;                ///< of the free nodes
+  const std::uint8_t* held = nullptr;             ///< free nodes that stay for now
+  const Point* pulls = nullptr;                   ///< a force on the node, besides that of its cells
+  Spring* springs = nullptr;                      ///< for Pass::probes
+  Tensor* metric = nullptr;                       ///< the input's, interpolated at `points`
   InputTriangle* containing_triangles = nullptr;  ///< an input triangle that holds the node, or is near it
 
   CellTable cells;
   Fans fans;
   const Role* roles = nullptr;
   const BoundaryNeighbours* boundary_neighbours = nullptr;
-  InputNodes input_node;
+  InputNodes input_node{};
 
   [[nodiscard]] PLANISH_INLINE bool slides(Index node) const {
     return boundary_neighbours != nullptr && roles[node] == Role::sliding;

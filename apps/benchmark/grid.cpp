@@ -1,6 +1,8 @@
 #include "apps/benchmark/grid.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <complex>
 #include <numbers>
 #include <numeric>
 #include <random>
@@ -41,6 +43,26 @@ void write_metric(double x, double y, double quads, double* out) {
   out[2] = density * (mean - along);
 }
 
+void write_far_metric(double share, double* out) {
+  const double size = 1 + 0.6 * std::sin(8 * share);
+  out[0] = out[2] = 1 / (size * size);
+}
+
+/// Of the cells above a row of nodes.
+double row_height(const GridRecipe& recipe, int row) {
+  constexpr int period = 128;
+  const int from_wall = std::min(row % period, period - 1 - row % period);
+  return recipe.layout == Layout::layered ? std::min(1.0, 1e-3 * std::pow(1.25, from_wall)) : 1;
+}
+
+/// The map is conformal, so cells keep their shape.
+void bend(const GridRecipe& recipe, double* point) {
+  const double radius = std::max(recipe.columns, recipe.rows) / std::numbers::pi;
+  const std::complex<double> bent = radius * std::exp(std::complex(point[0], point[1]) / radius);
+  point[0] = bent.real();
+  point[1] = bent.imag();
+}
+
 void add_cell(Mesh& mesh, std::initializer_list<std::int32_t> nodes) {
   mesh.connectivity.insert(mesh.connectivity.end(), nodes);
   if (!mesh.offsets.empty()) mesh.offsets.push_back(static_cast<std::int32_t>(mesh.connectivity.size()));
@@ -54,25 +76,33 @@ Mesh make_grid(const GridRecipe& recipe) {
   const std::vector<std::int32_t> index = numbering(count, recipe.shuffled, dice);
   Mesh mesh;
   mesh.points.resize(3 * count);
-  mesh.metric.resize(recipe.metric ? 3 * count : 0);
+  mesh.metric.resize(recipe.metric || recipe.layout == Layout::far ? 3 * count : 0);
   mesh.connectivity.reserve(6 * count);
-  if (recipe.quads > 0) mesh.offsets.push_back(0);
-  for (int row = 0; row < recipe.rows; ++row) {
+  if (recipe.quads > 0 || recipe.layout == Layout::layered) mesh.offsets.push_back(0);
+  double y = 0;
+  for (int row = 0; row < recipe.rows; y += row_height(recipe, row++)) {
+    const bool in_layer = row_height(recipe, row) < 1;
+    const bool stays = row == 0 || in_layer || row_height(recipe, row - 1) < 1;
     for (int column = 0; column < recipe.columns; ++column) {
       const std::size_t at = static_cast<std::size_t>(row) * recipe.columns + column;
       const bool last = row + 1 == recipe.rows || column + 1 == recipe.columns;
-      const double reach = row == 0 || column == 0 || last ? 0 : dice.unit() < recipe.thrown ? 2 : recipe.jitter;
+      const double reach = stays || column == 0 || last ? 0 : dice.unit() < recipe.thrown ? 2 : recipe.jitter;
       double* point = &mesh.points[3 * static_cast<std::size_t>(index[at])];
       point[0] = column + dice.within(reach);
-      point[1] = row + dice.within(reach);
-      if (recipe.metric) write_metric(point[0], point[1], recipe.quads, &mesh.metric[point - mesh.points.data()]);
+      point[1] = y + dice.within(reach);
+      if (recipe.layout == Layout::far) {
+        write_far_metric(point[0] / recipe.columns, &mesh.metric[point - mesh.points.data()]);
+      } else if (recipe.metric) {
+        write_metric(point[0], point[1], recipe.quads, &mesh.metric[point - mesh.points.data()]);
+      }
+      if (recipe.layout == Layout::graded) bend(recipe, point);
       if (last) continue;
 
       const std::int32_t a = index[at];
       const std::int32_t b = index[at + 1];
       const std::int32_t c = index[at + recipe.columns + 1];
       const std::int32_t d = index[at + recipe.columns];
-      if (dice.unit() < recipe.quads) {
+      if (in_layer || dice.unit() < recipe.quads) {
         add_cell(mesh, {a, b, c, d});
       } else {
         const bool rising = dice.unit() < 0.5;

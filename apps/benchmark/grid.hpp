@@ -8,6 +8,13 @@
 
 namespace planish::benchmark {
 
+enum class Layout {
+  uniform,
+  graded,   ///< bent into half a ring, whose outer cells are 23 times as wide as its inner ones
+  layered,  ///< half of the rows are unjittered quads, in layers that thin out to 1:1000
+  far,      ///< uniform, with a metric that asks for sizes of 1 to 4 in one wave across the mesh
+};
+
 struct GridRecipe {
   int columns = 10;  ///< of nodes
   int rows = 10;
@@ -17,9 +24,10 @@ struct GridRecipe {
   bool shuffled = true;
   bool metric = false;  ///< add a metric that varies in size, stretch and direction, and fits the cell count
   std::uint64_t seed = 1;
+  Layout layout = Layout::uniform;
 };
 
-/// Cells are 1 wide. Unless shuffled, node (column, row) has the index row * columns + column.
+/// Cells are 1 wide, unless graded. Unless shuffled, node (column, row) has the index row * columns + column.
 Mesh make_grid(const GridRecipe& recipe);
 
 }  // namespace planish::benchmark

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdio>
 #include <fstream>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "apps/benchmark/grid.hpp"
@@ -14,12 +15,25 @@
 namespace planish::benchmark {
 namespace {
 
+/// What each kind of generated mesh changes in the recipe.
+const std::map<std::string, void (*)(GridRecipe&)> kinds = {
+    {"uniform", [](GridRecipe&) {}},
+    {"natural", [](GridRecipe& recipe) { recipe.shuffled = false; }},
+    {"quads", [](GridRecipe& recipe) { recipe.quads = 1; }},
+    {"mixed", [](GridRecipe& recipe) { recipe.quads = 0.5; }},
+    {"graded", [](GridRecipe& recipe) { recipe.layout = Layout::graded; }},
+    {"layered", [](GridRecipe& recipe) { recipe.layout = Layout::layered; }},
+    {"tangled", [](GridRecipe& recipe) { recipe.thrown = 0.07; }},
+    {"far", [](GridRecipe& recipe) { recipe.layout = Layout::far; }},
+};
+
 struct Arguments {
   Plan plan;
   std::string file;
   ReadOptions reading;
   double nodes = 5e5;
   GridRecipe recipe;
+  std::vector<std::string> kinds{"uniform"};
   std::string json;
   std::string save;
   std::string output;
@@ -30,6 +44,11 @@ void declare(CLI::App& app, Arguments& a) {
   app.add_option("--metric", a.reading.metric, "The file's metric array");
   app.add_option("--nodes", a.nodes, "Size of the generated mesh")
       ->check(CLI::Range(9.0, 2.4e8))
+      ->capture_default_str();
+  app.add_option("--kinds", a.kinds, "The kinds of mesh to generate, one after the other")
+      ->delimiter(',')
+      ->check(CLI::IsMember(kinds))
+      ->excludes("file")
       ->capture_default_str();
   app.add_option("--quads", a.recipe.quads, "Share of its squares that stay quads")->check(CLI::Range(0.0, 1.0));
   app.add_option("--thrown", a.recipe.thrown, "Share of its nodes thrown far enough to tangle it")
@@ -54,11 +73,13 @@ void declare(CLI::App& app, Arguments& a) {
   app.add_option("--vtk-files", a.output, "Only time VTK reading the .vtu file and writing the content of this one");
 }
 
-Mesh obtain_mesh(Arguments& a) {
+Mesh obtain_mesh(const Arguments& a, const std::string& kind) {
   if (!a.file.empty()) return read(a.file, a.reading);
-  a.recipe.columns = a.recipe.rows = static_cast<int>(std::ceil(std::sqrt(a.nodes)));
-  a.recipe.metric = a.plan.wants("metric") && a.save.empty();
-  return make_grid(a.recipe);
+  GridRecipe recipe = a.recipe;
+  recipe.columns = recipe.rows = static_cast<int>(std::ceil(std::sqrt(a.nodes)));
+  recipe.metric = a.plan.wants("metric") && a.save.empty();
+  kinds.at(kind)(recipe);
+  return make_grid(recipe);
 }
 
 void print(const Row& row, nlohmann::ordered_json& json) {
@@ -76,8 +97,24 @@ void print(const Row& row, nlohmann::ordered_json& json) {
   std::fflush(stdout);
 }
 
+void measure(const Arguments& a, const std::string& kind, nlohmann::ordered_json& json) {
+  const auto emit = [&](const Row& row) {
+    print({(a.kinds.size() > 1 ? kind + ": " : "") + row.name, row.figures}, json);
+  };
+  Subject subject(obtain_mesh(a, kind), kind == "far");
+  const Quality input = quality(subject.fresh(), {.backend = Backend::cpu});
+  emit({"mesh",
+        {{"nodes", static_cast<double>(subject.nodes())},
+         {"cells", static_cast<double>(subject.mesh().cell_count())},
+         {"worst", input.worst},
+         {"mean", input.mean},
+         {"inverted", static_cast<double>(input.inverted)}}});
+  run_suite(subject, a.plan, emit);
+}
+
 void run(Arguments& a) {
-  if (!a.save.empty()) return write(obtain_mesh(a), a.save);
+  if (!a.save.empty() && a.kinds.size() > 1) throw ArgumentError("--save takes one kind of mesh");
+  if (!a.save.empty()) return write(obtain_mesh(a, a.kinds[0]), a.save);
   nlohmann::ordered_json json;
   const Hardware machine = hardware();
   const bool has_gpu = static_cast<std::size_t>(a.plan.device) < machine.devices.size();
@@ -93,16 +130,7 @@ void run(Arguments& a) {
   if (!a.output.empty()) {
     print(time_vtk_files(a.file, a.output, a.plan.repeats), json);
   } else {
-    Subject subject(obtain_mesh(a));
-    const Quality input = quality(subject.fresh(), {.backend = Backend::cpu});
-    print({"mesh",
-           {{"nodes", static_cast<double>(subject.nodes())},
-            {"cells", static_cast<double>(subject.mesh().cell_count())},
-            {"worst", input.worst},
-            {"mean", input.mean},
-            {"inverted", static_cast<double>(input.inverted)}}},
-          json);
-    run_suite(subject, a.plan, [&](const Row& row) { print(row, json); });
+    for (const std::string& kind : a.kinds) measure(a, kind, json);
   }
   if (!a.json.empty() && !(std::ofstream(a.json) << json.dump(1) << std::endl))
     throw FileError("cannot write " + a.json);

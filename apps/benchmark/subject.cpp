@@ -6,7 +6,8 @@
 
 namespace planish::benchmark {
 
-Subject::Subject(Mesh mesh) : mesh_(std::move(mesh)), input_(2 * mesh_.node_count()) {
+Subject::Subject(Mesh mesh, bool calls_with_metric)
+    : mesh_(std::move(mesh)), calls_with_metric_(calls_with_metric), input_(2 * mesh_.node_count()) {
   for (std::size_t node = 0; node < nodes(); ++node) {
     if (mesh_.points[3 * node + 2] != mesh_.points[2]) throw MeshError("the benchmark needs a mesh parallel to xy");
     std::copy_n(&mesh_.points[3 * node], 2, &input_[2 * node]);
@@ -29,9 +30,10 @@ MeshView Subject::fresh(bool with_metric) {
 
 void Subject::verify(const Report& report) {
   const Quality found = quality(view(false), {.backend = report.backend});
-  const bool as_reported = found.min == report.after.min && found.mean == report.after.mean;
+  // A metric would have to be resampled first, so under one, only that no cell is inverted is measured afresh.
+  const bool as_reported = calls_with_metric_ || (found.min == report.after.min && found.mean == report.after.mean);
   const bool unharmed =
-      found.inverted <= report.before.inverted && (report.before.inverted > 0 || found.min >= report.before.min);
+      found.inverted <= report.before.inverted && (report.before.inverted > 0 || report.after.min >= report.before.min);
   if (!as_reported || !unharmed) throw Error("the result is wrong: its least quality is " + std::to_string(found.min));
 }
 

@@ -12,14 +12,16 @@ namespace planish::benchmark {
 /// Holds x and y with no gaps, as a solver would.
 class Subject {
  public:
-  explicit Subject(Mesh mesh);
+  /// Unless `calls_with_metric`, only single sweeps are timed with the mesh's metric.
+  Subject(Mesh mesh, bool calls_with_metric);
 
   [[nodiscard]] std::size_t nodes() const { return input_.size() / 2; }
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] bool has_metric() const { return !mesh_.metric.empty(); }
 
   /// Puts the input's points back, and returns a view of them.
-  MeshView fresh(bool with_metric = false);
+  MeshView fresh(bool with_metric);
+  MeshView fresh() { return fresh(calls_with_metric_); }
   /// Throws unless the points, measured afresh, are what the report says and no worse than the input's.
   void verify(const Report& report);
   /// Of the points' bits.
@@ -29,6 +31,7 @@ class Subject {
   MeshView view(bool with_metric);
 
   Mesh mesh_;
+  bool calls_with_metric_;
   std::vector<double> input_;
   std::vector<double> points_;
 };

@@ -40,7 +40,7 @@ VtkSmoothing smooth_with_vtk(Subject& subject) {
   filter->Update();
   const double seconds = watch.seconds();
 
-  const MeshView view = subject.fresh();
+  const MeshView view = subject.fresh(false);
   for (std::size_t node = 0; node < view.node_count; ++node) {
     std::copy_n(filter->GetOutput()->GetPoint(static_cast<vtkIdType>(node)), 2, view.points + 2 * node);
   }

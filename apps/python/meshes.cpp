@@ -99,17 +99,18 @@ Mesh from_cells(const HostArray<const double>& points, const HostArray<unsigned 
   return mesh;
 }
 
-Mesh read_mesh(nb::handle path, nb::handle choices) {
+Mesh read_mesh(nb::handle path, nb::handle choices, int threads) {
   const std::string name = text_of(path);
-  const ReadOptions options = to_read_options(choices);
+  ReadOptions options = to_read_options(choices);
+  options.threads = threads;
   const nb::gil_scoped_release release;
   return read(name, options);
 }
 
-void write_mesh(const Mesh& mesh, nb::handle path) {
+void write_mesh(const Mesh& mesh, nb::handle path, int threads) {
   const std::string name = text_of(path);
   const nb::gil_scoped_release release;
-  write(mesh, name);
+  write(mesh, name, {.threads = threads});
 }
 
 /// A NumPy array on the mesh's own memory, which is read-only if the values are const.

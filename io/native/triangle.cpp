@@ -1,19 +1,13 @@
 // The .node and .ele files of Shewchuk's Triangle: https://www.cs.cmu.edu/~quake/triangle.node.html
-#include <boost/container/small_vector.hpp>
-
 #include "io/formats.hpp"
 #include "io/native/builder.hpp"
 
 namespace planish::io {
 namespace {
 
-/// A node or a triangle seldom has more than a depth, or a region.
-template <class T>
-using Attributes = boost::container::small_vector<T, 1>;
-
 struct NodeRecord {
   Node node;
-  Attributes<Placed> attributes{};
+  std::vector<Placed> attributes{};
   std::int64_t marker = 0;
 };
 
@@ -78,10 +72,10 @@ void read_elements(const Document& document, Builder& builder) {
   builder.expect_cells(in, count);
   const auto read = [&](Scanner& from, std::size_t /*index*/) {
     from.next_line();
-    const Element element{from.integer("a triangle's number"), builder.read_cell(from, 3)};
-    Attributes<double> values(attributes.size());
-    for (double& value : values) value = from.real("an attribute");
-    return std::pair(element, std::move(values));
+    std::pair<Element, std::vector<double>> record{{from.integer("a triangle's number"), builder.read_cell(from, 3)},
+                                                   {}};
+    for (std::size_t i = 0; i < attributes.size(); ++i) record.second.push_back(from.real("an attribute"));
+    return record;
   };
   read_records(in, builder.reading.threads, count, read, [&](const auto& record) {
     const auto& [element, values] = record;

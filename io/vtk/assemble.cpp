@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "io/memory.hpp"
 #include "io/rules/roles.hpp"
 #include "io/text.hpp"
 #include "io/vtk/grid.hpp"
@@ -19,8 +20,17 @@ vtkSmartPointer<Array> make_array(const std::string& name, const Values& values,
   auto array = vtkSmartPointer<Array>::New();
   array->SetName(name.c_str());
   array->SetNumberOfComponents(components);
-  array->SetNumberOfValues(static_cast<vtkIdType>(values.size()));
+  array->SetNumberOfValues(std::ssize(values));
+  ask_for_huge_pages(array->GetPointer(0), values.size() * sizeof(typename Array::ValueType));
   std::copy(values.begin(), values.end(), array->GetPointer(0));
+  return array;
+}
+
+/// With no copy, so the values must outlast it.
+template <class Array, class T>
+vtkSmartPointer<Array> lend_array(const char* name, const std::vector<T>& values, int components = 1) {
+  const auto array = make_array<Array>(name, std::span<T>(), components);
+  array->SetArray(const_cast<T*>(values.data()), std::ssize(values), /*save=*/1);
   return array;
 }
 
@@ -155,9 +165,12 @@ void add_field(const Field& field, vtkPointData& data) {
 void add_quality(const char* name, const std::vector<double>& quality, const std::vector<std::int64_t>& cell_of_face,
                  vtkUnstructuredGrid& grid) {
   if (quality.empty()) return;
-  const std::vector<double> values = quality_by_cell(quality, cell_of_face, grid.GetNumberOfCells(), 1);
+  const vtkIdType cells = grid.GetNumberOfCells();
   grid.GetCellData()->RemoveArray(name);
-  grid.GetCellData()->AddArray(make_array<vtkDoubleArray>(name, values));
+  grid.GetCellData()->AddArray(
+      cell_of_face.empty() && std::ssize(quality) == cells
+          ? lend_array<vtkDoubleArray>(name, quality)
+          : make_array<vtkDoubleArray>(name, quality_by_cell(quality, cell_of_face, cells, 1)));
 }
 
 void add_movement(const Mesh& mesh, vtkPointData& data) {
@@ -170,7 +183,7 @@ void add_movement(const Mesh& mesh, vtkPointData& data) {
     std::transform(values.begin(), values.end(), mesh.source->points.begin(), values.begin(), std::minus<>());
     data.AddArray(moved);
   }
-  data.AddArray(make_array<vtkIntArray>("planish_color", mesh.colors));
+  data.AddArray(lend_array<vtkIntArray>("planish_color", mesh.colors));
 }
 
 }  // namespace
@@ -185,7 +198,7 @@ bool fits_polydata(const Mesh& mesh) {
 Grid assemble_grid(const Mesh& mesh, bool extra_arrays) {
   Grid grid = Grid::New();
   vtkNew<vtkPoints> points;
-  points->SetData(make_array<vtkDoubleArray>("Points", mesh.points, 3));
+  points->SetData(lend_array<vtkDoubleArray>("Points", mesh.points, 3));
   grid->SetPoints(points);
   vtkPointData& point_data = *grid->GetPointData();
 

@@ -66,7 +66,7 @@ void merge_field_data(vtkFieldData& whole, vtkFieldData& part, Mesh& warned);
 /// Fills the mesh with the grid's triangles and quads, its constraints and the arrays that the options choose.
 void extract_mesh(const VtkData& data, const InputFile& file, const ReadOptions& options, Mesh& mesh);
 
-/// A grid of its own with the mesh's points and fields, everything else from its source, and the planish_* arrays.
+/// The mesh's points and fields, everything else from its source, and the planish_* arrays. Refers to the mesh.
 Grid assemble_grid(const Mesh& mesh, bool extra_arrays);
 
 }  // namespace planish::io

@@ -108,7 +108,11 @@ class XmlReader : public Base {
       return count == 0 ? "" : damaged;
     auto* target = static_cast<char*>(array.GetVoidPointer(to));
     ask_for_huge_pages(target, count * size);
-    count* size == values.bytes ? values.unpack(target) : void(bytes().copy(target, count * size, from * size));
+    if (count * size == values.bytes) {
+      values.unpack(target);
+    } else {
+      bytes().copy(target, count * size, from * size);
+    }
     return check_offsets(element, array, to, count);
   }
 

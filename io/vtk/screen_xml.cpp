@@ -106,12 +106,12 @@ class PieceScreen {
     out_.elements = cat('<', type, dataset_ >= Dataset::structured ? " Whole" + sizes : "", placement(), ">\n");
     if (first) copy_arrays(xml_, piece_.parent(), "FieldData", std::nullopt, INT_MAX, out_);
     out_.elements += cat("<Piece ", sizes, ">\n");
+    const int last_step = mesh_changes(piece_) ? first_step(piece_) : INT_MAX;  // before copying drops line breaks
     geometry();
     if (dataset_ == Dataset::unstructured) cells("Cells", size_.cells);
     for (const char* kind : poly_kinds) {
       if (dataset_ == Dataset::polydata) cells(kind, xml_.count(piece_, cat("NumberOf", kind).c_str()));
     }
-    const int last_step = mesh_changes(piece_) ? first_step(piece_) : INT_MAX;
     copy_arrays(xml_, piece_, "PointData", size_.points, last_step, out_);
     copy_arrays(xml_, piece_, "CellData", size_.cells, last_step, out_);
     out_.elements += cat("</Piece>\n</", type, ">\n");

@@ -25,7 +25,7 @@ namespace {
 
 template <class Base>
 struct XmlWriter : Base {
-  XmlWriter(std::ostream& stream, Threads& cores) : threads(cores) {
+  XmlWriter(std::ostream& stream, Threads& cores, Messages& faults) : threads(cores), messages(faults) {
     this->InitializeObjectBase();
     this->Stream = &stream;
   }
@@ -40,11 +40,15 @@ struct XmlWriter : Base {
     std::ostream& out = *this->Stream;
     this->WriteArrayHeader(array, indent, name, with_length, 0);
     out << ">\n";
-    if (this->DataMode == Base::Binary) {
-      pack_payload(bytes, threads, out);
-      out << '\n';
-    } else {
-      print_values(type, bytes, false, count, 6, threads, [&](std::string_view text) { out << text; });
+    try {
+      if (this->DataMode == Base::Binary) {
+        pack_payload(bytes, threads, out);
+        out << '\n';
+      } else {
+        print_values(type, bytes, false, count, 6, threads, [&](std::string_view text) { out << text; });
+      }
+    } catch (...) {
+      messages.thrown = std::current_exception();
     }
     this->WriteArrayFooter(out, indent, array, 0);
   }
@@ -54,6 +58,7 @@ struct XmlWriter : Base {
     Base::WriteInlineData(array, indent);
   }
   Threads& threads;
+  Messages& messages;
 };
 
 template <class Base>
@@ -127,12 +132,12 @@ void for_each_array(vtkDataSet& data, const Visit& visit) {
   }
 }
 
-void run(vtkAlgorithm& writer, vtkDataSet& data, const OutputFile& out) {
-  vtkNew<Messages> messages;
-  messages->watch_algorithm(&writer);
+void run(vtkAlgorithm& writer, vtkDataSet& data, Messages& messages, const OutputFile& out) {
+  messages.watch_algorithm(&writer);
   writer.SetInputDataObject(&data);
   writer.UpdateWholeExtent();
-  if (!messages->first.empty()) out.fail(messages->first);
+  if (messages.thrown) std::rethrow_exception(messages.thrown);
+  if (!messages.first.empty()) out.fail(messages.first);
 }
 
 void write_xml(vtkDataSet& data, bool polydata, const WriteOptions& options, std::ostream& stream,
@@ -145,9 +150,11 @@ void write_xml(vtkDataSet& data, bool polydata, const WriteOptions& options, std
     }
   });
   Threads threads(options.threads);
+  const vtkNew<Messages> messages;
   using Writer = vtkSmartPointer<vtkXMLWriter>;
-  const Writer writer = polydata ? Writer::Take(new XmlWriter<vtkXMLPolyDataWriter>(stream, threads))
-                                 : Writer::Take(new XmlWriter<vtkXMLUnstructuredGridWriter>(stream, threads));
+  const Writer writer = polydata
+                            ? Writer::Take(new XmlWriter<vtkXMLPolyDataWriter>(stream, threads, *messages))
+                            : Writer::Take(new XmlWriter<vtkXMLUnstructuredGridWriter>(stream, threads, *messages));
   writer->SetCompressorTypeToNone();
   if (options.encoding == Encoding::ascii) {
     writer->SetDataModeToAscii();
@@ -158,9 +165,10 @@ void write_xml(vtkDataSet& data, bool polydata, const WriteOptions& options, std
   } else {
     // Inline, because some builds of ParaView cannot read appended data.
     writer->SetDataModeToBinary();
+    writer->SetHeaderTypeToUInt32();
     writer->SetCompressorTypeToZLib();
   }
-  run(*writer, data, out);
+  run(*writer, data, *messages, out);
 }
 
 /// The type that an array is written as. Readers of 4.2 know 64-bit integers as "long", and readers of 5.1 as
@@ -221,7 +229,7 @@ void write_legacy(vtkDataSet& data, bool polydata, const std::string& title, con
     writer->SetFileTypeToBinary();
     writer->SetFileVersion(old ? 42 : 51);
     writer->SetHeader(trim(title).empty() ? "mesh" : title.c_str());
-    run(*writer, data, out);
+    run(*writer, data, *vtkNew<Messages>(), out);
   }
   Threads threads(options.threads);
   if (text) out.write(screen_legacy({"the VTK output", std::move(binary).str()}, threads, true).bytes);

@@ -2,6 +2,7 @@
 
 #include <vtkByteSwap.h>
 
+#include <climits>
 #include <cmath>
 
 #include "io/xml.hpp"
@@ -21,8 +22,9 @@ bool is_text(pugi::xml_node node) { return node.type() == pugi::node_pcdata || n
 /// An element's text with no white space, at which the base64 decoder would stop.
 std::string_view dense_text(pugi::xml_node element) {
   const std::string_view first = trim(element.text().get());
-  const auto spaces = std::ranges::count_if(first, [](char c) { return is_space(c); });
-  if (spaces == 0 && std::count_if(element.begin(), element.end(), is_text) < 2) return first;
+  unsigned char least = UCHAR_MAX;
+  for (const unsigned char c : first) least = std::min(least, c);  // with no early exit, this runs in vectors
+  if (least > ' ' && std::count_if(element.begin(), element.end(), is_text) < 2) return first;
   std::string text;
   for (const pugi::xml_node child : element) text += is_text(child) ? child.value() : "";
   std::erase_if(text, [](char c) { return is_space(c); });

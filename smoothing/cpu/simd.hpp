@@ -189,7 +189,9 @@ struct Lanes<TwoVectors> {
   using Half = Lanes<Doubles>;
   static constexpr int count = 2 * Half::count;
 
-  static PLANISH_INLINE TwoVectors load(const double* from) { return {Half::load(from), Half::load(from + Half::count)}; }
+  static PLANISH_INLINE TwoVectors load(const double* from) {
+    return {Half::load(from), Half::load(from + Half::count)};
+  }
   static PLANISH_INLINE void store(const TwoVectors& value, double* to) {
     Half::store(value.low, to);
     Half::store(value.high, to + Half::count);

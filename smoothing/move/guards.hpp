@@ -37,14 +37,13 @@ PLANISH_INLINE R quality_gain(const P& patch, const Vec2<R>& at) {
     const auto add = [&](const MaskOf<R>& live, const R& badness) PLANISH_INLINE_LAMBDA {
       gain = pick(live, gain + (share + share - R(1.0)) * inverse(badness), gain);
     };
-    patch.for_each_cell(
-        [&](int /*k*/, const Sector<R>& s)
-            PLANISH_INLINE_LAMBDA { add(s.live, triangle_shape(s, share * at, NoSoftening{}).value); },
-        [&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
-          Term<R> u[4];
-          quad_shape(s, share * at, NoSoftening{}, u);
-          add(s.live, worst_of(u, 4));
-        });
+    patch.for_each_cell([&](int /*k*/, const Sector<R>& s)
+                            PLANISH_INLINE_LAMBDA { add(s.live, triangle_shape(s, share * at, NoSoftening{}).value); },
+                        [&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
+                          Term<R> u[4];
+                          quad_shape(s, share * at, NoSoftening{}, u);
+                          add(s.live, worst_of(u, 4));
+                        });
   }
   return gain;
 }

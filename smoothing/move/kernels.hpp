@@ -10,7 +10,7 @@ namespace planish::detail {
 /// The first two are simple: their fan is closed, and nothing pulls them or keeps them on a curve.
 enum class NodeKind : std::uint8_t {
   triangles,
-  quads,    ///< four of them
+  quads,  ///< four of them
   general,
   precise,  ///< has a cell that is kept, or too flat for single precision
   held,

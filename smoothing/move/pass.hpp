@@ -51,6 +51,9 @@ struct Pass {
   Method method = Method::optimize;
   bool sparse = false;  ///< visit only the nodes that are awake; otherwise all, leaving the flags alone
 
+  bool probes = false;  ///< move nothing, but write WorkingView::springs; for Method::optimize
+  float room = 0;       ///< a probe gives no spring to a node with a cell within this factor of the floor
+
   Limits in_double{}, in_float{};
   float relaxation = 1;
   float least_gain = 0;  ///< a node whose step would gain less than this share of its energy falls asleep

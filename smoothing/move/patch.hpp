@@ -200,7 +200,6 @@ class Patch {
         if (k >= longest()) return;
         advance(k, k + 1 < kept || k + 1 < longest() ? fetch(k + 1, 0) : first);  // kept neighbours wrap round
       }
-      if constexpr (fan == FanKind::quads) return;
     }
     for (; k < longest(); ++k) advance(k, k + 1 >= longest() ? first : in_registers ? read(k + 1, 0) : fetch(k + 1, 0));
   }

@@ -26,7 +26,7 @@ struct Variant {
   static constexpr bool guarded =
       M == Method::optimize && !has_metric && objective != Objective::untangle;  ///< by Pass::guards
   static constexpr int channels = has_metric ? 5 : 2;                            ///< numbers kept for each neighbour
-  static constexpr int width = fan == FanKind::triangles ? 1 : 2;                                ///< neighbours kept for each cell
+  static constexpr int width = fan == FanKind::triangles ? 1 : 2;                ///< neighbours kept for each cell
   template <class P>
   using Step = std::conditional_t<objective == Objective::denoise, DenoisingStep<P>, StepOf<M, P>>;
 

@@ -35,6 +35,7 @@ struct LiftPhase {
   double most = 1;
   double pull = 0;        ///< of a cell of that quality
   bool for_mean = false;  ///< visit all nodes, and go on while the mean gains, not the worst cell
+  bool strides = false;   ///< take one before each later round, for as long as they pay
   Budget budget;
 
   /// The ratio of two qualities whose pulls differ by this factor. Square roots round alike everywhere; pow does not.
@@ -52,6 +53,7 @@ bool run_phase(Run& run, const LiftPhase& phase) {
     return std::min(goal.triangles, std::clamp(worst_of(run), phase.least, phase.most)) * phase.ratio(phase.pull);
   };
   double level = 0;
+  bool strides = phase.strides;
   const auto level_rises = [&] { return wanted() > level * phase.ratio(lifting::pull_step); };
   return run.converge(phase.budget, [&](const RoundPlan& plan) {
     if (level_rises()) {
@@ -68,7 +70,10 @@ bool run_phase(Run& run, const LiftPhase& phase) {
                  .headroom = static_cast<float>(level > worst_of(run) * headroom ? headroom : 0),
                  .cutoff = static_cast<float>(phase.ratio(lifting::least_pull))};
     const double was = watched();
-    run.round(pass, plan.sweeps);
+    const bool strode = strides && plan.done > 0 && stride_for_worst(run, pass);
+    strides = strode || (strides && plan.done == 0);
+    if (strode) pass.relaxation = travelling::relaxation;
+    run.round(pass, strode ? std::min(plan.sweeps, rounds::fewest_sweeps) : plan.sweeps);
     if ((run.now().awake == 0 && !level_rises()) || !(phase.for_mean || wants_lifting(run))) return 0.0;
     return std::abs(watched() / was - 1) * (phase.for_mean ? lifting::give_back_gain_weight : 1);
   });
@@ -93,10 +98,12 @@ void give_back(Run& run, double best_mean, double bottom, double top, double wor
   }
 }
 
-double allowed_work(const Run& run) {
+double allowed_work(const Run& run, bool far) {
   const double tolerance = run.options().tolerance;
   if (tolerance == 0) return infinity;
-  return (lifting::base_work + lifting::work_factor * run.work()) * std::max(1.0, lifting::tuned_tolerance / tolerance);
+  const double work = far ? lifting::far_base_work + lifting::far_work_factor * run.work()
+                          : lifting::base_work + lifting::work_factor * run.work();
+  return work * std::max(1.0, lifting::tuned_tolerance / tolerance);
 }
 
 double next_worst(const Run& run) {
@@ -109,7 +116,7 @@ double next_worst(const Run& run) {
 bool wants_lifting(const Run& run) { return worst_of(run) < goal_of(run).triangles; }
 
 void lift(Run& run, StageNotes& notes) {
-  const double work = allowed_work(run);
+  const double work = allowed_work(run, notes.travelled_far);
   const double work_limit = run.work() + work;
   const int first = run.target().keeps_model() ? lifting::first_local_power : 0;
   double gently_lifted = 0;
@@ -123,13 +130,19 @@ void lift(Run& run, StageNotes& notes) {
       isolated = next > lifting::apart * worst_of(run);
       base = isolated ? next : 0;
     }
+    // A low power that ran out of work on its far way has not shown what it can reach.
+    const bool gentle = i == first || (notes.travelled_far && !converged);
+    const bool strides = i == first && notes.travelled_far;
     const int phases_left = power_count - i;
+    const double work_left = work_limit - run.work();
     run.head_for(lifting::powers[i].progress_goal);
     converged = run_phase(run, {.squarings = lifting::powers[i].squarings,
                                 .least = base,
                                 .pull = lifting::pull,
-                                .budget = {run.left() / phases_left, (work_limit - run.work()) / phases_left}});
-    if (i == first) gently_lifted = worst_of(run);
+                                .strides = strides,
+                                .budget = {run.left() / phases_left,
+                                           strides ? lifting::striding_share * work_left : work_left / phases_left}});
+    if (gentle) gently_lifted = worst_of(run);
   }
   if (!converged) run.cut_short(Stop::work_limit);
   if (run.options().only_below > 0) return;

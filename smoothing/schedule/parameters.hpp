@@ -34,8 +34,9 @@ inline constexpr double greatest_relaxation = 1.92;
 inline constexpr int longest_horizon = 200;
 /// With more than this share of the nodes awake, keeping their flags costs more than it saves.
 inline constexpr double dense_share = 0.8;
-/// What a survey counts for in the work done, in sweeps over all free nodes.
+/// What a survey and a stride count for in the work done, in sweeps over all free nodes.
 inline constexpr double survey_work = 0.5;
+inline constexpr double stride_work = 4;
 /// A node sleeps if it would gain less than this share of the tolerance: a thousand such steps would still not count.
 inline constexpr double sleep_share = 1e-3;
 /// No stage knows its length, so with each sweep the progress estimate keeps this share of its gap to the stage's goal.
@@ -114,6 +115,30 @@ inline constexpr double progress_goal_before_lifting = 0.5;
 
 }  // namespace relaxing
 
+namespace travelling {
+
+/// On a smaller mesh, sweeps with momentum get as far in about the same time.
+inline constexpr int fewest_nodes = 20'000;
+/// The sweeps after a stride only repair the cells at the seams between clusters, which wants little momentum.
+inline constexpr int sweeps_between = 4;
+inline constexpr float relaxation = 1.4F;
+/// Less than an eighth of a stride is not worth its cost.
+inline constexpr int most_halvings = 3;
+/// Nodes with a cell within this factor of the floor stay, as ground for the others. The factor grows whenever a stride
+/// would still take a cell below the floor.
+inline constexpr float first_room = 1.05F;
+inline constexpr float room_growth = 1.2F;
+/// Each stride gains about half of what the last did, so what is left after the last is about this share of the
+/// tolerance too. Under the least tolerance, gains are the noise of the clusters.
+inline constexpr double tolerance_share = 0.5;
+inline constexpr double least_tolerance = 1e-6;
+/// Nodes have travelled far if strides raised the mean by this share. Evening out noise gives them a third of it.
+inline constexpr double far_gain = 0.01;
+/// While lifting, a stride must raise the worst cell by this factor, or sweeps do as well.
+inline constexpr double least_lift = 1.01;
+
+}  // namespace travelling
+
 namespace lifting {
 
 /// Under a tighter cap than this, lifting would not get one whole round, and every sweep is better spent on the mean.
@@ -147,6 +172,11 @@ inline constexpr double least_pull = 1e-12;
 inline constexpr double work_factor = 2;
 inline constexpr double base_work = 4e6;
 inline constexpr double tuned_tolerance = 1e-3;
+/// Where nodes have travelled far, only strides can lift a large mesh, so the phase that takes them gets most of the
+/// work. The base lets sweeps finish the job on a mesh of up to about 100,000 nodes.
+inline constexpr double far_work_factor = 0.6;
+inline constexpr double far_base_work = 4e7;
+inline constexpr double striding_share = 0.6;
 
 /// The very worst cells may be unable to improve. The next worst are those beyond this share of the cells, plus a
 /// patch's worth, but within a tenth of a small mesh.

@@ -35,7 +35,10 @@ void relax(Run& run, StageNotes& notes) {
   const auto share = static_cast<int>(std::int64_t{run.left()} * relaxing::fifths_before_lifting / 5);
   run.head_for(can_lift ? relaxing::progress_goal_before_lifting : 1);
   run.wake_all();
-  run.converge({.sweeps = notes.will_lift ? share : run.left()}, [&](const RoundPlan& plan) {
+  const int kept_back = notes.will_lift ? run.left() - share : 0;
+  travel(run, notes, kept_back);
+  notes.best_mean = std::max(notes.best_mean, run.mean());
+  run.converge({.sweeps = run.left() - kept_back}, [&](const RoundPlan& plan) {
     Pass pass = run.pass();
     pass.relaxation =
         run.target().keeps_model() ? std::min(plan.relaxation, relaxing::local_relaxation) : plan.relaxation;

@@ -90,6 +90,12 @@ void Run::round(Pass pass, int sweeps) {
            rounds::survey_work * counts_.free_nodes;
 }
 
+void Run::stride(const Pass& pass, const std::function<void(const Engine::Take&)>& judge) {
+  engine_.stride(pass, sweeps_,
+                 [&](const Engine::Take& take) { judge([&](double share) { return now_ = take(share); }); });
+  work_ += rounds::stride_work * counts_.free_nodes;
+}
+
 void Run::reconnect(const Integers& connectivity) {
   counts_ = engine_.reconnect(connectivity);
   look();

@@ -64,6 +64,8 @@ class Run {
   /// Sweeps, then surveys.
   void round(Pass pass, int sweeps);
   void round_like_last(int sweeps) { round(last_pass_, sweeps); }
+  /// See Engine::stride.
+  void stride(const Pass& pass, const std::function<void(const Engine::Take&)>& judge);
   void look() { now_ = engine_.survey(); }
   /// See Engine::reconnect.
   void reconnect(const Integers& connectivity);

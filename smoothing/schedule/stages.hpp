@@ -9,6 +9,7 @@ namespace planish::detail {
 struct StageNotes {
   bool untangled = false;
   bool denoised = false;
+  bool travelled_far = false;  ///< strides gained much, so lifting may have far to go too
   bool will_lift = false;
   double best_mean = 0;  ///< the best mean quality that relaxing saw
 };
@@ -21,6 +22,13 @@ void even_out(Run& run, StageNotes& notes);
 
 /// Takes the noise out of the cells that are kept.
 void denoise(Run& run, StageNotes& notes);
+
+/// If nodes are free to go far, takes strides on coarse levels for as long as they raise the mean, but leaves so many
+/// sweeps. A part of relaxing.
+void travel(Run& run, StageNotes& notes, int kept_back);
+
+/// Takes a stride by a lifting pass, if that raises the worst cell enough to pay. Returns whether it did.
+bool stride_for_worst(Run& run, const Pass& pass);
 
 /// Repeats the method's move until the mean gains no more.
 void relax(Run& run, StageNotes& notes);

@@ -41,7 +41,7 @@ void estimate_intent(Workspace<Exec>& workspace, double sure_stretch) {
   std::uint8_t* kept = kept_cells.data();
   const std::int64_t found = count_where(exec, "keep cells", mesh.cells.count, [=] PLANISH_HD(Index cell) {
     kept[cell] = intent.keeps(cell, stretched) ? 1 : 0;
-    return kept[cell] != 0 && is_stretched(intent.spokes(cell));
+    return kept[cell] != 0 && is_stretched(spokes_of(mesh, cell));
   });
   if (holds > 0) workspace.mesh.held = std::move(first_flags);
   if (found == 0) return;
@@ -59,14 +59,18 @@ void set_cell_targets(Workspace<Exec>& workspace, const Point* points) {
   const CellTable cells = mesh.cells;
   const std::uint8_t* kept = workspace.target.kept_cells;
   CornerTarget<double>*& corners = workspace.target.corners;
-  if (corners == nullptr)
-    corners = workspace.arena.keep(exec.template allocate<CornerTarget<double>>(cells.corner_range()));
+  const bool first = corners == nullptr;
+  if (first) corners = workspace.arena.keep(exec.template allocate<CornerTarget<double>>(cells.corner_range()));
   CornerTarget<double>* target = corners;
   exec.for_each("cell targets", cells.count, [=] PLANISH_HD(Index cell) {
+    if (kept[cell] == 0 && !first) return;
     const bool own = kept[cell] != 0 && quality_of(cells.outline(cell, points)) > 0;
     for (int k = 0, size = cells.size(cell); k < size; ++k) {
-      const Spokes corner = spokes_of(points, cells[cell][k], corner_of(cells, cells.corner(cell, k)));
-      target[cells.corner(cell, k)] = own ? corner_like(corner.next, corner.previous) : ideal_corner(size);
+      const Index corner = cells.corner(cell, k);
+      target[corner] = size == 3 ? ideal_corner(3) : ideal_corner(4);
+      if (!own) continue;
+      const Spokes spokes = spokes_of(points, cells[cell][k], corner_of(cells, corner));
+      target[corner] = corner_like(spokes.next, spokes.previous);
     }
   });
 }

@@ -61,10 +61,12 @@ PLANISH_INLINE Point stretch_of(const Spokes& cell) {
 struct Legs {
   Point a, b;
 
-  PLANISH_INLINE explicit Legs(const Spokes& triangle) : a(triangle.next), b(triangle.previous) {
-    const Point base = b - a;
-    Point& longer = is_shorter(b, a) ? a : b;
-    if (is_shorter(base, longer)) longer = base;
+  PLANISH_INLINE explicit Legs(const Spokes& triangle) {
+    // By index, since a processor cannot foresee which edge is the longest.
+    const Point edges[3] = {triangle.next, triangle.previous, triangle.previous - triangle.next};
+    const int longer = is_shorter(edges[1], edges[0]) ? 0 : 1;
+    a = edges[1 - longer];
+    b = edges[is_shorter(edges[2], edges[longer]) ? 2 : longer];
   }
   /// 1 at a right angle, and 0 from 60 or 120 degrees on.
   [[nodiscard]] PLANISH_INLINE double rightness() const {
@@ -101,23 +103,29 @@ PLANISH_INLINE bool is_stretched(const Spokes& cell) {
   return dot(own, own) > dot(least, least);
 }
 
+/// What a cell gives to each of its nodes.
+struct alignas(8) CellSample {
+  float stretch_x, stretch_y;
+};
+
 /// A node's own sample, but for its order.
-PLANISH_INLINE Evidence sample_node(const WorkingView& mesh, Index node) {
-  Point stretch{0, 0};
+PLANISH_INLINE Evidence sample_node(const WorkingView& mesh, const CellSample* samples, Index node) {
+  float x = 0;
+  float y = 0;
   int cells = 0;
-  int quads = 0;
-  for_each_cell_at(mesh, node, [&](const Corner& corner) {
-    const Spokes cell = spokes_of(mesh.points, node, corner);
-    if (cell.is_valid()) stretch = stretch + sampled_stretch(cell);
+  mesh.fans.for_each_corner(node, [&](Index corner) {
+    const CellSample sample = samples[mesh.cells.cell_of(corner)];
+    x += sample.stretch_x;
+    y += sample.stretch_y;
     ++cells;
-    quads += cell.is_triangle ? 0 : 1;
   });
-  stretch = (1.0 / greater(cells, 1)) * stretch;
+  const int quads = quads_at(mesh, node);
+  const float share = 1.0F / static_cast<float>(greater(cells, 1));
   // A grid of triangles has 6 at a node, or 4 and 8 if its diagonals alternate; with any others, its right angles tell.
   // At a boundary, and where quads meet triangles, no count is the wrong one.
   const bool lattice = mesh.roles[node] != Role::free ||
                        (quads == 0 ? cells % 2 == 0 || among_halves(mesh, node) : quads < cells || cells == 4);
-  return {static_cast<float>(stretch.x), static_cast<float>(stretch.y), 0, lattice ? 1.0F : 0.0F};
+  return {share * x, share * y, 0, lattice ? 1.0F : 0.0F};
 }
 
 /// Order and lattice spread only among quads at a node that has some, so a layer one quad high is as sure as any.
@@ -138,13 +146,19 @@ PLANISH_INLINE Evidence averaged(const WorkingView& mesh, const Evidence* eviden
 
 template <class Exec>
 Buffer<Exec, Evidence> gather_evidence(Exec& exec, const WorkingView& mesh, Index nodes, const OrderMarks& marks) {
-  auto evidence = exec.template allocate<Evidence>(nodes);
-  auto spare = exec.template allocate<Evidence>(nodes);
-  Evidence* from = evidence.data();
-  exec.for_each("sample nodes", nodes, [=] PLANISH_HD(Index node) {
-    from[node] = sample_node(mesh, node);
-    find_order(mesh, node, marks);
+  auto samples = exec.template allocate<CellSample>(mesh.cells.count);
+  CellSample* sample = samples.data();
+  exec.for_each("sample cells", samples.size(), [=] PLANISH_HD(Index cell) {
+    const Spokes spokes = spokes_of(mesh, cell);
+    const Point stretch = spokes.is_valid() ? sampled_stretch(spokes) : Point{0, 0};
+    sample[cell] = {static_cast<float>(stretch.x), static_cast<float>(stretch.y)};
   });
+  auto evidence = exec.template allocate<Evidence>(nodes);
+  Evidence* from = evidence.data();
+  exec.for_each("sample nodes", nodes, [=] PLANISH_HD(Index node) { from[node] = sample_node(mesh, sample, node); });
+  samples = {};
+  auto spare = exec.template allocate<Evidence>(nodes);
+  exec.for_each("find order", nodes, [=] PLANISH_HD(Index node) { find_order(mesh, node, marks); });
   exec.for_each("order of nodes", nodes, [=] PLANISH_HD(Index node) {
     if (marks.built[node] != 0) from[node].order = 1;
   });

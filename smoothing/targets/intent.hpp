@@ -76,7 +76,6 @@ struct Intent {
   /// A cell is kept if its nodes are all held, or all in the stretched zone; and at that zone's edge, if it is
   /// stretched the zone's way.
   [[nodiscard]] PLANISH_INLINE bool keeps(Index cell, const std::uint8_t* stretched) const {
-    const Point own = sampled_stretch(spokes(cell));
     const int size = mesh.cells.size(cell);
     int held = 0;
     int still = 0;
@@ -88,13 +87,10 @@ struct Intent {
       if (!zone::has(stretched[node])) continue;
       ++zoned;
       const Point common = evidence[node].stretch();
-      if (in_grid(node) || dot(own, common) > sure_stretch_in_grid * sure_stretch * length(common)) return true;
+      const double least = sure_stretch_in_grid * sure_stretch * length(common);
+      if (in_grid(node) || dot(sampled_stretch(spokes_of(mesh, cell)), common) > least) return true;
     }
     return zoned == size || (held > 0 && still == size);
-  }
-
-  [[nodiscard]] PLANISH_INLINE Spokes spokes(Index cell) const {
-    return spokes_of(mesh.points, mesh.cells[cell][0], corner_of(mesh.cells, mesh.cells.corner(cell, 0)));
   }
 };
 

@@ -21,6 +21,9 @@ std::int64_t count_torn_nodes(Workspace<Exec>& workspace) {
   const WorkingView mesh = workspace.mesh.view();
   const std::uint8_t* kept = workspace.target.kept_cells;
   return count_where(workspace.exec, "torn layers", workspace.mesh.topology->free_nodes(), [=] PLANISH_HD(Index node) {
+    bool beside_wall = mesh.slides(node);
+    mesh.fans.for_each_neighbour(node, [&](Index other) { beside_wall |= mesh.roles[other] != Role::free; });
+    if (!beside_wall) return false;
     Least<double> at_wall{infinity};
     double in_layer = 0;
     mesh.fans.for_each_corner(node, [&](Index corner) {

@@ -1,6 +1,7 @@
 // Data that smoothing could leave stale, or that the output could lack, is kept right or is named.
 #include <algorithm>
 
+#include "io/text.hpp"
 #include "tests/io/support.hpp"
 
 using namespace planish;
@@ -78,6 +79,26 @@ TEST_CASE("later time steps are kept only where they are on the same mesh") {
   const Mesh still = read(Scratch().put("in.vtu", text));
   CHECK(has(warning(still, Code::data_dropped), "no times"));
   CHECK(still.fields.at(1).values.at(0) == 1);
+}
+
+TEST_CASE("time steps whose base64 is wrapped are on the same mesh") {
+  const auto step = [](int number, const char* attributes, const char* format, const std::string& data) {
+    return io::cat("<DataArray type='Float32' TimeStep='", number, "' format='", format, "' ", attributes, '>', data,
+                   "</DataArray>");
+  };
+  // The byte count, then (0, 0, 0), (1, 0, 0) and (0, 1, 0).
+  const std::string points = "JAAAAAAAAAAAAAAAAAAAAAAAgD8A\nAAAAAAAAAAAAAAAAAIA/AAAAAA==";
+  const std::string text =
+      "<VTKFile type='UnstructuredGrid' version='0.1' byte_order='LittleEndian'><UnstructuredGrid TimeValues='0 1'>"
+      "<Piece NumberOfPoints='3' NumberOfCells='1'><PointData>" +
+      step(0, "Name='u'", "ascii", "1 2 3") + step(1, "Name='u'", "ascii", "4 5 6") + "</PointData><Points>" +
+      step(0, "NumberOfComponents='3'", "binary", points) + step(1, "NumberOfComponents='3'", "binary", points) +
+      "</Points><Cells><DataArray type='Int32' Name='connectivity' format='ascii'>0 1 2</DataArray>"
+      "<DataArray type='Int32' Name='offsets' format='ascii'>3</DataArray>"
+      "<DataArray type='UInt8' Name='types' format='ascii'>5</DataArray></Cells></Piece></UnstructuredGrid></VTKFile>";
+  const Mesh mesh = read(Scratch().put("in.vtu", text));
+  CHECK(mesh.points.at(7) == 1);
+  CHECK(mesh.fields.at(1).values.at(0) == 4);
 }
 
 TEST_CASE("the field data of a parallel file and of its pieces is kept") {

@@ -67,7 +67,7 @@ TEST_CASE("cells of any size are wound, coloured and walked through") {
                                         locator.points[cells[cell][2]]);
       const Barycentric found = locator.search(locator.triangle_at(0), inside);
       CHECK(found.within(0));
-      CHECK(found.triangle == cells.corner(cell, 0));
+      CHECK(found.triangle.id == cells.corner(cell, 0));
     }
     CHECK(boundary_sides == sides);
   }

@@ -156,6 +156,16 @@ def test_what_reading_noticed(tmp_path):
     assert not planish.smooth(mesh, lonlat=True).report.warnings
 
 
+def test_threads(tmp_path):
+    mesh = planish.read(SAMPLES / "plate.su2", threads=1)
+    planish.write(mesh, tmp_path / "out.su2", threads=2)
+    assert (tmp_path / "out.su2").read_bytes() == (SAMPLES / "plate.su2").read_bytes()
+    with pytest.raises(planish.ArgumentError, match="threads"):
+        planish.read(SAMPLES / "plate.su2", threads=-1)
+    with pytest.raises(planish.ArgumentError, match="threads"):
+        planish.write(mesh, tmp_path / "out.su2", threads=-1)
+
+
 def test_any_kind_of_path(tmp_path):
     mesh = planish.read(str(SAMPLES / "plate.su2"))
     for path in tmp_path / "é.su2", os.fsencode(tmp_path) + b"/\xff.su2", tmp_path / os.fsdecode(b"\xfe.su2"):

@@ -93,6 +93,9 @@ TEST_CASE("every back end, instruction set and block size gives the bits of one 
   for (unsigned seed = 1000; seed < 1000 + 80 / share; ++seed) cases.push_back(random_case(seed));
   const Mesh enough_for_threads = make_grid({.columns = 150, .rows = 150, .thrown = 0.01});
   cases.push_back({enough_for_threads, {.sweeps = 40 / share}});
+  const Mesh enough_for_strides = make_grid({.columns = 150, .rows = 150, .quads = 0.02, .layout = Layout::far});
+  cases.push_back({enough_for_strides, {.boundary = Boundary::slide, .sweeps = share == 1 ? 60 : 8}});
+  cases.push_back({make_grid({.columns = 30, .rows = 60, .layout = Layout::layered}), {}});
   cases.push_back({make_grid({.columns = 12, .rows = 12}), {.lonlat = true}});
   cases.push_back({fan({0.5, 0.2}, polygon(50)), {.target = Target::shape}});
   int index = 0;

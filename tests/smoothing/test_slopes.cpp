@@ -51,7 +51,7 @@ struct RandomCell {
   std::mt19937 dice;
   double size = dice() % 2 == 0 ? 0.6 : 2.5;  // on either side of the size factor's peak
   Point at = near(0, 0);
-  Sector<double> sector{{near(1, 0), near(size)}, {near(1, 1), near(size)}, {near(0, 1), near(size)}, true, true};
+  Sector<double> sector{{near(1, 0), near(size)}, {near(1, 1), near(size)}, {near(0, 1), near(size)}, true};
   Tensor metric = near(size);
   Tensor metric_x = near(0);
   Tensor metric_y = near(0);
@@ -141,11 +141,11 @@ TEST_CASE("a linear metric's gradient is recovered from a triangle, in the node'
   for (unsigned seed = 0; seed < seeds; ++seed) {
     CAPTURE(seed);
     const RandomCell cell(seed);
-    const auto frame = Frame<true>::of_metric(cell.metric);
+    const auto frame = Frame<double, true>::of_metric(cell.metric);
     const auto change = [&](const Point& way) { return frame.inward(cell.trial(way).tensor - cell.metric); };
     const Point u = cell.sector.next.at;
     const Point v = cell.sector.previous.at;
-    const TensorGradient gradient(frame.inward(u), frame.inward(v), change(u), change(v), false);
+    const TensorGradient<double> gradient(frame.inward(u), frame.inward(v), change(u), change(v));
     const Point local = frame.inward(cell.at);
     const Tensor error = local.x * gradient.x + local.y * gradient.y - change(frame.outward(local));
     CHECK(contract(error, error) < 1e-28);

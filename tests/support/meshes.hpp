@@ -12,6 +12,7 @@
 namespace planish::test {
 
 using benchmark::GridRecipe;
+using benchmark::Layout;
 using benchmark::make_grid;
 using XY = std::array<double, 2>;
 using Cell = std::vector<std::int32_t>;

@@ -113,6 +113,7 @@ def read(
     metric_file: Path | None = None,
     carry: Names = None,
     pin: Names = None,
+    threads: int = 0,
 ) -> Mesh:
     """Reads a Gmsh, Medit, SU2, ADCIRC, SCHISM, 2dm, Triangle or FreeFEM file, as the command does.
 
@@ -122,6 +123,7 @@ def read(
         metric_file: A Medit .sol or .solb file.
         carry: Point arrays that are not to be resampled, or "all".
         pin: One or several names of point arrays, markers, physical groups or node strings, whose nodes stay.
+        threads: The most to use; 0 takes all cores.
 
     Raises:
         FileError: The message names the file, the place and the cause.
@@ -132,13 +134,14 @@ def read(
     choices = Choices.of(regions, pinned, metric, carry, pin)
     if metric_file is not None:
         choices = choices._replace(metric_file=_encode_path(metric_file))
-    return Mesh(_core.read(_encode_path(path), choices))
+    return Mesh(_core.read(_encode_path(path), choices, threads))
 
 
-def write(mesh: Mesh, path: Path) -> None:
+def write(mesh: Mesh, path: Path, *, threads: int = 0) -> None:
     """Writes a mesh from `read` in its own format. Only the coordinates and values that have changed differ.
 
     Triangle's other file, and the resampled metric file, go beside it. A file is replaced whole, or not at all.
+    `threads` is as for `read`.
 
     Raises:
         FileError: The path cannot be written, or its format cannot hold the mesh.
@@ -147,4 +150,4 @@ def write(mesh: Mesh, path: Path) -> None:
     if not isinstance(mesh, Mesh):
         given = f"{type(mesh).__module__.partition('.')[0]}.{type(mesh).__name__}"
         raise TypeError(f"write takes a mesh from planish.read, and then a path; not a {given}")
-    mesh._whole.write(_encode_path(path))
+    mesh._whole.write(_encode_path(path), threads)

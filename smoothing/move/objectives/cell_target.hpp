@@ -50,7 +50,8 @@ class ObjectiveOf<Objective::cell_target, P> : public ObjectiveBase<P> {
   template <bool Slopes>
   PLANISH_INLINE void add_quad(int k, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
     Term<R> u[4];
-    quad_in_target({corner_target(k, 0), corner_target(k, 1), corner_target(k, 3), corner_target(k, 2)}, s, trial.at, u);
+    quad_in_target({corner_target(k, 0), corner_target(k, 1), corner_target(k, 3), corner_target(k, 2)}, s, trial.at,
+                   u);
     score.add_quad(s.live, u);
     quad_shape(s, trial.at, NoSoftening{}, u);
     score.watch(s.live, worst_of(u, 3));

@@ -46,7 +46,9 @@ class ObjectiveOf<Objective::metric, P> : public ObjectiveBase<P> {
     PLANISH_INLINE void set(int l, const InputTriangle& triangle) {
       id[l] = triangle.id, node[0][l] = triangle.node[0], node[1][l] = triangle.node[1], node[2][l] = triangle.node[2];
     }
-    [[nodiscard]] PLANISH_INLINE InputTriangle get(int l) const { return {id[l], {node[0][l], node[1][l], node[2][l]}}; }
+    [[nodiscard]] PLANISH_INLINE InputTriangle get(int l) const {
+      return {id[l], {node[0][l], node[1][l], node[2][l]}};
+    }
     template <class T>
     [[nodiscard]] PLANISH_INLINE auto corner(const T* values, int k) const {
       return Lanes<R>::gather(values, node[k]);
@@ -122,8 +124,9 @@ class ObjectiveOf<Objective::metric, P> : public ObjectiveBase<P> {
     if constexpr (sizeof(typename P::Scalar) == sizeof(float)) {
       // Tensors unlike the node's own cost digits in single precision.
       R unlikeness = R(1.0);
-      this->patch.for_each_neighbour([&](const Neighbour<R>& other)
-                                         PLANISH_INLINE_LAMBDA { unlikeness = greater(unlikeness, trace(other.tensor)); });
+      this->patch.for_each_neighbour([&](const Neighbour<R>& other) PLANISH_INLINE_LAMBDA {
+        unlikeness = greater(unlikeness, trace(other.tensor));
+      });
       margin = margin * unlikeness;
     }
     return this->limit_with(start, margin);

@@ -64,8 +64,10 @@ class ObjectiveBase {
 template <bool Slopes, class O, class R>
 PLANISH_INLINE PatchScore<R> evaluate(const O& objective, const Trial<R>& trial, PatchScore<R> score) {
   objective.patch.for_each_cell(
-      [&](int k, const Sector<R>& s) PLANISH_INLINE_LAMBDA { objective.template add_triangle<Slopes>(k, s, trial, score); },
-      [&](int k, const Sector<R>& s) PLANISH_INLINE_LAMBDA { objective.template add_quad<Slopes>(k, s, trial, score); });
+      [&](int k, const Sector<R>& s)
+          PLANISH_INLINE_LAMBDA { objective.template add_triangle<Slopes>(k, s, trial, score); },
+      [&](int k, const Sector<R>& s)
+          PLANISH_INLINE_LAMBDA { objective.template add_quad<Slopes>(k, s, trial, score); });
   return score;
 }
 

@@ -7,7 +7,8 @@
 namespace planish::detail {
 
 template <class R, class Soft>
-PLANISH_INLINE void add_triangle_shape(const Sector<R>& s, const Vec2<R>& at, const Soft& softening, PatchScore<R>& score) {
+PLANISH_INLINE void add_triangle_shape(const Sector<R>& s, const Vec2<R>& at, const Soft& softening,
+                                       PatchScore<R>& score) {
   const Term<R> u = triangle_shape(s, at, softening);
   score.add_triangle(s.live, u);
   score.watch(s.live, u.value);

@@ -38,8 +38,9 @@ class DenoisingStep : public StepBase<P> {
   static PLANISH_INLINE int attempts() { return 3; }
   [[nodiscard]] PLANISH_INLINE Vec2<Wide> offset(int attempt) const {
     const Scene& scene = this->patch.scene();
-    const Vec2<Wide> place = vector_by_lane<Wide>(
-        [&](int l) PLANISH_INLINE_LAMBDA { return scene.target.places[scene.mesh.input_node(this->patch.nodes()[l])]; });
+    const Vec2<Wide> place = vector_by_lane<Wide>([&](int l) PLANISH_INLINE_LAMBDA {
+      return scene.target.places[scene.mesh.input_node(this->patch.nodes()[l])];
+    });
     return Wide(1.0 / (1 << attempt)) * (place - this->patch.at());
   }
 

@@ -28,6 +28,11 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
     if (lift.headroom > 0) level_ = lesser(level_, R(lift.headroom) / evaluate_at_rest(objective).worst);
     PatchScore<R> start = evaluate<true>(objective, objective.template at_rest<true>(), empty_score());
     if constexpr (!P::simple) start.energy.slope = start.energy.slope - pull_;
+    if (this->pass.probes) {
+      record_springs(start, objective.safe_limit(start));
+      open = Mask(false);
+      return start;
+    }
     Vec2<R> step = solve(start.energy);
     const R gain = R(-0.5) * dot(start.energy.slope, step);
     open = both(open, both(R(this->pass.least_gain) * start.energy.value < gain, gain < R(infinity)));
@@ -66,11 +71,32 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
   /// A node whose slope is under this many times the friction may stop where it lands, so it does not overshoot.
   static constexpr double last_step_slope = 3;
 
+  /// Sums of springs up to this stiffness still fit in a float.
+  static constexpr double greatest_stiffness = 1e28;
+
+  PLANISH_INLINE void record_springs(const PatchScore<R>& start, const R& limit) const {
+    const Vec2<R> x = narrow<R>(this->patch.frame().inward(Vec2<Wide>{Wide(1.0), Wide(0.0)}));
+    const Vec2<R> y = narrow<R>(this->patch.frame().inward(Vec2<Wide>{Wide(0.0), Wide(1.0)}));
+    const Term<R>& energy = start.energy;
+    const R stiffness = (length2(energy.curvature, x) + length2(energy.curvature, y)) / (R(2.0) * this->patch.sizes());
+    const LaneVectors<R> forces({-dot(energy.slope, x), -dot(energy.slope, y)});
+    const LaneValues<R> stiffnesses(stiffness);
+    const Mask free = both(R(this->pass.room) * start.affected < limit, stiffness < R(greatest_stiffness));
+    const WorkingView& mesh = this->patch.scene().mesh;
+    Lanes<R>::each(free, [&](int l) {
+      const Index node = this->patch.nodes()[l];
+      if (!P::simple && mesh.slides(node)) return;
+      mesh.springs[node] = {static_cast<float>(forces.x.lane[l]), static_cast<float>(forces.y.lane[l]),
+                            static_cast<float>(stiffnesses.lane[l])};
+    });
+  }
+
   /// Closes the lanes whose energy does not fall steeply enough along the step, on the scale of their shortest edge.
   PLANISH_INLINE void apply_friction(const R& gain, Vec2<R>& step, Mask& open) const {
     R shortest2(infinity);
-    this->patch.for_each_neighbour([&](const Neighbour<R>& other)
-                                       PLANISH_INLINE_LAMBDA { shortest2 = lesser(shortest2, dot(other.at, other.at)); });
+    this->patch.for_each_neighbour([&](const Neighbour<R>& other) PLANISH_INLINE_LAMBDA {
+      shortest2 = lesser(shortest2, dot(other.at, other.at));
+    });
     const R drag(this->pass.friction / 2);  // the gain is half of the slope times the step
     const R needed = drag * drag * dot(step, step);
     const R found = gain * gain * shortest2;
