@@ -128,4 +128,15 @@ PLANISH_INLINE double double_from(std::uint64_t bits) {
   return value;
 }
 
+/// The nearest value that a float can hold. Volatile, because GCC 12 drops such casts when it vectorises a pair of
+/// them.
+PLANISH_INLINE double nearest_float(double value) {
+#ifdef __CUDA_ARCH__
+  return static_cast<float>(value);
+#else
+  const volatile auto narrow = static_cast<float>(value);
+  return narrow;
+#endif
+}
+
 }  // namespace planish::detail

@@ -20,8 +20,8 @@ struct NoData {
  private:
   /// The value or its marker may have been through single precision, unless that makes it zero or infinite.
   PLANISH_INLINE static bool matches(double value, double marker) {
-    const double rounded = static_cast<float>(marker);
-    return value == marker || (static_cast<float>(value) == rounded && rounded != 0 && finite(rounded));
+    const double rounded = nearest_float(marker);
+    return value == marker || (nearest_float(value) == rounded && rounded != 0 && finite(rounded));
   }
 };
 

@@ -17,7 +17,7 @@ Buffer<Exec, Point> unprojected_points(Workspace<Exec>& workspace) {
   workspace.exec.for_each("unproject", degrees.size(), [=] PLANISH_HD(Index node) {
     const Point start = starts[mesh.input_node(node)];
     out[node] = chart.unproject(mesh.points[node], origins[mesh.input_node(node)], start);
-    if (single_precision && out[node].y != start.y) out[node].y = static_cast<float>(out[node].y);
+    if (single_precision && out[node].y != start.y) out[node].y = nearest_float(out[node].y);
   });
   return degrees;
 }

@@ -14,7 +14,7 @@ struct SinglePrecision : Placement {
   }
   [[nodiscard]] PLANISH_INLINE bool active() const { return on; }
   PLANISH_INLINE void constrain(Index /*node*/, const Track& /*from*/, const Point& /*offset*/, Place& to) const {
-    to.at = {static_cast<float>(to.at.x), static_cast<float>(to.at.y)};
+    to.at = {nearest_float(to.at.x), nearest_float(to.at.y)};
   }
 };
 
