@@ -144,7 +144,7 @@ struct InputView {
     Slot from = last;
     for (Slot slot = begin; slot < end; last = slot++) {
       const double side = cross(points[*fans.link(slot)] - centre, heading);
-      from = (last_side >= 0) & (side < 0) ? last : from;
+      from = ((last_side >= 0) & (side < 0)) ? last : from;
       last_side = side;
     }
     const Index triangle = cells.corner(cells.cell_of(fans.corners[from]), 0);

@@ -29,7 +29,7 @@ vtkSmartPointer<Array> make_array(const std::string& name, const Values& values,
 /// With no copy, so the values must outlast it.
 template <class Array, class T>
 vtkSmartPointer<Array> lend_array(const char* name, const std::vector<T>& values, int components = 1) {
-  const auto array = make_array<Array>(name, std::span<T>(), components);
+  auto array = make_array<Array>(name, std::span<T>(), components);
   array->SetArray(const_cast<T*>(values.data()), std::ssize(values), /*save=*/1);
   return array;
 }

@@ -72,10 +72,10 @@ struct Simd {
 using Doubles = Simd<double>;
 using Words = hn::ScalableTag<std::uint64_t>;
 
-PLANISH_INLINE Doubles power_below(Doubles x) {
+PLANISH_INLINE Doubles power_below(const Doubles& x) {
   return Doubles(hn::And(x.raw, hn::BitCast(Doubles::Tag{}, hn::Set(Words{}, exponent_bits))));
 }
-PLANISH_INLINE Doubles inverse_of_power(Doubles x) {
+PLANISH_INLINE Doubles inverse_of_power(const Doubles& x) {
   const auto sum = hn::Set(Words{}, exponents_of_inverses);
   return Doubles(hn::BitCast(Doubles::Tag{}, hn::Sub(sum, hn::BitCast(Words{}, x.raw))));
 }
@@ -88,7 +88,7 @@ struct TwoVectors {
   Doubles low, high;
 
   TwoVectors() = default;
-  PLANISH_INLINE TwoVectors(Doubles first, Doubles second) : low(first), high(second) {}
+  PLANISH_INLINE TwoVectors(const Doubles& first, const Doubles& second) : low(first), high(second) {}
   explicit PLANISH_INLINE TwoVectors(double value) : low(value), high(value) {}
 
   using Self = const TwoVectors&;
