@@ -77,7 +77,8 @@ class EngineOn final : public Engine {
     probe.sparse = false;
     auto springs = exec_.template zeros<Spring>(mesh_.points.size());
     run(probe, 1, springs.data());
-    Stride<Exec> stride(workspace_, springs.data(), scramble(salt + 1));
+    ledger_.discard();
+    Stride<Exec> stride(workspace_, std::move(springs), scramble(salt + 1));
     judge([&](double share) {
       stride.take(share, placements_);
       stride.locate();

@@ -19,11 +19,17 @@ class Ledger {
   /// After a sparse pass, which flags the nodes that it moves.
   void some_changed() { state_ = state_ == State::current ? State::flagged : state_; }
   void all_changed() { state_ = State::outdated; }
+  /// The same, and frees the memory until the next survey.
+  void discard() {
+    all_changed();
+    qualities_ = {};
+  }
 
   Survey survey() {
     Exec& exec = workspace_.exec;
     const WorkingView mesh = workspace_.mesh.view();
     const Index free_nodes = workspace_.mesh.topology->free_nodes();
+    if (qualities_.size() == 0) qualities_ = exec.template allocate<double>(mesh.cells.count);
     double* quality = qualities_.data();
     const bool all = std::exchange(state_, State::current) == State::outdated;
     if (all) exec.fill_bytes(mesh.moved, free_nodes, 0);

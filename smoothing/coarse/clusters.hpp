@@ -11,12 +11,18 @@ inline constexpr float weak_spring = 0.25F;
 /// they would the same change spread over a cluster's width, by about the width in nodes.
 inline constexpr float cluster_width = 1.8F;
 
-/// A level of clusters, and which nodes of the finer level each has.
+/// Which nodes of the finer level each cluster has.
 template <class Exec>
-struct Level {
+struct Clustering {
   Buffer<Exec, Index> cluster_of;  ///< for each finer node; `none` if it has no neighbour to join
   Buffer<Exec, Slot> begin;        ///< of each cluster's members
   Buffer<Exec, Index> members;     ///< its centre first
+
+  [[nodiscard]] std::size_t count() const { return begin.size() - 1; }
+};
+
+template <class Exec>
+struct Level : Clustering<Exec> {
   Buffer<Exec, ClusterNetwork::Cluster> clusters;
   Buffer<Exec, Link> links;
   Buffer<Exec, Shift> forces;
@@ -97,7 +103,7 @@ Level<Exec> gather_clusters(Exec& exec, const Network& fine, std::uint32_t salt)
 template <class Exec, class Network>
 Level<Exec> coarsen(Exec& exec, const Network& fine, std::uint32_t salt) {
   Level<Exec> level = gather_clusters(exec, fine, salt);
-  const std::size_t count = level.begin.size() - 1;
+  const std::size_t count = level.count();
   level.clusters = exec.template allocate<ClusterNetwork::Cluster>(count);
   level.links = exec.template allocate<Link>(count * ClusterNetwork::most_links);
   level.forces = exec.template allocate<Shift>(count);

@@ -1,6 +1,7 @@
 // Finds the shifts at which a network's springs balance its forces, by multigrid on clusters.
 #pragma once
 
+#include <iterator>
 #include <utility>
 #include <vector>
 
@@ -111,7 +112,9 @@ class Multigrid {
   }
 
   /// From the finest on.
-  [[nodiscard]] const std::vector<Level<Exec>>& levels() const { return levels_; }
+  std::vector<Clustering<Exec>> take_clusterings() && {
+    return {std::move_iterator(levels_.begin()), std::move_iterator(levels_.end())};
+  }
 
   /// For the mesh's free nodes.
   Buffer<Exec, Shift> solve() {

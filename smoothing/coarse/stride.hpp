@@ -11,8 +11,8 @@ namespace planish::detail {
 
 /// The node of the mesh that stands for each cluster of a level, from those of the finer level, or from null.
 template <class Exec>
-Buffer<Exec, Index> centres_of(Exec& exec, const Level<Exec>& level, const Index* finer) {
-  auto centres = exec.template allocate<Index>(level.clusters.size());
+Buffer<Exec, Index> centres_of(Exec& exec, const Clustering<Exec>& level, const Index* finer) {
+  auto centres = exec.template allocate<Index>(level.count());
   Index* centre = centres.data();
   const Slot* begin = level.begin.data();
   const Index* members = level.members.data();
@@ -37,7 +37,7 @@ PLANISH_INLINE void locate_with_guide(const WorkingView& mesh, const InputView& 
 /// Walking to its new place in the input would cost each node in proportion to its way. So from the coarsest level
 /// down, each starts from the triangle of its cluster's centre, if that is nearer than its own.
 template <class Exec>
-void locate_by_clusters(Workspace<Exec>& workspace, const std::vector<Level<Exec>>& levels, std::size_t depth = 0,
+void locate_by_clusters(Workspace<Exec>& workspace, const std::vector<Clustering<Exec>>& levels, std::size_t depth = 0,
                         const Index* nodes = nullptr) {
   if (depth == levels.size()) return;
   const auto centres = centres_of(workspace.exec, levels[depth], nodes);
@@ -59,12 +59,11 @@ template <class Exec>
 class Stride {
  public:
   /// Takes the springs of all nodes.
-  Stride(Workspace<Exec>& workspace, const Spring* springs, std::uint32_t salt)
-      : workspace_(workspace),
-        multigrid_(workspace.exec, network_of(*workspace.mesh.topology, springs), salt),
-        shifts_(multigrid_.solve()),
-        start_(copy_of(workspace.exec, workspace.mesh.points)),
-        start_triangles_(copy_of(workspace.exec, workspace.mesh.containing_triangles)) {}
+  Stride(Workspace<Exec>& workspace, Buffer<Exec, Spring> springs, std::uint32_t salt) : workspace_(workspace) {
+    solve(std::move(springs), salt);
+    start_ = copy_of(workspace.exec, workspace.mesh.points);
+    start_triangles_ = workspace.exec.template allocate<Index>(workspace.mesh.containing_triangles.size());
+  }
 
   /// Puts the nodes this share of the way from where they were.
   void take(double share, const Placements& placements) {
@@ -82,20 +81,33 @@ class Stride {
   /// Starts afresh, since a share that was turned down may have left nodes beyond a hole.
   void locate() {
     if (start_triangles_.size() == 0) return;
-    workspace_.exec.copy(start_triangles_.data(), start_triangles_.size(), workspace_.mesh.containing_triangles.data());
-    locate_by_clusters(workspace_, multigrid_.levels());
+    InputTriangle* triangles = workspace_.mesh.containing_triangles.data();
+    Index* start = start_triangles_.data();
+    const InputView input = workspace_.input.view();
+    const bool again = std::exchange(located_, true);
+    workspace_.exec.for_each("start triangles", start_triangles_.size(), [=] PLANISH_HD(Index node) {
+      if (again) triangles[node] = input.whole(start[node]);
+      start[node] = triangles[node].id;
+    });
+    locate_by_clusters(workspace_, clusterings_);
   }
 
  private:
-  static MeshNetwork network_of(const Topology<Exec>& topology, const Spring* springs) {
-    return {topology.free_nodes(), topology.fans(), springs, topology.ids.data()};
+  /// The springs of all levels end here, which keeps the peak of memory low.
+  void solve(Buffer<Exec, Spring> springs, std::uint32_t salt) {
+    const Topology<Exec>& topology = *workspace_.mesh.topology;
+    const MeshNetwork network{topology.free_nodes(), topology.fans(), springs.data(), topology.ids.data()};
+    Multigrid<Exec> multigrid(workspace_.exec, network, salt);
+    shifts_ = multigrid.solve();
+    clusterings_ = std::move(multigrid).take_clusterings();
   }
 
   Workspace<Exec>& workspace_;
-  Multigrid<Exec> multigrid_;
+  std::vector<Clustering<Exec>> clusterings_;
   Buffer<Exec, Shift> shifts_;
   Buffer<Exec, Point> start_;
-  Buffer<Exec, InputTriangle> start_triangles_;
+  Buffer<Exec, Index> start_triangles_;
+  bool located_ = false;
 };
 
 }  // namespace planish::detail

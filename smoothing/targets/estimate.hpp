@@ -51,26 +51,40 @@ void estimate_intent(Workspace<Exec>& workspace, double sure_stretch) {
   workspace.target.stretched_cells = static_cast<Index>(found);
 }
 
-/// Gives the kept cells the corners that they have at these points, and the others ideal ones.
+/// Gives each kept cell a row of corners. The first two rows are those of the ideal triangle and quad.
+template <class Exec>
+void make_target_rows(Workspace<Exec>& workspace) {
+  constexpr Slot ideal_rows = 2;
+  Exec& exec = workspace.exec;
+  const CellTable cells = workspace.mesh.topology->cells();
+  const std::uint8_t* kept = workspace.target.kept_cells;
+  auto rows = exec.template allocate<Slot>(cells.count + 1);
+  Slot* row = rows.data();
+  exec.for_each("count kept cells", rows.size(),
+                [=] PLANISH_HD(Index cell) { row[cell] = cell < cells.count ? kept[cell] : 0; });
+  const std::size_t count = ideal_rows + exec.scan(rows);
+  exec.for_each("rows of targets", cells.count, [=] PLANISH_HD(Index cell) {
+    row[cell] = kept[cell] != 0 ? ideal_rows + row[cell] : cells.is_triangle(cell) ? 0 : 1;
+  });
+  auto* corners = workspace.arena.keep(exec.template allocate<CornerTarget<double>>(count << cells.place_bits));
+  exec.for_each("ideal targets", cells.corner(ideal_rows, 0),
+                [=] PLANISH_HD(Index corner) { corners[corner] = ideal_corner(3 + cells.cell_of(corner)); });
+  workspace.target.corners = corners;
+  workspace.target.rows = workspace.arena.keep(std::move(rows));
+}
+
+/// Gives the kept cells the corners that they have at these points, or ideal ones if they are invalid there.
 template <class Exec>
 void set_cell_targets(Workspace<Exec>& workspace, const Point* points) {
-  Exec& exec = workspace.exec;
-  const WorkingView mesh = workspace.mesh.view();
-  const CellTable cells = mesh.cells;
-  const std::uint8_t* kept = workspace.target.kept_cells;
-  CornerTarget<double>*& corners = workspace.target.corners;
-  const bool first = corners == nullptr;
-  if (first) corners = workspace.arena.keep(exec.template allocate<CornerTarget<double>>(cells.corner_range()));
-  CornerTarget<double>* target = corners;
-  exec.for_each("cell targets", cells.count, [=] PLANISH_HD(Index cell) {
-    if (kept[cell] == 0 && !first) return;
-    const bool own = kept[cell] != 0 && quality_of(cells.outline(cell, points)) > 0;
+  if (workspace.target.corners == nullptr) make_target_rows(workspace);
+  const CellTable cells = workspace.mesh.topology->cells();
+  const TargetData target = workspace.target;
+  workspace.exec.for_each("cell targets", cells.count, [=] PLANISH_HD(Index cell) {
+    if (target.kept_cells[cell] == 0) return;
+    const bool valid = quality_of(cells.outline(cell, points)) > 0;
     for (int k = 0, size = cells.size(cell); k < size; ++k) {
-      const Index corner = cells.corner(cell, k);
-      target[corner] = size == 3 ? ideal_corner(3) : ideal_corner(4);
-      if (!own) continue;
-      const Spokes spokes = spokes_of(points, cells[cell][k], corner_of(cells, corner));
-      target[corner] = corner_like(spokes.next, spokes.previous);
+      const Spokes spokes = spokes_of(points, cells[cell][k], corner_of(cells, cells.corner(cell, k)));
+      target.corner(cells, cell, k) = valid ? corner_like(spokes.next, spokes.previous) : ideal_corner(size);
     }
   });
 }

@@ -44,6 +44,11 @@ struct TargetData {
   const Evidence* evidence = nullptr;        ///< on which they were judged
   const Point* places = nullptr;             ///< for Objective::denoise: where each node would be without its noise
   CornerTarget<double>* corners = nullptr;   ///< for Objective::cell_target: what each corner should be
+  const Slot* rows = nullptr;  ///< each cell's row of `corners`. Ordinary triangles share one, and so do ordinary quads
+
+  [[nodiscard]] PLANISH_INLINE CornerTarget<double>& corner(const CellTable& cells, Index cell, int place) const {
+    return corners[cells.corner(static_cast<Index>(rows[cell]), place)];
+  }
 
   /// How many of a node's cells are kept.
   [[nodiscard]] PLANISH_INLINE int kept_at(const WorkingView& mesh, Index node) const {

@@ -19,7 +19,7 @@ struct TargetQuality {
     for (int k = 0; k < (cells.is_triangle(cell) ? 1 : 4); ++k) {  // one corner tells all of a triangle
       const Wedge wedge = cells.wedge(cells.corner(cell, k));
       const Point at = points[cells[cell][k]];
-      const CornerTarget<double>& wanted = target.corners[cells.corner(cell, k)];
+      const CornerTarget<double>& wanted = target.corner(cells, cell, k);
       least = lesser(least, value(wanted.mean_ratio(points[wedge.next] - at, points[wedge.previous] - at).ratio()));
     }
     return least;

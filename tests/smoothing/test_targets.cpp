@@ -150,13 +150,13 @@ TEST_CASE("a clean layer stays while the noisy block above it is smoothed, howev
 }
 
 TEST_CASE("further runs do not wear down a leaning layer for the sake of the triangles above it") {
-  constexpr int side = 24;
+  constexpr int columns = 24;
   constexpr int rows = 6;
-  Mesh mesh = square(side, 0, 0.2);
-  std::vector<Cell> cells = cells_of(square(side, 1, 0));
-  cells.resize(rows * side);
+  Mesh mesh = square(columns, 0, 0.2);
+  std::vector<Cell> cells = cells_of(square(columns, 1, 0));
+  cells.resize(rows * columns);
   const std::vector<Cell> triangles = cells_of(mesh);
-  cells.insert(cells.end(), triangles.begin() + 2 * rows * side, triangles.end());
+  cells.insert(cells.end(), triangles.begin() + 2 * rows * columns, triangles.end());
   set_cells(mesh, cells);
   move_points(mesh, [](XY p) {
     const double height = std::min<double>(p[1], rows);
@@ -164,7 +164,7 @@ TEST_CASE("further runs do not wear down a leaning layer for the sake of the tri
   });
   const auto mean_of_layer = [&] {
     CHECK(run(mesh).target == Target::input);
-    return std::reduce(mesh.quality.begin(), mesh.quality.begin() + rows * side) / (rows * side);
+    return std::reduce(mesh.quality.begin(), mesh.quality.begin() + rows * columns) / (rows * columns);
   };
   const double first = mean_of_layer();
   for (int again = 0; again < 3; ++again) CHECK(mean_of_layer() > first - 0.002);

@@ -77,7 +77,7 @@ class ObjectiveOf<Objective::cell_target, P> : public ObjectiveBase<P> {
       const Index cell = cells.cell_of(corner);
       const int place = (cells.place_of(corner) + (cells.is_reversed(cell) ? 4 - steps : steps)) % 4;
       const CornerTarget<double>& target =
-          scene.target.corners[steps == 0 || cells.is_triangle(cell) ? corner : cells.corner(cell, place)];
+          scene.target.corner(cells, cell, steps == 0 || cells.is_triangle(cell) ? cells.place_of(corner) : place);
       aspects.set(l, target.aspect);
       shears.set(l, target.shear);
     }

@@ -38,9 +38,10 @@ void check_sound(Mesh& mesh) {
   for (const auto* nodes : {&mesh.connectivity, &mesh.lines}) {
     for (const std::int32_t node : *nodes) require(std::size_t(node) < mesh.node_count(), "a node out of range");
   }
+  detail::Threads threads(1);
   for (const io::Document& document : mesh.source->documents) {
     std::ostringstream same;
-    document.rewrite(mesh, same);
+    document.rewrite(mesh, threads, same);
     require(same.str() == document.file.bytes, "an unchanged mesh gives another file");
   }
 }
