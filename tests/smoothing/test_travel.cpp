@@ -15,6 +15,8 @@ Mesh far_grid(int across, double quads = 0, unsigned seed = 1) {
 
 }  // namespace
 
+// Under the sanitizers it takes minutes, and the next case leads them through the same code.
+#ifndef __SANITIZE_ADDRESS__
 TEST_CASE("a smooth size field is followed as well on a large mesh as on a small one, in few sweeps") {
   // Too few for sweeps alone to carry a node a tenth of the way across the large one.
   const Options options{.sweeps = 80};
@@ -27,6 +29,7 @@ TEST_CASE("a smooth size field is followed as well on a large mesh as on a small
   CHECK(on_large.after.mean > on_small.after.mean - 0.005);
   CHECK(largest_move(input, large) > 10);
 }
+#endif
 
 TEST_CASE("strides harm no mesh, and keep every constraint") {
   for (unsigned seed = 0; seed < 6; ++seed) {
