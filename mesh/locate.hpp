@@ -124,12 +124,23 @@ struct InputView {
 
   /// Walks, and if that fails, follows a straight line both ways.
   [[nodiscard]] PLANISH_INLINE Barycentric search(Index triangle, const Point& p) const {
-    const Barycentric near = walk(triangle, p);
-    for (int way = 0; way < 2 && !near.within(edge_slack); ++way) {
-      const Barycentric far = follow_line(near.triangle.id, p, way);
-      if (far.within(edge_slack)) return far;
+    Barycentric best = walk(triangle, p);
+    const Index near = best.triangle.id;
+    for (int way = 0; way < 2 && !is_final(best); ++way) {
+      const Barycentric far = follow_line(near, p, way);
+      if (is_final(far) || (far.within(edge_slack) && !best.within(edge_slack))) best = far;
     }
-    return near;
+    return best;
+  }
+
+  /// Whether the point is in the triangle, or just beyond it where the mesh ends.
+  [[nodiscard]] PLANISH_INLINE bool is_final(const Barycentric& in) const {
+    bool found = in.within(edge_slack);
+    PLANISH_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      found = found && !(in.weight[k] < -inner_slack * in.total() && across(in.triangle.id, k) != none);
+    }
+    return found;
   }
 
  private:

@@ -83,12 +83,15 @@ inline constexpr double widening_softening = 0.1;
 inline constexpr int first_widening_sweeps = 2;
 inline constexpr int last_widening_sweeps = 9;
 /// At last all may move. The softening decays slowly while nodes have far to go, and then quickly down to the share of
-/// the mean area that a cell in a thin gap may have. A tangle with no solution ends in some 1,400 sweeps.
+/// the mean area that a cell in a thin gap may have.
 inline constexpr int global_sweeps = 20;
 inline constexpr double slow_decay = 0.9;
 inline constexpr double slow_softening = 3e-3;
 inline constexpr double quick_decay = 0.5;
 inline constexpr double least_softening = 1e-8;
+/// In a thin layer, the last few cells can jam against fixed nodes. Softening them again frees most, first with more
+/// weight on even areas than on shape. A tangle with no solution ends in some 2,400 sweeps.
+inline constexpr Manner retries[] = {{.relaxation = wide.relaxation, .evenness = 10, .tangled_only = false}, wide};
 /// Far above that of relaxing: a node need only be out of the way, not at its best.
 inline constexpr float least_gain = 1e-5F;
 

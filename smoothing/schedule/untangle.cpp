@@ -54,6 +54,13 @@ void untangle(Run& run, StageNotes& notes) {
        softening *= softening > slow_softening ? slow_decay : quick_decay) {
     untangler.round(wide, softening, global_sweeps);
   }
+  for (const Manner& manner : retries) {
+    if (!untangler.done()) run.wake_only_below(0);
+    for (double softening = first_softening; softening > least_softening && !untangler.done();
+         softening *= quick_decay) {
+      untangler.round(manner, softening, global_sweeps);
+    }
+  }
   untangler.finish();
   notes.untangled = true;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <random>
 
 #include "tests/support/meshes.hpp"
 
@@ -192,6 +193,28 @@ TEST_CASE("a mesh whose interior has collapsed to a point is untangled") {
   move_points(mesh, [](XY p) { return std::min(p[0], p[1]) > 0 && std::max(p[0], p[1]) < 10 ? XY{0, 0} : p; });
   CHECK(run(mesh).after.min > 0.5);
 }
+
+#ifndef __SANITIZE_ADDRESS__  // under which it takes minutes
+TEST_CASE("nearly all scrambled layers are untangled, though a jagged line of pins jams them") {
+  constexpr int cells_across = 24;
+  constexpr double growth = 2;
+  int jammed = 0;
+  for (unsigned seed = 0; seed < 16; ++seed) {
+    std::mt19937 dice(seed);
+    const auto noise = [&] { return (dice() % 2001 / 1000.0 - 1) * 0.2; };
+    Mesh mesh = square(cells_across, 0.5, 0);
+    move_points(mesh, [&](XY p) {
+      const bool pinned = p[0] == 12 || (p[0] == 11 && dice() % 2 == 0);
+      mesh.pinned.push_back(pinned ? 1 : 0);
+      const XY at{p[0] / cells_across, std::pow(growth, p[1] - cells_across)};
+      const bool stays = pinned || std::min(p[0], p[1]) == 0 || std::max(p[0], p[1]) == cells_across;
+      return stays ? at : XY{at[0] + noise(), at[1] + noise()};
+    });
+    jammed += run(mesh).after.inverted > 0 ? 1 : 0;
+  }
+  CHECK(jammed <= 3);  // with no retries, six
+}
+#endif
 
 TEST_CASE("a tangle that one sweep cannot undo is a result, with its cells named") {
   Mesh mesh = make_grid({.columns = 20, .rows = 20, .thrown = 1});
