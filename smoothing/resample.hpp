@@ -52,7 +52,7 @@ Buffer<Exec, Index> locate_from_neighbours(Exec& exec, const Sampler& sampler, c
       const Index start = other < sampler.free_nodes ? sampler.triangles[other].id
                                                      : sampler.input.triangle_at(sampler.input_node(other));
       const Barycentric in = sampler.input.search(start, sampler.points[listed[i]]);
-      if (in.within(InputView::edge_slack)) found = in.triangle.id;
+      if (sampler.input.is_final(in)) found = in.triangle.id;
     });
     retry[i] = found;
     return found == none ? listed[i] : none;
@@ -74,7 +74,7 @@ Sampler locate_nodes(Exec& exec, const InputMesh<Exec>& input, const Point* inpu
     if (sampler.coordinates(node).within(InputView::inner_slack)) return none;
     const Barycentric in = sampler.input.search(sampler.triangles[node].id, points[node]);
     sampler.triangles[node] = in.triangle;
-    return in.within(InputView::edge_slack) ? none : node;
+    return sampler.input.is_final(in) ? none : node;
   });
   for (std::size_t before = sampler.free_nodes + 1; lost.size() > 0 && lost.size() < before;) {
     before = lost.size();
