@@ -44,8 +44,9 @@ void travel(Run& run, StageNotes& notes, int kept_back) {
   for (double gain = infinity; gain >= least_gain && run.left() - kept_back >= travelling::sweeps_between;) {
     const Survey was = run.now();
     const bool taken = stride(run, pass, [&](const Survey& now) {
-      if (!is_safe(was, now, pass)) pass.room *= travelling::room_growth;
-      return is_safe(was, now, pass) && now.total.value() > was.total.value();
+      const bool safe = is_safe(was, now, pass);
+      if (!safe) pass.room *= travelling::room_growth;
+      return safe && now.total.value() > was.total.value();
     });
     if (!taken) break;
     gain = run.now().total.value() / was.total.value() - 1;

@@ -24,6 +24,15 @@ class Untangler {
     if (run_.now().mendable > 0) run_.engine().checkpoint();
   }
 
+  /// Makes rounds from the first softening down to the least. Until that is small, each keeps `early_decay` of it.
+  void anneal(const untangling::Manner& manner, double early_decay) {
+    using namespace untangling;
+    for (double softening = first_softening; softening > least_softening && !done();
+         softening *= softening > slow_softening ? early_decay : quick_decay) {
+      round(manner, softening, global_sweeps);
+    }
+  }
+
   void finish() {
     if (run_.left() == 0 && run_.now().mendable > 0) run_.cut_short();
     if (!at_best_) run_.engine().roll_back();
@@ -50,16 +59,11 @@ void untangle(Run& run, StageNotes& notes) {
     run.wake_only_below(0);
     untangler.round(wide, widening_softening, sweeps);
   }
-  for (double softening = first_softening; softening > least_softening && !untangler.done();
-       softening *= softening > slow_softening ? slow_decay : quick_decay) {
-    untangler.round(wide, softening, global_sweeps);
-  }
+  untangler.anneal(wide, slow_decay);
   for (const Manner& manner : retries) {
-    if (!untangler.done()) run.wake_only_below(0);
-    for (double softening = first_softening; softening > least_softening && !untangler.done();
-         softening *= quick_decay) {
-      untangler.round(manner, softening, global_sweeps);
-    }
+    if (untangler.done()) break;
+    run.wake_only_below(0);
+    untangler.anneal(manner, quick_decay);
   }
   untangler.finish();
   notes.untangled = true;
