@@ -4,6 +4,7 @@
 #include "io/companions.hpp"
 #include "io/formats.hpp"
 #include "io/native/builder.hpp"
+#include "io/rules/reference.hpp"
 #include "io/vtk/vtk.hpp"
 #include "planish/io.hpp"
 
@@ -57,6 +58,22 @@ Mesh read_native(InputFile file, const Reading& reading, Source& source) {
   return builder.finish();
 }
 
+void read_reference(Mesh& mesh, const ReadOptions& options) {
+  Mesh rest = read(options.reference, {.regions = "none",
+                                       .pin = "none",
+                                       .carry = {"all"},
+                                       .follow_references = options.follow_references,
+                                       .max_bytes = options.max_bytes,
+                                       .threads = options.threads});
+  try {
+    check_reference(mesh, rest);
+  } catch (const MeshError& error) {
+    throw FileError(
+        cat(options.reference.string(), " does not match ", mesh.source->path.string(), ": ", error.what()));
+  }
+  mesh.reference = std::move(rest.points);
+}
+
 }  // namespace
 
 Mesh read_file(InputFile file, Format format, Reading& reading) {
@@ -99,7 +116,9 @@ Mesh read(const std::filesystem::path& path, const ReadOptions& options) {
     io::Reading reading(options);
     io::InputFile file = io::load_file(path, reading);
     const io::Format format = io::recognise(file);
-    return io::read_file(std::move(file), format, reading);
+    Mesh mesh = io::read_file(std::move(file), format, reading);
+    if (!options.reference.empty()) io::read_reference(mesh, options);
+    return mesh;
   } catch (const std::bad_alloc&) {
     throw FileError(path.string() + ": there is not enough memory to read the file");
   }

@@ -52,6 +52,7 @@ void check_arguments(const MeshView& mesh) {
   need(mesh.metric == nullptr || components == 1 || components == 3 || components == 4 || components == 6 ||
            components == 9,
        "the metric has " + to_string(components) + " components, not 1, 3, 4, 6 or 9");
+  need(mesh.adapt.values == nullptr || mesh.adapt.components > 0, "the field to adapt to has no components");
   for (const FieldView& field : mesh.fields) {
     need(field.values != nullptr, "a field is a null pointer");
     need(field.components > 0, "a field has no components");

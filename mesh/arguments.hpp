@@ -21,6 +21,9 @@ inline std::size_t cell_count(const MeshView& mesh) {
                               : mesh.offsets.size() - 1;
 }
 
+/// Whether cells are measured in a metric, given or built.
+inline bool has_metric(const MeshView& mesh) { return mesh.metric != nullptr || mesh.adapt.values != nullptr; }
+
 inline std::size_t point_stride(const MeshView& mesh) {
   return mesh.stride != 0 ? mesh.stride : static_cast<std::size_t>(mesh.dimension);
 }

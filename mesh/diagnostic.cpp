@@ -32,6 +32,8 @@ std::string_view name(Code code) {
     case Code::periodic_pinned: return "periodic_pinned";
     case Code::data_dropped: return "data_dropped";
     case Code::foreign_format: return "foreign_format";
+    case Code::nothing_to_adapt: return "nothing_to_adapt";
+    case Code::field_has_gaps: return "field_has_gaps";
   }
   // clang-format on
   return "unknown";

@@ -16,6 +16,13 @@ T* optional(std::vector<T>& values, std::size_t length, const std::string& what)
   return values.empty() ? nullptr : values.data();
 }
 
+std::string no_such_field(const std::string& name, const std::vector<Field>& fields) {
+  std::string known;
+  for (const Field& field : fields) known += (known.empty() ? "'" : ", '") + field.name + "'";
+  return "there is no point field '" + name +
+         "' to adapt to; of floating-point arrays that are resampled, the mesh has " + (known.empty() ? "none" : known);
+}
+
 }  // namespace
 
 MeshView Mesh::view() {
@@ -39,11 +46,15 @@ MeshView Mesh::view() {
                 .node_ids = optional(node_ids, nodes, "node_ids"),
                 .cell_ids = optional(cell_ids, cells, "cell_ids"),
                 .target_quality_before = optional(target_quality_before, cells, "target_quality_before"),
-                .target_quality = optional(target_quality, cells, "target_quality")};
+                .target_quality = optional(target_quality, cells, "target_quality"),
+                .reference = optional(reference, 3 * nodes, "reference"),
+                .adapted_metric = optional(adapted_metric, 6 * nodes, "adapted_metric")};
   for (Field& field : fields) {
     const std::size_t length = nodes * static_cast<std::size_t>(field.components);
     view.fields.push_back({optional(field.values, length, "field " + field.name), field.components, field.fill_value});
+    if (!adapt.empty() && field.name == adapt) view.adapt = view.fields.back();
   }
+  if (!adapt.empty() && view.adapt.values == nullptr) throw ArgumentError(no_such_field(adapt, fields));
   return view;
 }
 

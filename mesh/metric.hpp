@@ -5,6 +5,9 @@
 
 namespace planish::detail {
 
+/// Among xx yy zz xy yz xz.
+PLANISH_INLINE int mixed_component(const Chart& chart) { return chart.second == chart.first + 1 ? 3 + chart.first : 5; }
+
 PLANISH_INLINE Tensor plane_tensor(const double* m, int components, const Chart& chart) {
   const int a = chart.first;
   const int b = chart.second;
@@ -15,9 +18,18 @@ PLANISH_INLINE Tensor plane_tensor(const double* m, int components, const Chart&
   }
   const Tensor tensor = components == 3   ? Tensor{m[0], m[1], m[2]}
                         : components == 4 ? Tensor{m[0], (m[1] + m[2]) / 2, m[3]}
-                        : components == 6 ? Tensor{m[a], m[b == a + 1 ? 3 + a : 5], m[b]}
+                        : components == 6 ? Tensor{m[a], m[mixed_component(chart)], m[b]}
                                           : Tensor{m[4 * a], (m[3 * a + b] + m[3 * b + a]) / 2, m[4 * b]};
   return (1 / chart.scale) * ((1 / chart.scale) * tensor);
+}
+
+/// The reverse, for 6 components. Those across the plane are 0.
+PLANISH_INLINE void write_space_tensor(const Tensor& tensor, const Chart& chart, double* m) {
+  const Tensor given = chart.scale * (chart.scale * tensor);
+  for (int k = 0; k < 6; ++k) m[k] = 0;
+  m[chart.first] = given.xx;
+  m[mixed_component(chart)] = given.xy;
+  m[chart.second] = given.yy;
 }
 
 /// Refuses a tensor that is not positive definite. `by_id` places the caller's nodes in `out`.

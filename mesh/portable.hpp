@@ -34,10 +34,13 @@
 
 #ifdef __CUDA_ARCH__
 #define PLANISH_UNROLL _Pragma("unroll")
+#define PLANISH_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define PLANISH_UNROLL
+#define PLANISH_NO_UNROLL
 #else
 #define PLANISH_UNROLL _Pragma("GCC unroll 8")
+#define PLANISH_NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 namespace planish::detail {

@@ -18,6 +18,13 @@ PLANISH_INLINE double sine_of_degrees(double degrees) {
 
 PLANISH_INLINE double cosine_of_degrees(double degrees) { return sine_of_degrees(90 - magnitude(degrees)); }
 
+/// For a positive x, to about 12 digits.
+PLANISH_INLINE double cube_root(double x) {
+  double guess = double_from(bits_of(x) / 3 + bits_of(1.0) / 3 * 2);  // a third of the exponent
+  for (int k = 0; k < 4; ++k) guess = (2 * guess + x / (guess * guess)) * (1.0 / 3);
+  return guess;
+}
+
 /// For a finite x of 1 or more.
 PLANISH_INLINE double logarithm(double x) {
   int twos = 0;

@@ -35,7 +35,7 @@ Buffer<Exec, double> assess(Workspace<Exec>& workspace, const Topology<Exec>& to
   figures.max_non_orthogonality = degrees_of(solver.max_skew);
   figures.max_valence = solver.max_valence;
 
-  if (workspace.target.corners == nullptr) {
+  if (!workspace.target.has_cell_targets()) {
     figures.target_worst = figures.worst;
     figures.target_mean = figures.mean;
     figures.target_min_cell = figures.min_cell;

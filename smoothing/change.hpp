@@ -11,7 +11,7 @@ namespace planish::detail {
 template <class Exec>
 double largest_move(Workspace<Exec>& workspace) {
   const WorkingView mesh = workspace.mesh.view();
-  const InputView input = workspace.input.view();
+  const InputView input = workspace.baseline();
   return greatest_magnitude(workspace.exec, "moves", workspace.mesh.topology->free_nodes(), [=] PLANISH_HD(Index node) {
     const Index origin = mesh.input_node(node);
     if (!mesh.has_left(node, input.points)) return 0.0;
@@ -21,7 +21,7 @@ double largest_move(Workspace<Exec>& workspace) {
 }
 
 /// The largest factor, up or down, in the area over the wall's length of a kept cell at a boundary; 0 if there is
-/// none. An inverted cell has no height.
+/// none. A reference keeps all cells. An inverted cell has no height.
 template <class Exec>
 double layer_height_change(Workspace<Exec>& workspace, const Point* before) {
   const Target target = workspace.report.target;
@@ -31,9 +31,10 @@ double layer_height_change(Workspace<Exec>& workspace, const Point* before) {
   const CellTable cells = mesh.cells;
   const Point* after = mesh.points;
   return greatest_magnitude(
-      workspace.exec, "wall heights", kept != nullptr ? cells.count : 0, [=] PLANISH_HD(Index cell) {
+      workspace.exec, "wall heights", kept != nullptr || target == Target::reference ? cells.count : 0,
+      [=] PLANISH_HD(Index cell) {
         double largest = 0;
-        for (int k = 0; kept[cell] != 0 && k < cells.size(cell); ++k) {
+        for (int k = 0; (kept == nullptr || kept[cell] != 0) && k < cells.size(cell); ++k) {
           const Index from = cells[cell][k];
           if (mesh.roles[from] == Role::free || !is_open(cells, mesh.fans, cells.corner(cell, k))) continue;
           const Index to = cells.wedge(cells.corner(cell, k)).next;
@@ -50,11 +51,11 @@ template <class Exec>
 void measure_change(Workspace<Exec>& workspace, Change& change) {
   Exec& exec = workspace.exec;
   const Topology<Exec>& topology = *workspace.mesh.topology;
-  const auto reordered = workspace.mesh.reordered(exec, workspace.input.points());
+  const auto reordered = workspace.mesh.reordered(exec, workspace.baseline().points);
   const Point* before = reordered.points;
 
   change.move = largest_move(workspace);
-  change.size = size_change_factor(exec, topology, workspace.mesh.find_size_changes(exec, workspace.input.points()));
+  change.size = size_change_factor(exec, topology, workspace.mesh.find_size_changes(exec, workspace.baseline().points));
   change.layer_height = layer_height_change(workspace, before);
 }
 

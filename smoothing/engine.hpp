@@ -57,7 +57,7 @@ class Engine {
   using Take = std::function<Survey(double share)>;
   virtual void stride(const Pass& pass, int salt, const std::function<void(const Take&)>& judge) = 0;
 
-  /// Remembers the positions, or goes back to them; at first they are the input's. A metric does not go back with them.
+  /// Remembers the positions, or goes back to them; at first they are the origins. A metric does not go back with them.
   virtual void checkpoint() = 0;
   virtual void roll_back() = 0;
 

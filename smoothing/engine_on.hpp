@@ -20,7 +20,7 @@ namespace planish::detail {
 template <class Exec>
 class EngineOn final : public Engine {
  public:
-  /// Takes the survey of the working mesh as it is, and its cells' qualities.
+  /// Takes the survey of the working mesh as it is, and its cells' qualities, in the reported measure.
   EngineOn(Workspace<Exec>& workspace, const Placements& placements, const Survey& input,
            Buffer<Exec, double> qualities)
       : workspace_(workspace),
@@ -28,7 +28,11 @@ class EngineOn final : public Engine {
         mesh_(workspace.mesh),
         placements_(placements),
         ledger_(workspace, std::move(qualities)) {
-    note_flat_cells(input);
+    if (workspace.target.has_cell_targets()) {
+      ledger_.all_changed();
+    } else {
+      note_flat_cells(input);
+    }
   }
 
   [[nodiscard]] MeshCounts counts() const override {
@@ -96,9 +100,9 @@ class EngineOn final : public Engine {
   void roll_back() override {
     const WorkingView view = mesh_.view();
     const Point* saved = mesh_.checkpoint.data();
-    const Point* input = workspace_.input.points();
+    const Point* origins = workspace_.origins;
     exec_.for_each("roll back", mesh_.points.size(), [=] PLANISH_HD(Index node) {
-      view.points[node] = saved != nullptr ? saved[node] : input[view.input_node(node)];
+      view.points[node] = saved != nullptr ? saved[node] : origins[view.input_node(node)];
     });
     placements_.roll_back(exec_);
     mesh_.size_changes = {};
@@ -133,7 +137,7 @@ class EngineOn final : public Engine {
  private:
   void run(const Pass& pass, int sweeps, Spring* springs) {
     // Untangling treats all kinds alike.
-    if (mesh_.kinds.size() == 0 || (kinds_ == 0 && pass.objective != Objective::untangle))
+    if (mesh_.kinds.size() == 0 || (kinds_ == 0 && !pass.untangles()))
       kinds_ = find_kinds(workspace_, flat_nodes_.data());
     Scene scene{mesh_.view(), workspace_.input.view(), workspace_.target, placements_};
     scene.mesh.springs = springs;

@@ -79,8 +79,9 @@ class FieldChange {
  public:
   FieldChange(Workspace<Exec>& workspace, const Point* plane_points)
       : exec_(workspace.exec),
-        before_(
-            node_weights(exec_, workspace.input.topology(), workspace.input.plane_points(), workspace.options.lonlat)),
+        before_(node_weights(exec_, workspace.input.topology(),
+                             workspace.options.lonlat ? workspace.input.plane_points() : workspace.baseline().points,
+                             workspace.options.lonlat)),
         after_(node_weights(exec_, *workspace.mesh.topology, plane_points, workspace.options.lonlat)) {}
 
   /// Relative to the integral of the field's magnitude, since its own may be zero. Of several components, the one

@@ -30,7 +30,8 @@ inline constexpr auto words_of<Backend> = std::to_array<Word>({{"auto"}, {"cpu"}
 template <>
 inline constexpr auto words_of<Method> = std::to_array<Word>({{"optimize"}, {"laplacian"}, {"midpoint"}});
 template <>
-inline constexpr auto words_of<Target> = std::to_array<Word>({{"auto"}, {"shape"}, {"input"}, {"metric", false}});
+inline constexpr auto words_of<Target> =
+    std::to_array<Word>({{"auto"}, {"shape"}, {"input"}, {"metric", false}, {"reference", false}});
 template <>
 inline constexpr auto words_of<Boundary> = std::to_array<Word>({{"fixed"}, {"slide"}});
 template <>
@@ -149,7 +150,7 @@ inline constexpr OptionRow option_table[] = {
      .help = "Move only the nodes round cells that score under this against their target, as few as will do"},
 
     {.name = "sweeps", .member = option_member<&Options::sweeps>, .group = "Stopping", .symbol = "N",
-     .use = OptionUse::smoothing, .help = "The most sweeps to make; 0 moves nothing"},
+     .use = OptionUse::smoothing, .help = "The most sweeps to make; 0 moves nothing, unless there is a reference to follow"},
     {.name = "tolerance", .member = option_member<&Options::tolerance>, .group = "Stopping", .symbol = "T",
      .range = {.most = 1, .below_most = true}, .use = OptionUse::smoothing,
      .help = "Stop when the relative gain falls below this; 0 runs to the cap"},

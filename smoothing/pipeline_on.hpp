@@ -21,11 +21,14 @@ class PipelineOn final : public Pipeline {
  public:
   PipelineOn(const MeshView& mesh, const Options& options, const Tuning& tuning) : workspace_(mesh, options, tuning) {
     read_points();
-    const BuildRules rules{.slide = options.boundary == Boundary::slide, .corner_angle = options.corner_angle};
-    Topology<Exec> topology = build_topology(exec_, caller_, workspace_.caller_points.rows, extent_, rules);
+    // The mesh at rest is the one that is sure to be valid.
+    const Rows<double> points = follows() ? workspace_.caller_reference.rows : workspace_.caller_points.rows;
+    const BuildRules rules{
+        .slide = options.boundary == Boundary::slide,
+        .corner_angle = follows() ? std::min(options.corner_angle, guide_corner_angle) : options.corner_angle};
+    Topology<Exec> topology = build_topology(exec_, caller_, points, extent_, rules);
     color_and_group(exec_, topology, tuning.color_splits);
-    unmerged_ =
-        find_unmerged(exec_, caller_, topology, {workspace_.caller_points.rows, extent_.chart, topology.ids.data()});
+    unmerged_ = find_unmerged(exec_, caller_, topology, {points, extent_.chart, topology.ids.data()});
     topology_ = std::make_shared<Topology<Exec>>(std::move(topology));
     exec_.finish();
   }
@@ -43,11 +46,12 @@ class PipelineOn final : public Pipeline {
     const double transfer_in = exec_.take_transfer_seconds();
 
     Summary<Exec> before = summarize(workspace_);
-    const bool tangled = before.survey.inverted > 0;
+    const bool tangled = before.survey.inverted > 0 && !follows();
     report.before = before.quality;
-    if (tangled && caller_.metric != nullptr) warn_of_layers("the metric comes");
+    if (tangled && has_metric(caller_)) warn_of_layers("the metric comes");
     const Summary<Exec> after = verified_result(run(schedule, before));
     report.after = after.quality;
+    warn_of_tangles(after.survey);
     const Assessment<Exec> assessment = assess_result(workspace_);
     if (tangled && report.sweeps > 0 && !caller_.fields.empty()) warn_of_layers("fields come");
     store_results(workspace_, before.cell_qualities, after.cell_qualities, assessment);
@@ -74,14 +78,30 @@ class PipelineOn final : public Pipeline {
   }
 
  private:
-  void read_points() {
-    workspace_.caller_points =
-        exec_.borrow(caller_.points, caller_.node_count, caller_.dimension, point_stride(caller_));
-    extent_ = find_chart(exec_, caller_, topology_.get(), workspace_.caller_points.rows, options_.lonlat,
-                         options_.z_as_field);
+  [[nodiscard]] bool follows() const { return caller_.reference != nullptr; }
+
+  Extent read(const double* points, typename Exec::template Loan<double>& loan) {
+    loan = exec_.borrow(const_cast<double*>(points), caller_.node_count, caller_.dimension, point_stride(caller_));
+    return find_chart(exec_, caller_, topology_.get(), loan.rows, options_.lonlat, options_.z_as_field);
   }
 
-  [[nodiscard]] Target asked_target() const { return caller_.metric != nullptr ? Target::metric : options_.target; }
+  void read_points() {
+    extent_ = read(caller_.points, workspace_.caller_points);
+    if (!follows()) return;
+    const Chart own = extent_.chart;
+    try {
+      extent_ = read(caller_.reference, workspace_.caller_reference);
+    } catch (const MeshError& error) {
+      throw MeshError(error.code(), std::string("in the reference, ") + error.what());
+    }
+    if (own.first != extent_.chart.first || own.second != extent_.chart.second) {
+      throw MeshError("the reference lies in another plane than the mesh");
+    }
+  }
+
+  [[nodiscard]] Target asked_target() const {
+    return follows() ? Target::reference : has_metric(caller_) ? Target::metric : options_.target;
+  }
 
   /// Starts afresh from the caller's arrays.
   void load() {
@@ -94,7 +114,7 @@ class PipelineOn final : public Pipeline {
     workspace_.input = {exec_, caller_, workspace_.caller_points.rows, extent_.chart, topology_};
     workspace_.mesh = {exec_, workspace_.input};
     if (unmerged_) warn(workspace_.report, unmerged_->code, unmerged_->message);
-    placements_ = Placements::prepare(workspace_);
+    workspace_.origins = workspace_.input.points();
     tell_source(TargetEvent::loaded, workspace_);
     exec_.finish();
   }
@@ -110,13 +130,15 @@ class PipelineOn final : public Pipeline {
     Report& report = workspace_.report;
     report.target = asked_target();
     tell_source(TargetEvent::measured, workspace_);
+    tell_source(TargetEvent::starting, workspace_);
     const TargetTraits& traits = workspace_.traits;
     const bool wanted = caller_.quality_before != nullptr || caller_.target_quality_before != nullptr;
-    EngineOn<Exec> engine(workspace_, placements_, input.survey,
+    EngineOn<Exec> engine(workspace_, Placements::prepare(workspace_), input.survey,
                           wanted ? copy_of(exec_, input.cell_qualities) : std::exchange(input.cell_qualities, {}));
     const Promises promises(options_, traits, report.target, input.survey, input.angles, engine.counts().cells);
     Run state(engine, options_, traits, input.survey, promises,
               [this](double* points, double* quality) { snapshot(points, quality); });
+    if (workspace_.target.has_cell_targets()) state.look();
     schedule(state);
     state.fill_in(report);
     tell_source(TargetEvent::smoothed, workspace_);
@@ -129,7 +151,9 @@ class PipelineOn final : public Pipeline {
     Summary<Exec> after = summarize(workspace_);
     if (promises.kept_by(after.quality, after.angles)) return after;
     warn(workspace_.report, Code::left_unchanged,
-         "rounding would have broken a guarantee, so the mesh is left as it came");
+         std::string(follows() ? "following the walls would invert more cells than the input has"
+                               : "rounding would have broken a guarantee") +
+             ", so the mesh is left as it came");
     load();
     estimate_for_assessment();
     return summarize(workspace_);
@@ -144,6 +168,17 @@ class PipelineOn final : public Pipeline {
     exec_.finish();
   }
 
+  void warn_of_tangles(const Survey& result) {
+    if (result.inverted > 0 && (options_.sweeps > 0 || follows())) {
+      warn(workspace_.report, Code::still_tangled,
+           std::to_string(result.inverted) + (result.inverted == 1 ? " cell stays" : " cells stay") + " inverted");
+    }
+    if (result.mendable > 0 && options_.max_move > 0) {
+      warn(workspace_.report, Code::move_limited,
+           "the limit on moves also limits untangling, and may be why cells stay inverted");
+    }
+  }
+
   void warn_of_layers(const std::string& what) {
     warn(workspace_.report, Code::tangled_input,
          "the input is tangled: where it covers a point twice, " + what + " from one layer");
@@ -156,7 +191,6 @@ class PipelineOn final : public Pipeline {
   std::shared_ptr<const Topology<Exec>> topology_;
   Extent extent_;
   std::optional<Diagnostic> unmerged_;
-  Placements placements_;
 };
 
 }  // namespace planish::detail

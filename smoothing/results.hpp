@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "mesh/metric.hpp"
 #include "smoothing/assessment.hpp"
 #include "smoothing/field_change.hpp"
 #include "smoothing/plane_points.hpp"
@@ -27,8 +28,8 @@ void write_points(Workspace<Exec>& workspace, const Point* plane, const typename
   workspace.exec.for_each("scatter points", workspace.caller.node_count, [=] PLANISH_HD(Index id) {
     const Point now = plane[by_id[id]];
     const Point was = chart.in_plane(to[id]);
-    if (now.x != was.x) to[id][chart.first] = now.x / chart.scale;
-    if (now.y != was.y) to[id][chart.second] = now.y / chart.scale;
+    if (bits_of(now.x) != bits_of(was.x)) to[id][chart.first] = now.x / chart.scale;
+    if (bits_of(now.y) != bits_of(was.y)) to[id][chart.second] = now.y / chart.scale;
   });
   workspace.exec.give_back(loan);
 }
@@ -49,21 +50,38 @@ Buffer<Exec, Index> node_colors(Exec& exec, const Topology<Exec>& topology) {
   return colors;
 }
 
-/// Under Options::assess, also reports how each changed.
+/// In the caller's order and units.
 template <class Exec>
-std::vector<Buffer<Exec, double>> resample_fields(Workspace<Exec>& workspace, const Sampler& sampler) {
+Buffer<Exec, double> space_tensors(Workspace<Exec>& workspace) {
+  const Chart chart = workspace.input.chart();
+  const Index* by_id = workspace.mesh.topology->by_id.data();
+  const Tensor* metric = workspace.mesh.metric.data();
+  auto values = workspace.exec.template allocate<double>(6 * workspace.caller.node_count);
+  const Rows<double> to{values.data(), 6};
+  workspace.exec.for_each("scatter metric", workspace.caller.node_count,
+                          [=] PLANISH_HD(Index id) { write_space_tensor(metric[by_id[id]], chart, to[id]); });
+  return values;
+}
+
+/// With no sampler, fields travel with their nodes, and none is returned. Under Options::assess, also reports how each
+/// changed.
+template <class Exec>
+std::vector<Buffer<Exec, double>> resample_fields(Workspace<Exec>& workspace, const Point* plane_points,
+                                                  const Sampler* sampler) {
   Exec& exec = workspace.exec;
   const auto nodes = static_cast<Index>(workspace.caller.node_count);
   std::optional<FieldChange<Exec>> change;
-  if (workspace.options.assess) change.emplace(workspace, sampler.points);
+  if (workspace.options.assess) change.emplace(workspace, plane_points);
   std::vector<Buffer<Exec, double>> fields;
   for (const FieldView& field : workspace.caller.fields) {
     const NoData missing{workspace.options.no_data, field.fill_value};
     const auto loan = exec.borrow(static_cast<const double*>(field.values), nodes, field.components);
-    fields.push_back(resample(exec, sampler, nodes, loan.rows, field.components, missing));
-    if (!change) continue;
-    const Rows<const double> resampled{fields.back().data(), static_cast<std::size_t>(field.components)};
-    workspace.report.change.fields.push_back(change->of(loan.rows, resampled, field.components, missing));
+    Rows<const double> result = loan.rows;
+    if (sampler != nullptr) {
+      fields.push_back(resample(exec, *sampler, nodes, loan.rows, field.components, missing));
+      result = {fields.back().data(), static_cast<std::size_t>(field.components)};
+    }
+    if (change) workspace.report.change.fields.push_back(change->of(loan.rows, result, field.components, missing));
   }
   return fields;
 }
@@ -76,23 +94,29 @@ void store_results(Workspace<Exec>& workspace, const Buffer<Exec, double>& befor
   const MeshView& caller = workspace.caller;
   const auto nodes = static_cast<Index>(caller.node_count);
   const PlanePoints<Exec> plane(workspace);
-  const bool has_heights = workspace.options.z_as_field && caller.dimension == 3;
+  const bool travel = caller.reference != nullptr;
+  const bool has_heights = !travel && workspace.options.z_as_field && caller.dimension == 3;
   const Rows<double> z{workspace.caller_points.rows.data + 2, workspace.caller_points.rows.stride};
   std::vector<Buffer<Exec, double>> fields;
   Buffer<Exec, double> heights;
-  if (has_heights || !caller.fields.empty()) {
+  if (travel) {
+    if (workspace.options.assess && !caller.fields.empty()) resample_fields(workspace, plane.data(), nullptr);
+  } else if (has_heights || !caller.fields.empty()) {
     const Sampler sampler =
         locate_nodes(exec, workspace.input, workspace.input.plane_points(), workspace.mesh, plane.data());
-    fields = resample_fields(workspace, sampler);
+    fields = resample_fields(workspace, plane.data(), &sampler);
     const NoData missing{workspace.options.no_data, std::numeric_limits<double>::quiet_NaN()};
     if (has_heights) heights = resample(exec, sampler, nodes, {z.data, z.stride}, 1, missing);
   }
   const auto colors = caller.colors != nullptr ? node_colors(exec, *workspace.mesh.topology) : Buffer<Exec, Index>();
+  const bool gives_metric = caller.adapt.values != nullptr && caller.adapted_metric != nullptr;
+  const auto metric = gives_metric ? space_tensors(workspace) : Buffer<Exec, double>();
   exec.finish();
 
   if (has_heights) copy_rows(exec, nodes, {heights.data(), 1}, z, 1);
   write_points(workspace, plane.data(), workspace.caller_points);
   for (std::size_t i = 0; i < fields.size(); ++i) deliver(exec, fields[i], caller.fields[i].values);
+  deliver(exec, metric, caller.adapted_metric);
   deliver(exec, colors, caller.colors);
   deliver(exec, before, caller.quality_before);
   deliver(exec, after, caller.quality);

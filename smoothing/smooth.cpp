@@ -16,7 +16,9 @@ Report smooth(Mesh& mesh, const Options& options) {
   std::vector<std::int32_t> colors(mesh.node_count());
   std::vector<double> target_before(options.assess ? mesh.cell_count() : 0);
   std::vector<double> target_after(target_before.size());
+  std::vector<double> metric(mesh.adapt.empty() ? 0 : 6 * mesh.node_count());
   MeshView view = mesh.view();
+  view.adapted_metric = metric.data();
   view.target_quality_before = target_before.data();
   view.target_quality = target_after.data();
   view.quality_before = before.data();
@@ -28,6 +30,7 @@ Report smooth(Mesh& mesh, const Options& options) {
   mesh.colors = std::move(colors);
   mesh.target_quality_before = std::move(target_before);
   mesh.target_quality = std::move(target_after);
+  mesh.adapted_metric = std::move(metric);
   return report;
 }
 

@@ -20,14 +20,24 @@ struct Workspace {
   const Tuning tuning;
   Exec exec;  // before the buffers, so that it outlives them
   typename Exec::template Loan<double> caller_points;
+  typename Exec::template Loan<double> caller_reference;
 
   // These start afresh with each call.
   InputMesh<Exec> input;
   WorkingMesh<Exec> mesh;
+  const Point* origins =
+      nullptr;  ///< where the schedule starts: the input's points, unless the target carries them off
   TargetTraits traits{};
   TargetData target;
   Arena arena;  ///< owns the arrays of the target and the placements
   Report report;
+
+  /// The mesh that the result is compared with.
+  [[nodiscard]] InputView baseline() const {
+    InputView view = input.view();
+    if (target.rest != nullptr) view.points = target.rest;
+    return view;
+  }
 };
 
 }  // namespace planish::detail

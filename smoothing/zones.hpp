@@ -15,9 +15,14 @@ PLANISH_INLINE std::uint8_t mark(bool is_seed, bool is_likely) { return is_seed 
 PLANISH_INLINE bool has(std::uint8_t mark) { return mark != outside && mark != likely; }
 }  // namespace zone
 
-/// A pass reads only the ring that the last one wrote, so the order of the nodes does not matter.
-template <class Exec>
-void grow_zone(Exec& exec, const WorkingView& mesh, Index nodes, std::uint8_t* marks, int rings) {
+struct AlongAnyEdge {
+  PLANISH_INLINE bool operator()(Index /*node*/, Index /*other*/) const { return true; }
+};
+
+/// A node joins from a neighbour if joins(node, neighbour). A pass reads only the ring that the last one wrote, so the
+/// order of the nodes does not matter.
+template <class Exec, class Joins = AlongAnyEdge>
+void grow_zone(Exec& exec, const WorkingView& mesh, Index nodes, std::uint8_t* marks, int rings, Joins joins = {}) {
   const auto listed = exec.filter("likely nodes", nodes,
                                   [=] PLANISH_HD(Index node) { return marks[node] == zone::likely ? node : none; });
   const Index* likely = listed.data();
@@ -26,7 +31,7 @@ void grow_zone(Exec& exec, const WorkingView& mesh, Index nodes, std::uint8_t* m
       const Index node = likely[i];
       if (marks[node] != zone::likely) return;
       for_each_cell_at(mesh, node, [&](const Corner& corner) {
-        if (atomic_load(marks + corner.next) == last) atomic_store(marks + node, last + 1);
+        if (atomic_load(marks + corner.next) == last && joins(node, corner.next)) atomic_store(marks + node, last + 1);
       });
     });
   }

@@ -23,6 +23,9 @@ class DeviceMesh {
     }
     view_.pinned = mirror(host.pinned, nodes, false);
     view_.metric = mirror(host.metric, nodes * host.metric_components, false);
+    view_.reference = mirror(host.reference, nodes * detail::point_stride(host), false);
+    view_.adapt.values = mirror(host.adapt.values, nodes * host.adapt.components, false);
+    view_.adapted_metric = mirror(host.adapted_metric, 6 * nodes, true);
     for (FieldView& field : view_.fields) field.values = mirror(field.values, nodes * field.components, true);
     view_.quality = mirror(host.quality, cells, true);
     view_.quality_before = mirror(host.quality_before, cells, true);

@@ -8,6 +8,7 @@
 
 #include "apps/benchmark/grid.hpp"
 #include "apps/benchmark/machine.hpp"
+#include "apps/benchmark/steps.hpp"
 #include "apps/benchmark/suite.hpp"
 #include "apps/benchmark/vtk_baseline.hpp"
 #include "planish/io.hpp"
@@ -37,6 +38,7 @@ struct Arguments {
   std::string json;
   std::string save;
   std::string output;
+  bool steps = false;
 };
 
 void declare(CLI::App& app, Arguments& a) {
@@ -70,6 +72,8 @@ void declare(CLI::App& app, Arguments& a) {
       ->capture_default_str();
   app.add_option("--json", a.json, "Also write the figures to this file");
   app.add_option("--save", a.save, "Only write the generated mesh to this file");
+  app.add_flag("--steps", a.steps, "Only time a Smoother that follows a wall, and adapts, round an aerofoil")
+      ->excludes("file", "--kinds", "--parts");
   app.add_option("--vtk-files", a.output, "Only time VTK reading the .vtu file and writing the content of this one");
 }
 
@@ -129,6 +133,8 @@ void run(Arguments& a) {
         json);
   if (!a.output.empty()) {
     print(time_vtk_files(a.file, a.output, a.plan.repeats), json);
+  } else if (a.steps) {
+    time_steps(a.nodes, configurations(a.plan), a.plan.repeats, [&](const Row& row) { print(row, json); });
   } else {
     for (const std::string& kind : a.kinds) measure(a, kind, json);
   }

@@ -37,8 +37,8 @@ void Subject::verify(const Report& report) {
   if (!as_reported || !unharmed) throw Error("the result is wrong: its least quality is " + std::to_string(found.min));
 }
 
-std::string Subject::digest() const {
-  const std::string_view bytes(reinterpret_cast<const char*>(points_.data()), points_.size() * sizeof(double));
+std::string digest_of(const std::vector<double>& values) {
+  const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double));
   return std::to_string(std::hash<std::string_view>{}(bytes) % 1'000'000'000'000U);
 }
 

@@ -9,6 +9,9 @@
 
 namespace planish::benchmark {
 
+/// Of their bits.
+std::string digest_of(const std::vector<double>& values);
+
 /// Holds x and y with no gaps, as a solver would.
 class Subject {
  public:
@@ -24,8 +27,7 @@ class Subject {
   MeshView fresh() { return fresh(calls_with_metric_); }
   /// Throws unless the points, measured afresh, are what the report says and no worse than the input's.
   void verify(const Report& report);
-  /// Of the points' bits.
-  [[nodiscard]] std::string digest() const;
+  [[nodiscard]] std::string digest() const { return digest_of(points_); }
 
  private:
   MeshView view(bool with_metric);

@@ -11,22 +11,6 @@ namespace {
 
 using Emit = std::function<void(const Row&)>;
 
-std::vector<Options> configurations(const Plan& plan) {
-  std::vector<Options> all;
-  for (const std::string& word : plan.backends) {
-    const Options options{.backend = parse<Backend>(word), .device = plan.device};
-    if (options.backend == Backend::cuda) all.push_back(options);
-    for (const int threads : options.backend == Backend::cpu ? plan.threads : std::vector<int>{}) {
-      all.emplace_back(options).threads = detail::Threads(threads).count();
-    }
-  }
-  return all;
-}
-
-std::string label(const Options& options) {
-  return options.backend == Backend::cuda ? "cuda" : "cpu x" + std::to_string(options.threads);
-}
-
 void time_methods(Subject& subject, const Plan& plan, Options options, bool with_metric, const Emit& emit) {
   for (const Method method : {Method::optimize, Method::laplacian, Method::midpoint}) {
     options.method = method;
@@ -51,6 +35,22 @@ void compare_with_vtk(Subject& subject, const Plan& plan, const Emit& emit) {
 }
 
 }  // namespace
+
+std::vector<Options> configurations(const Plan& plan) {
+  std::vector<Options> all;
+  for (const std::string& word : plan.backends) {
+    const Options options{.backend = parse<Backend>(word), .device = plan.device};
+    if (options.backend == Backend::cuda) all.push_back(options);
+    for (const int threads : options.backend == Backend::cpu ? plan.threads : std::vector<int>{}) {
+      all.emplace_back(options).threads = detail::Threads(threads).count();
+    }
+  }
+  return all;
+}
+
+std::string label(const Options& options) {
+  return options.backend == Backend::cuda ? "cuda" : "cpu x" + std::to_string(options.threads);
+}
 
 void run_suite(Subject& subject, const Plan& plan, const Emit& emit) {
   std::string digest;

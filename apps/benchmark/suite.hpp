@@ -21,6 +21,10 @@ struct Plan {
   [[nodiscard]] bool wants(const std::string& part) const { return std::count(parts.begin(), parts.end(), part) > 0; }
 };
 
+/// Each back end and thread count of the plan, and what rows call it.
+std::vector<Options> configurations(const Plan& plan);
+std::string label(const Options& options);
+
 /// Hands each row to `emit` as soon as it is measured. Throws if a result is wrong, or differs between back ends.
 void run_suite(Subject& subject, const Plan& plan, const std::function<void(const Row&)>& emit);
 

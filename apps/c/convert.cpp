@@ -55,6 +55,7 @@ planish_mesh default_mesh() {
   mesh.integer_size = 4;
   mesh.nodes_per_cell = view.nodes_per_cell;
   mesh.metric_components = view.metric_components;
+  mesh.adapt_components = view.adapt.components;
   return mesh;
 }
 
@@ -138,28 +139,32 @@ BoundMesh::BoundMesh(const planish_mesh& mesh) : field_changes_(mesh.field_chang
                                  : cells * within(mesh.nodes_per_cell, 3, 4, "nodes_per_cell");
   require(mesh.connectivity, length, "connectivity");
   require(mesh.lines, lines, "lines");
-  view_ = {.points = mesh.points,
-           .node_count = within(mesh.node_count, 0, max_nodes, "node_count"),
-           .dimension = mesh.dimension,
-           .stride = within(mesh.stride, 0, max_int, "stride"),
-           .connectivity = integers(mesh, mesh.connectivity, length),
-           .nodes_per_cell = mesh.nodes_per_cell,
-           .offsets = integers(mesh, mesh.offsets, cells + 1),
-           .regions = integers(mesh, mesh.regions, cells),
-           .pinned = mesh.pinned,
-           .lines = integers(mesh, mesh.lines, 2 * lines),
-           .line_tags = integers(mesh, mesh.line_tags, lines),
-           .metric = mesh.metric,
-           .metric_components = mesh.metric_components,
-           .fields = fields(mesh),
-           .single_precision = mesh.single_precision != 0,
-           .quality_before = mesh.quality_before,
-           .quality = mesh.quality,
-           .colors = mesh.colors,
-           .memory = within<Memory>(mesh.memory, 0, PLANISH_MEMORY_DEVICE, "memory"),
-           .stream = mesh.stream,
-           .target_quality_before = mesh.target_quality_before,
-           .target_quality = mesh.target_quality};
+  view_ = {
+      .points = mesh.points,
+      .node_count = within(mesh.node_count, 0, max_nodes, "node_count"),
+      .dimension = mesh.dimension,
+      .stride = within(mesh.stride, 0, max_int, "stride"),
+      .connectivity = integers(mesh, mesh.connectivity, length),
+      .nodes_per_cell = mesh.nodes_per_cell,
+      .offsets = integers(mesh, mesh.offsets, cells + 1),
+      .regions = integers(mesh, mesh.regions, cells),
+      .pinned = mesh.pinned,
+      .lines = integers(mesh, mesh.lines, 2 * lines),
+      .line_tags = integers(mesh, mesh.line_tags, lines),
+      .metric = mesh.metric,
+      .metric_components = mesh.metric_components,
+      .fields = fields(mesh),
+      .single_precision = mesh.single_precision != 0,
+      .quality_before = mesh.quality_before,
+      .quality = mesh.quality,
+      .colors = mesh.colors,
+      .memory = within<Memory>(mesh.memory, 0, PLANISH_MEMORY_DEVICE, "memory"),
+      .stream = mesh.stream,
+      .target_quality_before = mesh.target_quality_before,
+      .target_quality = mesh.target_quality,
+      .reference = mesh.reference,
+      .adapt = {const_cast<double*>(mesh.adapt), within<int>(mesh.adapt_components, 0, max_int, "adapt_components")},
+      .adapted_metric = mesh.adapted_metric};
   if (within(mesh.index_base, 0, 1, "index_base") == 1) count_from_one(cells);
 }
 

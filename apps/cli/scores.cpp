@@ -9,9 +9,10 @@ namespace {
 
 /// A lost layer leaves a target that is taken from the damage, and would score it well. Measuring reports no target,
 /// so there the qualities themselves tell.
-bool keeps_stretching(const Mesh& mesh, const Outcome& outcome) {
+bool has_cell_targets(const Mesh& mesh, const Outcome& outcome) {
+  if (!mesh.reference.empty()) return true;
   if (std::ranges::count(outcome.diagnostics, Code::layer_lost, &Diagnostic::code) > 0) return false;
-  if (outcome.task == Task::smooth) return outcome.report.target == Target::input;
+  if (outcome.task == Task::smooth && mesh.adapt.empty()) return outcome.report.target == Target::input;
   constexpr double unseen = 1e-4;  // under the last digit that is shown
   const auto alike = [](double a, double b) { return std::abs(a - b) < unseen; };
   return !std::ranges::equal(mesh.quality, mesh.target_quality, alike);
@@ -38,7 +39,7 @@ int bin_of(double quality) {
 }
 
 Scores::Scores(const Mesh& mesh, const Outcome& outcome)
-    : against_target(keeps_stretching(mesh, outcome)), before(outcome.report.before), after(outcome.report.after) {
+    : against_target(has_cell_targets(mesh, outcome)), before(outcome.report.before), after(outcome.report.after) {
   if (!against_target) return;
   after = against_its_target(after, mesh.target_quality);
   before = outcome.task == Task::smooth ? against_its_target(before, mesh.target_quality_before) : after;

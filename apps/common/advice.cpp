@@ -27,9 +27,7 @@ std::string with_advice(Code code, const std::string& message) {
     case Code::move_limited:
       return message + "; try a larger --max-move";
     case Code::layer_lost:
-      return message +
-             "; smoothing cannot carry a layer along with a moved wall, and --reference, the mesh at rest, is not in "
-             "this version: move the layer's nodes with the wall instead";
+      return message + "; to carry a layer along with a moved wall, give the mesh at rest with --reference";
     case Code::companion_file:
       return message + "; interpolate their values to the new nodes before they are used";
     case Code::regions_ignored:
@@ -56,6 +54,9 @@ std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const
   std::erase_if(all, [&](const Diagnostic& one) { return is_moot(one.code, settings); });
   if (settings.has_metric() && options.target != Options().target) {
     all.push_back({Code::option_ignored, "--target has no effect when there is a metric"});
+  }
+  if (!settings.read.reference.empty() && options.target != Options().target) {
+    all.push_back({Code::option_ignored, "--target has no effect when there is a reference"});
   }
   if (options.boundary != Boundary::slide && options.corner_angle != Options().corner_angle) {
     all.push_back({Code::option_ignored, "--corner-angle has no effect without --boundary slide"});

@@ -15,6 +15,7 @@ FileJob::FileJob(const std::filesystem::path& input, Settings settings)
                .regions_from = mesh_.regions_from,
                .pins_from = mesh_.pins_from,
                .read_seconds = seconds_since(start_)} {
+  mesh_.adapt = settings_.adapt;
   for (const Field& field : mesh_.fields) outcome_.field_names.push_back(field.name);
   check_fields(settings_.requirements, outcome_.field_names);
 }

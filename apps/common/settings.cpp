@@ -101,6 +101,13 @@ std::vector<Setting> file_settings() {
       {.name = "metric-file", .group = "Aim", .symbol = "FILE.sol", .command_only = true,
        .help = "The same from a Medit .sol or .solb file",
        .set = [](Settings& s, Word w) { s.read.metric_file = some_name(w); }},
+      {.name = "adapt", .group = "Aim", .symbol = "FIELD",
+       .help = "A point field to resolve: the metric is built from its second derivatives, and fitted to the cell count",
+       .set = [](Settings& s, Word w) { s.adapt = some_name(w); }},
+      {.name = "reference", .group = "Aim", .symbol = "FILE", .command_only = true,
+       .help = "The same nodes and cells, at rest. The input says where the fixed nodes have gone, and the others "
+               "follow so that each cell stays as like its resting self as it can",
+       .set = [](Settings& s, Word w) { s.read.reference = some_name(w); }},
 
       {.name = "pin", .group = "Constraints", .symbol = "NAME", .choices = {"none"}, .repeats = true,
        .help = "Nodes that must stay: a point array that is not 0 there, or a marker, physical group, node string or "
@@ -194,7 +201,7 @@ void check_combination(const Settings& settings) {
   if (!settings.read.metric.empty() && !settings.read.metric_file.empty()) {
     throw ArgumentError("give --metric or a metric file, not both");
   }
-  if (!settings.has_metric() && (settings.options.fit_metric || settings.options.metric_scale != 1)) {
+  if (!settings.gives_metric() && (settings.options.fit_metric || settings.options.metric_scale != 1)) {
     throw ArgumentError(Code::metric_missing, "--metric-scale needs --metric or a metric file");
   }
 }

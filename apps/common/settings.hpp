@@ -23,8 +23,10 @@ struct Settings {
   WriteOptions write{};
   std::string extension{};  ///< ".vtu" or ".vtk" for an output that has no name; empty keeps the input's format
   std::vector<Requirement> requirements{};
+  std::string adapt{};
 
-  [[nodiscard]] bool has_metric() const { return !read.metric.empty() || !read.metric_file.empty(); }
+  [[nodiscard]] bool gives_metric() const { return !read.metric.empty() || !read.metric_file.empty(); }
+  [[nodiscard]] bool has_metric() const { return gives_metric() || !adapt.empty(); }
 };
 
 /// An option of the library's table, or one for reading and writing files.

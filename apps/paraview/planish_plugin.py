@@ -22,13 +22,14 @@ IRREGULAR_NAMES = {"lonlat": "LonLat"}
 ADVICE = {
     "not_flat": "; turn a tilted plane parallel to xy first. Only if z is a height over a map, tick Z As Field",
     "not_degrees": "; Lon Lat is for coordinates in degrees",
-    "metric_with_lonlat": "; clear Metric Array or Lon Lat",
+    "metric_with_lonlat": "; clear Lon Lat, or Metric Array and Adapt Array",
     "metric_missing": "; Metric Scale needs a Metric Array",
     "metric_mismatch": "; try Metric Scale 'fit'",
     "metric_fitted": "; Metric Scale 1 takes it as it is",
     "unmerged_points": "; unless they are meant as a crack, apply Clean to Grid first",
     "stretching_kept": "; set Target to 'shape' to make every cell regular",
     "regions_ignored": "; if they are, give the array's name as Region Array",
+    "layer_lost": "; to carry a layer along with a moved wall, give the places at rest as Reference Array",
     "move_limited": "; try a larger Max Move",
 }
 
@@ -94,6 +95,10 @@ class PlanishSmooth(VTKPythonAlgorithmBase):  # type: ignore[misc]
     """Moves the nodes of a flat mesh of triangles and quads so that its cells get better."""
 
     SetMetricArray = _property("MetricArray", "metric", "String", "", "A point array of edge lengths or tensors.")
+    SetAdaptArray = _property("AdaptArray", "adapt", "String", "", "A point array to resolve, which gives the metric.")
+    SetReferenceArray = _property(
+        "ReferenceArray", "reference", "String", "", "A point array of the places at rest, to follow moved walls from."
+    )
     SetPinArray = _property("PinArray", "pinned", "String", "", "A point array of flags, or none. Empty takes 'fixed'.")
     SetPins = _property("Pins", "pin", "String", "", "More point arrays, groups or tags of lines, with commas between.")
     SetRegionArray = _property("RegionArray", "regions", "String", "", "A cell array, or none. Empty takes the usual.")

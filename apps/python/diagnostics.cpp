@@ -24,7 +24,7 @@ std::string advice(Code code) {
     case Code::stretching_kept:
       return "; target='shape' would make every cell regular, wall layers too";
     case Code::layer_lost:
-      return "; smoothing cannot carry a layer along with a moved wall: move the layer's nodes with the wall";
+      return "; to carry a layer along with a moved wall, give the points at rest as reference";
     case Code::regions_ignored:
       return "; if it holds regions, name it as regions";
     case Code::move_limited:

@@ -8,6 +8,7 @@
 #include "apps/python/diagnostics.hpp"
 #include "io/flat.hpp"
 #include "io/memory.hpp"
+#include "io/rules/reference.hpp"
 #include "io/rules/roles.hpp"
 #include "io/text.hpp"
 
@@ -165,6 +166,7 @@ void define_meshes(nb::module_& module) {
       .def("__deepcopy__", [](const Mesh& mesh, nb::handle) { return Mesh(mesh); });
   module.def("read", &read_mesh);
   module.def("from_cells", &from_cells);
+  module.def("check_reference", &io::check_reference);
   module.def("holds_directions",
              [](nb::handle name, const std::string& role) { return io::holds_directions(text_of(name), role); });
   module.def("keep_unit_length", [](const HostArray<double>& vectors, const HostArray<const double>& before) {

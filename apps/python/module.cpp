@@ -31,6 +31,7 @@ class BoundArrays {
     const Array points = hold(arrays["points"]);
     const Array cells = hold(arrays["connectivity"]);
     const Array metric = find(arrays, "metric");
+    const Array adapt = find(arrays, "adapt");
     const auto stream = nb::cast<std::uintptr_t>(space_.attr("stream"));
     view_ = {.points = data<double>(points),
              .node_count = points.shape(0),
@@ -53,7 +54,10 @@ class BoundArrays {
              .node_ids = data<std::int64_t>(find(arrays, "node_ids")),
              .cell_ids = data<std::int64_t>(find(arrays, "cell_ids")),
              .target_quality_before = data<double>(find(arrays, "target_quality_before")),
-             .target_quality = data<double>(find(arrays, "target_quality"))};
+             .target_quality = data<double>(find(arrays, "target_quality")),
+             .reference = data<double>(find(arrays, "reference")),
+             .adapt = {data<double>(adapt), adapt.is_valid() ? components(adapt) : 1},
+             .adapted_metric = data<double>(find(arrays, "adapted_metric"))};
     for (const nb::handle field : fields) {
       const Array values = hold(field[0]);
       view_.fields.push_back({data<double>(values), components(values), nb::cast<double>(field[1])});

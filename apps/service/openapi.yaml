@@ -24,6 +24,7 @@ paths:
         - $ref: "#/components/parameters/lonlat"
         - $ref: "#/components/parameters/z-as-field"
         - $ref: "#/components/parameters/metric"
+        - $ref: "#/components/parameters/adapt"
         - $ref: "#/components/parameters/boundary"
         - $ref: "#/components/parameters/corner-angle"
         - $ref: "#/components/parameters/max-move"
@@ -61,6 +62,7 @@ paths:
         - $ref: "#/components/parameters/lonlat"
         - $ref: "#/components/parameters/z-as-field"
         - $ref: "#/components/parameters/metric"
+        - $ref: "#/components/parameters/adapt"
         - $ref: "#/components/parameters/boundary"
         - $ref: "#/components/parameters/corner-angle"
         - $ref: "#/components/parameters/pin"
@@ -130,6 +132,11 @@ components:
       in: query
       schema: {type: string}
       description: "A point array of edge lengths or tensors to measure cells in. A metric is used only when named"
+    adapt:
+      name: adapt
+      in: query
+      schema: {type: string}
+      description: "A point field to resolve: the metric is built from its second derivatives, and fitted to the cell count"
     boundary:
       name: boundary
       in: query
@@ -164,7 +171,7 @@ components:
       name: sweeps
       in: query
       schema: {type: integer, minimum: 0, default: 10000}
-      description: "The most sweeps to make; 0 moves nothing"
+      description: "The most sweeps to make; 0 moves nothing, unless there is a reference to follow"
     tolerance:
       name: tolerance
       in: query
@@ -268,7 +275,7 @@ components:
     # begin generated reported choices
     ReportedBackend: {type: string, enum: ["cpu", "cuda"]}
     ReportedMethod: {type: string, enum: ["optimize", "laplacian", "midpoint"]}
-    ReportedTarget: {type: string, enum: ["shape", "input", "metric"]}
+    ReportedTarget: {type: string, enum: ["shape", "input", "metric", "reference"]}
     ReportedStop: {type: string, enum: ["converged", "sweep_limit", "work_limit"]}
     # end generated
     Code: {type: string, description: "What programs go by, such as `metric_mismatch`. Later versions add codes"}

@@ -184,6 +184,9 @@ void add_movement(const Mesh& mesh, vtkPointData& data) {
     data.AddArray(moved);
   }
   data.AddArray(lend_array<vtkIntArray>("planish_color", mesh.colors));
+  if (mesh.adapted_metric.empty()) return;
+  data.RemoveArray("planish_metric");
+  data.AddArray(lend_array<vtkDoubleArray>("planish_metric", mesh.adapted_metric, 6));
 }
 
 }  // namespace

@@ -35,10 +35,17 @@ bool device_started(int device) { return Channel::ever_acquired(device); }
 
 int device_holding(const MeshView& mesh) {
   device_count();
-  std::vector<std::pair<const char*, const void*>> arrays = {
-      {"points", mesh.points},   {"metric", mesh.metric},
-      {"pinned", mesh.pinned},   {"quality_before", mesh.quality_before},
-      {"quality", mesh.quality}, {"colors", mesh.colors}};
+  std::vector<std::pair<const char*, const void*>> arrays = {{"points", mesh.points},
+                                                             {"metric", mesh.metric},
+                                                             {"pinned", mesh.pinned},
+                                                             {"quality_before", mesh.quality_before},
+                                                             {"quality", mesh.quality},
+                                                             {"colors", mesh.colors},
+                                                             {"reference", mesh.reference},
+                                                             {"adapt", mesh.adapt.values},
+                                                             {"adapted_metric", mesh.adapted_metric},
+                                                             {"target_quality_before", mesh.target_quality_before},
+                                                             {"target_quality", mesh.target_quality}};
   for (const auto& [what, values] : {std::pair{"connectivity", mesh.connectivity},
                                      {"offsets", mesh.offsets},
                                      {"regions", mesh.regions},

@@ -38,13 +38,14 @@ inline constexpr Kernel kernels[] = {
     {Objective::metric, Precision::float64, FanKind::any},
     {Objective::untangle, Precision::float64, FanKind::any, false},
     {Objective::denoise, Precision::float64, FanKind::any, false},
+    {Objective::reference, Precision::float64, FanKind::any, false},
 };
 inline constexpr int kernel_count = static_cast<int>(std::size(kernels));
 /// In the place of a row, for a node that the pass leaves alone.
 inline constexpr int no_kernel = kernel_count;
 
 constexpr int find_kernel(const Pass& pass, NodeKind kind) {
-  if (kind == NodeKind::held && pass.objective != Objective::untangle) return no_kernel;
+  if (kind == NodeKind::held && !pass.untangles()) return no_kernel;
   const bool precise = kind == NodeKind::precise;
   if (pass.objective == Objective::denoise && !precise) return no_kernel;
   // Cells that are not kept have the shape measure for their target.

@@ -9,7 +9,7 @@
 namespace planish::detail {
 
 /// What a node minimises. Each has a file in objectives/, but for `denoise`, which is only a step.
-enum class Objective { shape, metric, cell_target, untangle, denoise };
+enum class Objective { shape, metric, cell_target, untangle, denoise, reference };
 enum class Precision { float32, float64 };
 
 /// Each cell adds (level / q)^p / (p level) to the energy, with p = 2^squarings.
@@ -24,9 +24,9 @@ struct Lift {
   float cutoff = 0;    ///< level / q counts as no less than this, so that no power underflows
 };
 
-/// For Objective::untangle.
+/// For Objective::untangle, and for Objective::reference while it untangles.
 struct Untangling {
-  float softening = 0;        ///< as a share of the mean area round the node
+  float softening = 0;        ///< as a share of the mean area round the node, or of a cell's at rest
   float evenness = 0;         ///< the weight of a term that evens out the areas round the node
   bool tangled_only = false;  ///< move only the nodes of inverted cells
 };
@@ -61,6 +61,8 @@ struct Pass {
   Guards guards{};
   Lift lift{};
   Untangling untangling{};
+
+  [[nodiscard]] constexpr PLANISH_INLINE bool untangles() const { return untangling.softening > 0; }
 };
 
 }  // namespace planish::detail

@@ -19,6 +19,7 @@ class Patch {
   static constexpr FanKind fan = V::fan;
   static constexpr bool simple = V::simple;
   static constexpr bool has_metric = V::has_metric;
+  static constexpr bool has_rest = V::has_rest;
   static constexpr bool guarded = V::guarded;
   /// Unrolls the loop over kept cells, so that a GPU can hold the scratch memory in registers.
   static constexpr bool in_registers = on_gpu && simple && !has_metric;
@@ -32,6 +33,7 @@ class Patch {
       longest_ = greater(longest_, size_[l]);
     }
     sizes_ = by_lane<R>([&](int l) PLANISH_INLINE_LAMBDA { return size_[l]; });
+    if constexpr (has_rest) rest_ = Lanes<R>::gather(scene.target.rest, nodes);
     gather_edge_neighbours();
     if constexpr (fan != FanKind::triangles) gather_opposites();
     if constexpr (!simple) {
@@ -100,7 +102,8 @@ class Patch {
   }
 
   [[nodiscard]] PLANISH_INLINE Neighbour<R> in_frame(const Nodes& other, const Vec2<Wide>& at) const {
-    Neighbour<R> n{narrow<R>(frame_.inward(at - at_)), {}};
+    Neighbour<R> n{narrow<R>(frame_.inward(at - at_)), {}, {}};
+    if constexpr (has_rest) n.rest = narrow<R>(frame_.inward(Lanes<R>::gather(scene_.target.rest, other.node) - rest_));
     if constexpr (has_metric) n.tensor = narrow<R>(frame_.inward(Lanes<R>::gather(scene_.mesh.metric, other.node)));
     return n;
   }
@@ -127,16 +130,21 @@ class Patch {
       Lanes<R>::store(n.tensor.xx, to + 2 * pitch_);
       Lanes<R>::store(n.tensor.xy, to + 3 * pitch_);
       Lanes<R>::store(n.tensor.yy, to + 4 * pitch_);
+    } else if constexpr (has_rest) {
+      Lanes<R>::store(n.rest.x, to + 2 * pitch_);
+      Lanes<R>::store(n.rest.y, to + 3 * pitch_);
     }
   }
 
   [[nodiscard]] PLANISH_INLINE Neighbour<R> fetch(int k, int side) const {
     if (fan != FanKind::quads && k >= kept) return read(k, side);
     const Scalar* from = entry(k, side);
-    Neighbour<R> n{{Lanes<R>::load(from), Lanes<R>::load(from + pitch_)}, {}};
+    Neighbour<R> n{{Lanes<R>::load(from), Lanes<R>::load(from + pitch_)}, {}, {}};
     if constexpr (has_metric) {
       n.tensor = {Lanes<R>::load(from + 2 * pitch_), Lanes<R>::load(from + 3 * pitch_),
                   Lanes<R>::load(from + 4 * pitch_)};
+    } else if constexpr (has_rest) {
+      n.rest = {Lanes<R>::load(from + 2 * pitch_), Lanes<R>::load(from + 3 * pitch_)};
     }
     return n;
   }
@@ -224,6 +232,7 @@ class Patch {
   std::uint32_t triangle_slots_ = 0;  ///< a bit for each kept slot that has one in some lane
   std::uint32_t quad_slots_ = 0;
   Vec2<Wide> at_;
+  Vec2<Wide> rest_;
   Frame<Wide, has_metric> frame_;
   R sizes_;
   Index node_[lanes];

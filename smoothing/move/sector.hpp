@@ -9,6 +9,7 @@ template <class R>
 struct Neighbour {
   Vec2<R> at;
   Sym2<R> tensor;  ///< only with a metric
+  Vec2<R> rest;    ///< only with a reference: from the node to it, at rest
 };
 
 /// One cell of the fan: the node, then `next`, `opposite` (in a quad) and `previous`.

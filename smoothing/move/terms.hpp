@@ -36,11 +36,13 @@ PLANISH_INLINE Term<R> inverse_mean_ratio(const MeanRatio<R>& q, const Vec2<R>& 
   R area = q.cross;
   Vec2<R> area_slope = normal;  // NOLINT(performance-unnecessary-copy-initialization): softening changes it
   if constexpr (Soft::on) {
-    const R e2 = softening.width * softening.width;
-    const R hypotenuse = root(area * area + e2);
-    const R sum = hypotenuse + magnitude(area);
-    area = R(0.5) * pick(area < R(0.0), e2 / sum, sum);  // the same value, without cancellation
-    area_slope = (area / hypotenuse) * area_slope;
+    if (any(R(0.0) < softening.width)) {
+      const R e2 = softening.width * softening.width;
+      const R hypotenuse = root(area * area + e2);
+      const R sum = hypotenuse + magnitude(area);
+      area = R(0.5) * pick(area < R(0.0), e2 / sum, sum);  // the same value, without cancellation
+      area_slope = (area / hypotenuse) * area_slope;
+    }
   }
   const R per_area = inverse(area);
   const R weight = q.inverse_weight(per_area);

@@ -6,6 +6,7 @@
 #include "smoothing/move/kernels.hpp"
 #include "smoothing/move/objectives/cell_target.hpp"
 #include "smoothing/move/objectives/metric.hpp"
+#include "smoothing/move/objectives/reference.hpp"
 #include "smoothing/move/objectives/shape.hpp"
 #include "smoothing/move/objectives/untangle.hpp"
 #include "smoothing/move/steps/denoise.hpp"
@@ -23,10 +24,11 @@ struct Variant {
   static constexpr FanKind fan = kernels[Row].fan;
   static constexpr bool simple = fan != FanKind::any;
   static constexpr bool has_metric = objective == Objective::metric;
-  static constexpr bool guarded =
-      M == Method::optimize && !has_metric && objective != Objective::untangle;  ///< by Pass::guards
-  static constexpr int channels = has_metric ? 5 : 2;                            ///< numbers kept for each neighbour
-  static constexpr int width = fan == FanKind::triangles ? 1 : 2;                ///< neighbours kept for each cell
+  static constexpr bool has_rest = objective == Objective::reference;
+  /// By Pass::guards.
+  static constexpr bool guarded = M == Method::optimize && !has_metric && !has_rest && objective != Objective::untangle;
+  static constexpr int channels = has_metric ? 5 : has_rest ? 4 : 2;  ///< numbers kept for each neighbour
+  static constexpr int width = fan == FanKind::triangles ? 1 : 2;     ///< neighbours kept for each cell
   template <class P>
   using Step = std::conditional_t<objective == Objective::denoise, DenoisingStep<P>, StepOf<M, P>>;
 

@@ -1,4 +1,4 @@
-// Keeps sliding nodes on the input's boundaries and interfaces.
+// Keeps sliding nodes on the boundaries and interfaces as the schedule finds them.
 #pragma once
 
 #include "mesh/reductions.hpp"
@@ -52,10 +52,10 @@ struct Slide : Placement {
             workspace.arena.keep(workspace.exec.template zeros<double>(topology.free_nodes())),
             topology.free_nodes(),
             move_radii(workspace),
-            workspace.input.points(),
+            workspace.origins,
             topology.roles.data(),
             topology.boundary_neighbours.data(),
-            sliding_tolerance(workspace.exec, topology, workspace.input.points()),
+            sliding_tolerance(workspace.exec, topology, workspace.origins),
             workspace.traits.keeps_model()};
   }
   [[nodiscard]] PLANISH_INLINE bool active() const { return arcs != nullptr; }

@@ -151,6 +151,9 @@ inline constexpr int fewest_sweeps = 16;
 /// a quad with one of 40. Going further moves many nodes for one cell, and raised the error of solves on quads.
 inline constexpr double good_triangle = 0.84;
 inline constexpr double good_quad = 0.65;
+/// Against a reference, it ends at this share of the mean: at cells that are stretched by 1.5 more than most, or have
+/// changed their area by as much.
+inline constexpr double good_likeness = 0.96;
 
 /// The steep term's power is 2^squarings. A high power at once would stall, since it sees only a node's very worst
 /// cell.

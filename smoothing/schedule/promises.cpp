@@ -25,7 +25,7 @@ double acute_degrees(double key) {
 Promises::Promises(const Options& options, const TargetTraits& target, Target reported, const Survey& input,
                    const Angles& input_angles, Index cells)
     : most_inverted(input.inverted) {
-  if (input.inverted > 0) return;
+  if (input.inverted > 0 || reported == Target::reference) return;
   least_worst = input.worst;
   if (options.method != Method::optimize) return;
   if (reported == Target::shape) least_mean = input.total.value() / cells - promises::mean_loss;

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <string>
 #include <utility>
 
-#include "mesh/warn.hpp"
 #include "smoothing/schedule/parameters.hpp"
 
 namespace planish::detail {
@@ -39,6 +37,10 @@ void Run::checkpoint_mean() {
 
 void Run::roll_back() {
   engine_.roll_back();
+  look_afresh();
+}
+
+void Run::look_afresh() {
   engine_.tell_target(TargetEvent::untangled);
   look();
 }
@@ -142,13 +144,6 @@ void Run::fill_in(Report& report) const {
   report.colors = counts_.colors;
   report.sweeps = sweeps_;
   report.stop = stop_;
-  if (now_.inverted > 0 && options_.sweeps > 0) {
-    warn(report, Code::still_tangled,
-         std::to_string(now_.inverted) + (now_.inverted == 1 ? " cell stays" : " cells stay") + " inverted");
-  }
-  if (now_.mendable > 0 && options_.max_move > 0) {
-    warn(report, Code::move_limited, "the limit on moves also limits untangling, and may be why cells stay inverted");
-  }
 }
 
 }  // namespace planish::detail

@@ -67,6 +67,8 @@ class Run {
   /// See Engine::stride.
   void stride(const Pass& pass, const std::function<void(const Engine::Take&)>& judge);
   void look() { now_ = engine_.survey(); }
+  /// After nodes have moved with no regard for the target.
+  void look_afresh();
   /// See Engine::reconnect.
   void reconnect(const Integers& connectivity);
 

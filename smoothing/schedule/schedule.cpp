@@ -1,5 +1,7 @@
 #include "smoothing/schedule/schedule.hpp"
 
+#include <algorithm>
+
 #include "smoothing/schedule/parameters.hpp"
 #include "smoothing/schedule/stages.hpp"
 
@@ -59,7 +61,10 @@ void win_back_mean(Run& run, StageNotes& notes) {
 }
 
 void run_schedule(Run& run) {
-  const bool ideal = run.now().worst > 1 - rounding::ideal_gap && run.options().tolerance > 0;
+  const double gap = run.target().follows_walls()  ? std::max(run.options().tolerance, rounding::ideal_gap)
+                     : run.options().tolerance > 0 ? rounding::ideal_gap
+                                                   : -infinity;
+  const bool ideal = run.now().worst > 1 - gap;
   if (run.counts().free_nodes == 0 || ideal) return;
   StageNotes notes;
   for (const Stage& stage : stages) {

@@ -13,7 +13,7 @@ class Untangler {
 
   void round(const untangling::Manner& manner, double softening, int sweeps) {
     run_.engine().wake(Wake::also_below, 0);
-    run_.round({.objective = Objective::untangle,
+    run_.round({.objective = run_.target().follows_walls() ? Objective::reference : Objective::untangle,
                 .relaxation = manner.relaxation,
                 .least_gain = untangling::least_gain,
                 .untangling = {static_cast<float>(softening), manner.evenness, manner.tangled_only}},
@@ -36,8 +36,7 @@ class Untangler {
   void finish() {
     if (run_.left() == 0 && run_.now().mendable > 0) run_.cut_short();
     if (!at_best_) run_.engine().roll_back();
-    run_.engine().tell_target(TargetEvent::untangled);
-    run_.look();
+    run_.look_afresh();
   }
 
  private:

@@ -1,4 +1,4 @@
-// Target::metric: cells with edges of length 1 in the caller's metric.
+// Target::metric: cells with edges of length 1 in the caller's metric, or in one that is built from a field.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 
 #include "mesh/metric.hpp"
 #include "mesh/warn.hpp"
+#include "smoothing/adapt/adapted_metric.hpp"
 #include "smoothing/resample.hpp"
 #include "smoothing/workspace.hpp"
 
@@ -52,11 +53,13 @@ struct MetricTarget : TargetSource {
   static void loaded(Workspace<Exec>& workspace) {
     Exec& exec = workspace.exec;
     const InputMesh<Exec>& input = workspace.input;
-    auto tensors = exec.template allocate<Tensor>(input.topology().node_count);
+    const bool adapts = workspace.caller.adapt.values != nullptr;
+    auto tensors = adapts ? adapted_metric(workspace) : exec.template allocate<Tensor>(input.topology().node_count);
     Tensor* tensor = tensors.data();
-    gather_metric(exec, workspace.caller, input.chart(), input.topology().by_id.data(), tensor);
+    if (!adapts) gather_metric(exec, workspace.caller, input.chart(), input.topology().by_id.data(), tensor);
     const double demand = metric_demand(exec, input.topology().cells(), input.points(), tensor);
-    const double factor = metric_factor(demand, workspace.options, workspace.report);
+    const double factor =
+        metric_factor(demand, adapts ? Options{.fit_metric = true} : workspace.options, workspace.report);
     exec.for_each("scale metric", factor != 1 ? tensors.size() : 0,
                   [=] PLANISH_HD(Index node) { tensor[node] = factor * tensor[node]; });
 

@@ -5,11 +5,12 @@
 
 #include "smoothing/targets/input.hpp"
 #include "smoothing/targets/metric.hpp"
+#include "smoothing/targets/reference.hpp"
 #include "smoothing/targets/shape.hpp"
 
 namespace planish::detail {
 
-using TargetSources = std::tuple<AutomaticTarget, ShapeTarget, MetricTarget, InputTarget>;
+using TargetSources = std::tuple<AutomaticTarget, ShapeTarget, MetricTarget, InputTarget, ReferenceTarget>;
 
 template <class Visit>
 void with_source(Target name, Visit visit) {
@@ -30,6 +31,8 @@ void tell_source(TargetEvent event, Workspace<Exec>& workspace) {
         return source.loaded(workspace);
       case TargetEvent::measured:
         return source.measured(workspace);
+      case TargetEvent::starting:
+        return source.starting(workspace);
       case TargetEvent::untangled:
         return source.untangled(workspace);
       case TargetEvent::settled:

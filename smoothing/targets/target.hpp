@@ -25,12 +25,34 @@ struct CornerTarget {
   }
 };
 
-PLANISH_INLINE CornerTarget<double> corner_like(const Point& a, const Point& b) {
+template <class T>
+PLANISH_INLINE CornerTarget<T> corner_like(const Vec2<T>& a, const Vec2<T>& b) {
   return {dot(a, a) / cross(a, b), dot(a, b) / dot(a, a)};
 }
 PLANISH_INLINE CornerTarget<double> ideal_corner(int sides) {
-  return corner_like({1, 0}, sides == 3 ? Point{0.5, root3 / 2} : Point{0, 1});
+  return corner_like(Point{1, 0}, sides == 3 ? Point{0.5, root3 / 2} : Point{0, 1});
 }
+
+/// Against a cell's place at rest, its size counts this much and its shape the rest. A cell that doubles its area is
+/// then as far off as one that doubles its stretch.
+inline constexpr double size_weight = 0.5;
+
+/// A corner as it is at rest.
+template <class T>
+struct RestingCorner {
+  CornerTarget<T> shape;
+  T area;  ///< the cross product of its edges
+
+  PLANISH_INLINE RestingCorner(const Vec2<T>& a, const Vec2<T>& b) : shape(corner_like(a, b)), area(cross(a, b)) {}
+
+  /// 1 for a rigid motion. Its inverse is the weighted mean of the inverse mean ratio and of (J + 1 / J) / 2, where J
+  /// is the growth in area (Garanzha, 2000).
+  [[nodiscard]] PLANISH_INLINE MeanRatio<T> likeness(const Vec2<T>& a, const Vec2<T>& b) const {
+    MeanRatio<T> q = shape.mean_ratio(a, b);
+    q.lengths2 = T(1 - size_weight) * q.lengths2 + T(size_weight) * (q.cross * q.cross * inverse(area) + area);
+    return q;
+  }
+};
 
 struct Evidence;
 
@@ -46,6 +68,12 @@ struct TargetData {
   CornerTarget<double>* corners = nullptr;   ///< for Objective::cell_target: what each corner should be
   const Slot* rows = nullptr;  ///< each cell's row of `corners`. Ordinary triangles share one, and so do ordinary quads
 
+  const Point* rest = nullptr;  ///< for Objective::reference: each node's place at rest
+
+  /// Whether cells are judged by another measure than the reported one.
+  [[nodiscard]] PLANISH_INLINE bool has_cell_targets() const {
+    return corners != nullptr || rest != nullptr || (metric != nullptr && kept_cells != nullptr);
+  }
   [[nodiscard]] PLANISH_INLINE CornerTarget<double>& corner(const CellTable& cells, Index cell, int place) const {
     return corners[cells.corner(static_cast<Index>(rows[cell]), place)];
   }
@@ -66,11 +94,14 @@ struct TargetTraits {
 
   /// Whether it keeps the mesh's grading and its least angles.
   [[nodiscard]] constexpr bool keeps_model() const { return friction > 0; }
+  /// Whether a predictor has put most nodes where they should be.
+  [[nodiscard]] constexpr bool follows_walls() const { return name == Target::reference; }
 };
 
 enum class TargetEvent {
   loaded,     ///< the working mesh is the input, and has not been measured yet
   measured,   ///< it still is, and the report has its figures
+  starting,   ///< the schedule is about to run, from wherever the source now puts the nodes
   untangled,  ///< nodes have moved with no regard for the target
   settled,    ///< the mesh is as valid as it will get
   denoised,   ///< nodes are as near to their `places` as they will get
@@ -84,6 +115,8 @@ struct TargetSource {
   static void loaded(Workspace<Exec>& /*workspace*/) {}
   template <class Exec>
   static void measured(Workspace<Exec>& /*workspace*/) {}
+  template <class Exec>
+  static void starting(Workspace<Exec>& /*workspace*/) {}
   template <class Exec>
   static void untangled(Workspace<Exec>& /*workspace*/) {}
   template <class Exec>

@@ -12,15 +12,25 @@ struct TargetQuality {
   TargetData target{};
 
   PLANISH_INLINE double operator()(Index cell) const {
-    if (target.corners == nullptr || !is_kept(cell)) return reported(cell);
+    if (target.rest == nullptr && (target.corners == nullptr || !is_kept(cell))) {
+      const double q = reported(cell);
+      return target.metric != nullptr && is_kept(cell) && q > 0 ? 1 : q;  // it cannot move, and needs no metric
+    }
     const CellTable& cells = reported.cells;
     const Point* points = reported.points;
     double least = infinity;
     for (int k = 0; k < (cells.is_triangle(cell) ? 1 : 4); ++k) {  // one corner tells all of a triangle
+      const Index node = cells[cell][k];
       const Wedge wedge = cells.wedge(cells.corner(cell, k));
-      const Point at = points[cells[cell][k]];
-      const CornerTarget<double>& wanted = target.corner(cells, cell, k);
-      least = lesser(least, value(wanted.mean_ratio(points[wedge.next] - at, points[wedge.previous] - at).ratio()));
+      const Point a = points[wedge.next] - points[node];
+      const Point b = points[wedge.previous] - points[node];
+      if (const Point* rest = target.rest; rest != nullptr) {
+        const RestingCorner<double> corner(rest[wedge.next] - rest[node], rest[wedge.previous] - rest[node]);
+        if (!(corner.area > 0)) return reported(cell);  // which has no free node
+        least = lesser(least, value(corner.likeness(a, b).ratio()));
+      } else {
+        least = lesser(least, value(target.corner(cells, cell, k).mean_ratio(a, b).ratio()));
+      }
     }
     return least;
   }

@@ -29,6 +29,29 @@ TEST_SUITE("gpu") {
     CHECK_THROWS_WITH_AS(smooth(mixed), "metric is not in device memory", ArgumentError);
   }
 
+  TEST_CASE("a reference and a field to adapt to may be on the device") {
+    for (const bool adapts : {false, true}) {
+      Mesh host = square(30, 0.3, 0.2);
+      host.fields = {{"u", 1, {}}};
+      for (std::size_t node = 0; node < host.node_count(); ++node)
+        host.fields[0].values.push_back(point(host, node)[0] > 15 ? 1 : 0);
+      if (adapts) {
+        host.adapt = "u";
+        host.adapted_metric.resize(6 * host.node_count());
+      } else {
+        host.reference = host.points;
+        move_points(host, [](XY p) { return p[0] == 0 ? XY{12, p[1]} : p; });
+      }
+      Mesh mesh = host;
+      smooth(host, {.backend = Backend::cpu, .boundary = Boundary::slide});
+      benchmark::DeviceMesh device(mesh.view(), 0);
+      CHECK(smooth(device.view(), {.boundary = Boundary::slide}).seconds.transfer == 0);
+      device.download();
+      CHECK(mesh.points == host.points);
+      CHECK(mesh.adapted_metric == host.adapted_metric);
+    }
+  }
+
   TEST_CASE("a mesh large enough for staged transfers and tiles gives the CPU's bits") {
     Mesh mesh = make_grid({.columns = 1900, .rows = 1900, .thrown = 0.001});
     Mesh expected = mesh;

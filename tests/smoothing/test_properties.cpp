@@ -5,6 +5,7 @@
 #include <cmath>
 #include <random>
 
+#include "apps/benchmark/aerofoil.hpp"
 #include "smoothing/cpu/sweep.hpp"
 #include "smoothing/job.hpp"
 #include "tests/support/meshes.hpp"
@@ -47,7 +48,28 @@ Case random_case(unsigned seed) {
                .boundary = among({Boundary::fixed, Boundary::fixed, Boundary::slide}),
                .max_move = among({0.0, 0.0, 0.0, 0.3}),
                .sweeps = among({1, 7, 60, 300})};
+  if (!recipe.metric && dice() % 5 == 0) {
+    c.mesh.adapt = "front";
+    Field& front = c.mesh.fields.emplace_back(c.mesh.adapt);
+    const Mesh grid = make_grid(recipe);
+    for (std::size_t node = 0; node < grid.node_count(); ++node)
+      front.values.push_back(std::tanh(3 * point(grid, node)[0] - 4));
+  }
   return c;
+}
+
+std::vector<Case> moved_walls(double nodes) {
+  const benchmark::Aerofoil foil(nodes);
+  std::vector<Case> cases;
+  for (const double degrees : {50, 170}) {
+    Mesh& mesh = cases.emplace_back(foil.mesh, Options{.sweeps = 40}).mesh;
+    mesh.reference = mesh.points;
+    foil.pitch(degrees, mesh.points.data());
+  }
+  Mesh& piston = cases.emplace_back(square(15, 0.5, 0.2), Options{.boundary = Boundary::slide}).mesh;
+  piston.reference = piston.points;
+  move_points(piston, [](XY p) { return p[0] == 0 ? XY{9, p[1]} : p; });
+  return cases;
 }
 
 }  // namespace
@@ -89,7 +111,7 @@ TEST_CASE("every back end, instruction set and block size gives the bits of one 
 #else
   constexpr int share = 1;
 #endif
-  std::vector<Case> cases;
+  std::vector<Case> cases = moved_walls(2000.0 / share);
   for (unsigned seed = 1000; seed < 1000 + 80 / share; ++seed) cases.push_back(random_case(seed));
   const Mesh enough_for_threads = make_grid({.columns = 150, .rows = 150, .thrown = 0.01});
   cases.push_back({enough_for_threads, {.sweeps = 40 / share}});

@@ -51,7 +51,7 @@ struct RandomCell {
   std::mt19937 dice;
   double size = dice() % 2 == 0 ? 0.6 : 2.5;  // on either side of the size factor's peak
   Point at = near(0, 0);
-  Sector<double> sector{{near(1, 0), near(size)}, {near(1, 1), near(size)}, {near(0, 1), near(size)}, true};
+  Sector<double> sector{{near(1, 0), near(size), {}}, {near(1, 1), near(size), {}}, {near(0, 1), near(size), {}}, true};
   Tensor metric = near(size);
   Tensor metric_x = near(0);
   Tensor metric_y = near(0);
@@ -126,13 +126,35 @@ TEST_CASE("a corner's distance from its target has the slope and curvature of it
   }
 }
 
+TEST_CASE("a corner's distance from its resting self has the slope and curvature of its values") {
+  for (unsigned seed = 0; seed < seeds; ++seed) {
+    CAPTURE(seed);
+    RandomCell cell(seed);
+    Sector<double> s = cell.sector;
+    s.next.rest = cell.near(2, 0), s.opposite.rest = cell.near(2, 1), s.previous.rest = cell.near(0, 1);
+    for (const float softening : {0.0F, 0.3F}) {
+      const Curvature curvature = softening > 0 ? Curvature::approximate : Curvature::exact;
+      const auto node = [](const Point& p) { return Neighbour<double>{p, {}, {0, 0}}; };
+      check_derivatives(
+          [&](const Point& p) { return corner_against_rest(node(p), s.next, 1, s.previous, 1, softening); }, cell.at,
+          curvature);
+      check_derivatives(
+          [&](const Point& p) { return corner_against_rest(s.next, s.opposite, 0, node(p), -1, softening); }, cell.at,
+          curvature);
+      check_derivatives(
+          [&](const Point& p) { return corner_against_rest(s.previous, node(p), -1, s.opposite, 0, softening); },
+          cell.at, curvature);
+    }
+  }
+}
+
 TEST_CASE("an ideal target gives the shape measure, and a thin one sees shear as a square does") {
   const RandomCell cell(0);
   const Point a = cell.sector.next.at - cell.at;
   const Point b = cell.sector.previous.at - cell.at;
   CHECK(corner_in_target(ideal_corner(3), a, 1, b, 1).value ==
         doctest::Approx(triangle_shape(cell.sector, cell.at, NoSoftening{}).value));
-  const CornerTarget<double> thin = corner_like({1, 0}, {0, 1e-4});
+  const CornerTarget<double> thin = corner_like<double>({1, 0}, {0, 1e-4});
   CHECK(corner_in_target(thin, {0, 2}, 1, {-2e-4, 0}, 1).value == doctest::Approx(1));
   CHECK(corner_in_target(thin, {1, 0}, 1, {0.8e-4, 0.6e-4}, 1).value == doctest::Approx(1 / 0.6));
 }

@@ -67,6 +67,14 @@ def _adapter_for(points: Any, cells: Array, pin: Names = None) -> type[MeshAdapt
     return adapter
 
 
+def _prepared(options: Options) -> dict[str, Any]:
+    """The keywords, with a reference that is a whole mesh read as one."""
+    reference = options.get("reference")
+    if adapter := _adapter_for(reference, None):
+        return {**options, "reference": adapter(reference).as_arrays({}, inplace=False)}
+    return dict(options)
+
+
 def smooth(
     points: Any, cells: Array = None, *, inplace: bool = False, pin: Names = None, **options: Unpack[Options]
 ) -> Result:
@@ -85,29 +93,29 @@ def smooth(
         TypeError, ArgumentError, MeshError, DeviceError: The input is then as it was, and so it is after Ctrl-C.
     """
     if adapter := _adapter_for(points, cells, pin):
-        return adapter(points if inplace else adapter.copy(points)).smooth({**options, "pin": pin})
-    return ArrayMesh(points, cells, options, inplace).smooth()
+        return adapter(points if inplace else adapter.copy(points)).smooth({**_prepared(options), "pin": pin})
+    return ArrayMesh(points, cells, _prepared(options), inplace).smooth()
 
 
 def quality(points: Any, cells: Array = None, *, pin: Names = None, **options: Unpack[Options]) -> CellQuality:
     """Measures a mesh, given as for `smooth`, and moves nothing."""
     if adapter := _adapter_for(points, cells, pin):
-        return adapter(points).as_arrays({**options, "pin": pin}, inplace=False).quality()
-    return ArrayMesh(points, cells, options, inplace=False).quality()
+        return adapter(points).as_arrays({**_prepared(options), "pin": pin}, inplace=False).quality()
+    return ArrayMesh(points, cells, _prepared(options), inplace=False).quality()
 
 
 class Smoother:
     """Keeps adjacency, colours and device buffers for a mesh whose points change between calls.
 
-    It takes arrays and options as `smooth` does. The cells, regions, pins and lines are read once. The points, metric
-    and fields are read at each call, so update those same arrays between calls.
+    It takes arrays and options as `smooth` does. The cells, regions, pins and lines are read once. The points, metric,
+    reference and fields are read at each call, so update those same arrays between calls.
     """
 
     def __init__(self, points: Array, cells: Array, **options: Unpack[Options]) -> None:
         if _adapter_for(points, None):
             raise TypeError("a Smoother takes arrays of points and cells, not a mesh")
         self._busy = threading.Lock()
-        self._mesh = ArrayMesh(points, cells, options, inplace=True)
+        self._mesh = ArrayMesh(points, cells, _prepared(options), inplace=True)
         self._mesh.prepare()
 
     def smooth(self) -> Report:

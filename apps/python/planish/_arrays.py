@@ -8,7 +8,7 @@ import numpy as np
 
 from . import _core
 from ._errors import ArgumentError, Diagnostic
-from ._spaces import Space, dtype_of, space_of
+from ._spaces import Shape, Space, dtype_of, space_of
 from ._types import Array, CellQuality, Change, Quality, Report, Result, Seconds
 
 _INTEGERS = ("int", "uint")
@@ -86,6 +86,26 @@ class ArrayMesh:
                 self._outputs.append((array, work))
         return work, "float32" if dtype == "float32" else "float64"
 
+    def _field(self, name: str, value: Any, nodes: int, changed: bool) -> tuple[Array, str]:
+        field, dtype = self._reals(name, value, changed)
+        expect_shape(name, field, tuple(field.shape[:1]) == (nodes,) and 0 not in field.shape[1:], f"({nodes}, ...)")
+        return field, dtype
+
+    def _field_named(self, field: Any) -> Any:
+        if not isinstance(field, str):
+            return field
+        if field not in self._given_fields:
+            raise ArgumentError(f"there is no field {field!r} to adapt to; the fields are {list(self._given_fields)}")
+        return self._given_fields[field]
+
+    def _resting_points(self, reference: Any) -> Any:
+        if not isinstance(reference, ArrayMesh):
+            return reference
+        if self._whole is None or reference._whole is None:
+            raise TypeError("with arrays, reference must be the array of the points at rest, not a mesh")
+        _core.check_reference(self._whole, reference._whole)
+        return reference._given_points
+
     def _bind_cells(self) -> dict[str, Array]:
         """Sets the number of cells, and returns the integer arrays."""
         arrays = {
@@ -124,11 +144,14 @@ class ArrayMesh:
             metric = arrays["metric"] = self._reals("metric", metric, changed=False)[0]
             fits = tuple(metric.shape[:1]) == (nodes,) and tuple(metric.shape[1:]) in _METRIC_SHAPES
             expect_shape("metric", metric, fits, f"{nodes} lengths, or tensors of 3, 4, 6 or 9 components")
+        if (reference := self._keywords.pop("reference", None)) is not None:
+            rest = arrays["reference"] = self._reals("reference", self._resting_points(reference), changed=False)[0]
+            expect_shape("reference", rest, rest.shape == points.shape, f"{tuple(points.shape)}, as the points have")
+        if (adapt := self._keywords.pop("adapt", None)) is not None:
+            arrays["adapt"] = self._field("adapt", self._field_named(adapt), nodes, changed=False)[0]
         self._fields = {}
         for name, value in self._given_fields.items() if moving else ():
-            self._fields[name] = field, _ = self._reals(f"field {name!r}", value, changed=True)
-            fits = tuple(field.shape[:1]) == (nodes,) and 0 not in field.shape[1:]
-            expect_shape(f"field {name!r}", field, fits, f"({nodes}, ...)")
+            self._fields[name] = self._field(f"field {name!r}", value, nodes, changed=True)
         return arrays
 
     def _bind(self, moving: bool, outputs: tuple[str, ...] = ()) -> dict[str, Array]:
@@ -143,7 +166,9 @@ class ArrayMesh:
             single |= self._whole.single_precision
         if self._keywords.get("assess"):
             outputs += tuple(f"target_{name}" for name in outputs if name.startswith("quality"))
-        shapes = {"colors": (len(points), "int32")}
+        if "adapt" in arrays and "colors" in outputs:
+            outputs += ("adapted_metric",)
+        shapes: dict[str, tuple[Shape, str]] = {"colors": (len(points), "int32"), "adapted_metric": ((len(points), 6), "float64")}
         made = {name: self._space.empty(*shapes.get(name, (self._cells, "float64"))) for name in outputs}
         fills = {} if self._whole is None else _core.fill_values(self._whole)
         fields = [

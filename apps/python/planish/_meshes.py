@@ -191,6 +191,11 @@ class FlatAdapter(MeshAdapter):
         nodes, cells = len(points), len(self.types)
         if nodes == 0 or cells == 0:
             raise MeshError("the mesh has no triangles or quads")
+        for keyword in "adapt", "reference":
+            if isinstance(name := options.get(keyword), str):
+                if name not in self.point_data:
+                    raise ArgumentError(f"there is no point array {name!r}; the mesh has {list(self.point_data)}")
+                options[keyword] = self.point_data[name]
         of_points = {_encode(name): a for name, a in self.point_data.items() if a.size and a.dtype.kind in "biuf"}
         of_cells = {_encode(name): array for name, array in self.cell_data.items()}
         choices = Choices.of(
@@ -236,8 +241,9 @@ class FlatAdapter(MeshAdapter):
             _core.keep_unit_length(vectors, directions[name])
             self.point_data[name][...] = vectors
         qualities = {"planish_quality": result.quality, "planish_quality_before": result.quality_before}
+        metric = {} if result.adapted_metric is None else {"planish_metric": result.adapted_metric}
         self.update(
-            {"planish_displacement": self.points - start, "planish_color": result.colors},
+            {"planish_displacement": self.points - start, "planish_color": result.colors, **metric},
             {name: self._whole.quality_by_cell(values, len(self.types), np.nan) for name, values in qualities.items()},
         )
         return result

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias, TypedDict
 # begin generated options
 ReportedBackend: TypeAlias = Literal["cpu", "cuda"]
 ReportedMethod: TypeAlias = Literal["optimize", "laplacian", "midpoint"]
-ReportedTarget: TypeAlias = Literal["shape", "input", "metric"]
+ReportedTarget: TypeAlias = Literal["shape", "input", "metric", "reference"]
 ReportedStop: TypeAlias = Literal["converged", "sweep_limit", "cancelled", "work_limit"]
 
 
@@ -30,7 +30,7 @@ class TableOptions(TypedDict, total=False):
     only_below: float
     """Move only the nodes round cells that score under this against their target, as few as will do; 0 sets no limit. Default: 0."""
     sweeps: int
-    """The most sweeps to make; 0 moves nothing. Default: 10000."""
+    """The most sweeps to make; 0 moves nothing, unless there is a reference to follow. Default: 10000."""
     tolerance: float
     """Stop when the relative gain falls below this; 0 runs to the cap. Default: 0.001."""
     backend: Literal["auto", "cpu", "cuda"]

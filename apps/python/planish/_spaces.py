@@ -8,11 +8,13 @@ import importlib
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from ._types import Array
+
+Shape: TypeAlias = int | tuple[int, ...]
 
 # DLPack's kinds of device.
 _DLPACK_HOST = (1, 3, 11)  # the CPU, and its memory as CUDA and ROCm pin it
@@ -71,8 +73,8 @@ class Space:
             copy = True
         return array.astype(dtype, order="C", copy=copy)
 
-    def empty(self, length: int, dtype: str) -> Array:
-        return self.module.empty(length, dtype)
+    def empty(self, shape: Shape, dtype: str) -> Array:
+        return self.module.empty(shape, dtype)
 
     @contextmanager
     def active(self) -> Iterator[None]:
@@ -147,8 +149,8 @@ class TorchSpace(Space):
     def convert(self, array: Array, dtype: str, copy: bool = False) -> Array:
         return array.to(getattr(self.module, dtype), copy=copy).contiguous()
 
-    def empty(self, length: int, dtype: str) -> Array:
-        return self.module.empty(length, dtype=getattr(self.module, dtype), device=self._device)
+    def empty(self, shape: Shape, dtype: str) -> Array:
+        return self.module.empty(shape, dtype=getattr(self.module, dtype), device=self._device)
 
     @contextmanager
     def active(self) -> Iterator[None]:

@@ -15,7 +15,7 @@ class Options(TableOptions, total=False):
     """The keywords of `smooth`, `quality` and `Smoother`.
 
     With a meshio or VTK mesh, `regions`, `pinned` and `metric` may name one of its arrays, or be "none". A file's
-    arrays are named to `read`.
+    are named to `read`.
     """
 
     offsets: Array
@@ -30,6 +30,11 @@ class Options(TableOptions, total=False):
     """A tag a line. A node where the tag changes does not slide."""
     metric: Array | str
     """A node's wanted edge length, or its tensor of 3 (m11, m12, m22), 4, 6 or 9 components."""
+    adapt: Array | str
+    """A field to resolve, or the name of one. The metric is built from its second derivatives."""
+    reference: Any
+    """The points at rest. The free nodes follow the fixed ones from there, and fields travel with their nodes. With a
+    mesh, also the mesh at rest, or the name of a point array that holds the places at rest."""
     fields: Mapping[str, Array]
     """Point fields to resample at the new positions."""
     carry: str | list[str] | tuple[str, ...]
@@ -90,7 +95,7 @@ class CellQuality(Quality):
 
 @dataclass(frozen=True)
 class Change:
-    """What smoothing did to the mesh."""
+    """What smoothing did to the mesh, or how the result differs from a reference."""
 
     move: float
     """The largest, in units of the node's mean input edge length."""
@@ -153,6 +158,8 @@ class Result:
     target_quality: Array | None = field(repr=False, default=None)
     """With `assess`, the quality of each triangle and quad against its own target."""
     target_quality_before: Array | None = field(repr=False, default=None)
+    adapted_metric: Array | None = field(repr=False, default=None)
+    """With `adapt`, the metric at each node of the result: xx, yy, zz, xy, yz and xz."""
 
 
 @dataclass(frozen=True)

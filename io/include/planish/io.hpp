@@ -25,6 +25,8 @@ struct ReadOptions {
   /// or the tag of some lines. "none", here or in `pin`, leaves `fixed` out.
   std::vector<std::string> pins{};
   int threads = 0;  ///< the most to use; 0 takes all cores
+
+  std::filesystem::path reference{};  ///< a file with the same nodes and cells, at rest
 };
 
 /// The file decodes to more than `ReadOptions::max_bytes`.

@@ -29,7 +29,7 @@ enum class Code {
   tangled_input,    ///< where the input covers a point twice, values come from one layer
   stretching_kept,  ///< Target::automatic keeps some cells as stretched
   move_limited,     ///< cells stay inverted, and the limit on moves may be why
-  left_unchanged,   ///< rounding would have broken a guarantee
+  left_unchanged,   ///< the result would have broken a guarantee
 
   needs_vtk,  ///< an error: this build does not read or write VTK files
 
@@ -42,6 +42,9 @@ enum class Code {
   periodic_pinned,  ///< two boundaries look periodic, so their nodes stay
   data_dropped,     ///< the file has data that the output will lack
   foreign_format,   ///< an error: the format is known, but is not read
+
+  nothing_to_adapt,  ///< the field has no curvature beyond its noise, so the nodes stay
+  field_has_gaps,    ///< the field to adapt to has missing values
 };
 
 /// The enumerator's own name, as reports give it.

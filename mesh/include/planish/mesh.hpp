@@ -84,6 +84,12 @@ struct MeshView {
   /// Outputs under Options::assess, a value a cell: its quality against its own target.
   double* target_quality_before = nullptr;
   double* target_quality = nullptr;
+
+  /// The nodes at rest, laid out as `points`. The free nodes then follow the fixed ones, and fields travel with them.
+  const double* reference = nullptr;
+  /// A field whose second derivatives give the metric. Read only, so list it in `fields` to resample it.
+  FieldView adapt{};
+  double* adapted_metric = nullptr;  ///< output with `adapt`: at each node of the result, xx yy zz xy yz xz
 };
 
 struct Field {
@@ -128,11 +134,15 @@ struct Mesh {
   std::vector<double> target_quality_before;  ///< filled as `quality_before` and `quality` are, under Options::assess
   std::vector<double> target_quality;
 
+  std::vector<double> reference;
+  std::string adapt;                   ///< the name of one of `fields`
+  std::vector<double> adapted_metric;  ///< filled by `smooth`
+
   [[nodiscard]] std::size_t node_count() const { return points.size() / 3; }
   [[nodiscard]] std::size_t cell_count() const {
     return offsets.empty() ? connectivity.size() / 3 : offsets.size() - 1;
   }
-  /// A view of every array that is not empty. Throws ArgumentError if one has the wrong length.
+  /// A view of every array that is not empty. Throws ArgumentError for a wrong length or name.
   [[nodiscard]] MeshView view();
 };
 

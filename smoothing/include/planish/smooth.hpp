@@ -18,8 +18,8 @@ namespace planish {
 
 enum class Backend { automatic, cpu, cuda };
 enum class Method { optimize, laplacian, midpoint };
-/// `metric` appears in reports, for a mesh that has a metric; it cannot be asked for.
-enum class Target { automatic, shape, input, metric };
+/// `metric` and `reference` appear in reports, for a mesh that has one; they cannot be asked for.
+enum class Target { automatic, shape, input, metric, reference };
 enum class Boundary { fixed, slide };
 /// `work_limit`: the worst cell was still gaining when its share of the work, which `tolerance` sets, was spent.
 enum class Stop { converged, sweep_limit, cancelled, work_limit };
@@ -49,7 +49,7 @@ struct Options {
   int device = 0;   ///< ignored for device arrays, which are smoothed where they are
 
   Method method = Method::optimize;
-  Target target = Target::automatic;  ///< ignored when the mesh has a metric
+  Target target = Target::automatic;  ///< ignored when the mesh has a metric or a reference
   double metric_scale = 1;            ///< multiplies the edge lengths that the metric asks for
   bool fit_metric = false;            ///< scale the metric to the mesh's cell count instead
 
@@ -105,7 +105,7 @@ struct Quality {
   std::vector<Diagnostic> diagnostics{};  ///< what `quality` noticed; smoothing puts them in the Report instead
 };
 
-/// What smoothing did to the mesh. Measured with Options::assess.
+/// What smoothing did to the mesh, or how the result differs from a reference. Measured with Options::assess.
 struct Change {
   double move = 0;          ///< the largest, in units of the node's mean input edge length
   double size = 1;          ///< the factor by which the local cell size changed, at the 99th percentile of the nodes
@@ -155,7 +155,8 @@ class Smoother {
   Smoother& operator=(Smoother&& other) noexcept;
   ~Smoother();
 
-  /// Smooths whatever the view's points, metric and fields hold now. Cells keep the winding found at first.
+  /// Smooths whatever the view's points, metric, reference and fields hold now, and adapts to the field as it is now.
+  /// Cells keep the winding found at first.
   Report smooth();
 
  private:

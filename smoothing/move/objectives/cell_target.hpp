@@ -10,16 +10,30 @@
 
 namespace planish::detail {
 
-/// 1 / q of a corner with the edges `a` and `b`, each of which loses `a_moves` and `b_moves` times the node's step.
+/// How a corner with the edges `a` and `b`, each of which loses `a_moves` and `b_moves` times the node's step, changes
+/// in its target's frame. The members are the arguments of inverse_mean_ratio.
+template <class R>
+struct CornerMotion {
+  Vec2<R> base, legs;
+  R moving;
+
+  PLANISH_INLINE CornerMotion(const CornerTarget<R>& target, const Vec2<R>& a, double a_moves, const Vec2<R>& b,
+                              double b_moves) {
+    const R rise_moves = R(b_moves) - R(a_moves) * target.shear;
+    const R a_weight = R(a_moves) * inverse(target.aspect);
+    const R rise_weight = rise_moves * target.aspect;
+    base = R(a_moves) * b - R(b_moves) * a;
+    legs = a_weight * a + rise_weight * target.rise(a, b);
+    moving = R(a_moves) * a_weight + rise_moves * rise_weight;
+  }
+};
+
+/// 1 / q of such a corner.
 template <class R>
 PLANISH_INLINE Term<R> corner_in_target(const CornerTarget<R>& target, const Vec2<R>& a, double a_moves,
                                         const Vec2<R>& b, double b_moves) {
-  const R rise_moves = R(b_moves) - R(a_moves) * target.shear;
-  const R a_weight = R(a_moves) * inverse(target.aspect);
-  const R rise_weight = rise_moves * target.aspect;
-  return inverse_mean_ratio(target.mean_ratio(a, b), R(a_moves) * b - R(b_moves) * a,
-                            a_weight * a + rise_weight * target.rise(a, b),
-                            R(a_moves) * a_weight + rise_moves * rise_weight, NoSoftening{});
+  const CornerMotion<R> motion(target, a, a_moves, b, b_moves);
+  return inverse_mean_ratio(target.mean_ratio(a, b), motion.base, motion.legs, motion.moving, NoSoftening{});
 }
 
 /// The corners and their targets are in the order of quad_shape.

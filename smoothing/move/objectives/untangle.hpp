@@ -5,6 +5,15 @@
 
 namespace planish::detail {
 
+/// Sliding nodes stay while their cells may be inverted.
+template <class P, class R = typename P::Number>
+PLANISH_INLINE MaskOf<R> may_untangle(const P& patch, const Pass& pass) {
+  const MaskOf<R> open =
+      !patch.where([&](Index node) PLANISH_INLINE_LAMBDA { return patch.scene().mesh.slides(node); });
+  if (!pass.untangling.tangled_only) return open;
+  return both(open, !(evaluate_at_rest(ObjectiveOf<Objective::shape, P>(patch, pass)).worst < R(infinity)));
+}
+
 template <class P>
 class ObjectiveOf<Objective::untangle, P> : public ObjectiveBase<P> {
  public:
@@ -12,14 +21,8 @@ class ObjectiveOf<Objective::untangle, P> : public ObjectiveBase<P> {
   using Mask = MaskOf<R>;
   using ObjectiveBase<P>::ObjectiveBase;
 
-  /// Sliding nodes stay while their cells may be inverted.
   PLANISH_INLINE Mask admit() {
-    const P& cells = this->patch;
-    Mask open = !cells.where([&](Index node) PLANISH_INLINE_LAMBDA { return cells.scene().mesh.slides(node); });
-    if (this->pass.untangling.tangled_only) {
-      const R worst = evaluate_at_rest(ObjectiveOf<Objective::shape, P>(cells, this->pass)).worst;
-      open = both(open, !(worst < R(infinity)));
-    }
+    const Mask open = may_untangle(this->patch, this->pass);
     if (any(open)) soften();
     return open;
   }

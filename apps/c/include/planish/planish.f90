@@ -10,6 +10,7 @@ module planish
     enumerator :: planish_backend_auto = 0, planish_backend_cpu, planish_backend_cuda
     enumerator :: planish_method_optimize = 0, planish_method_laplacian, planish_method_midpoint
     enumerator :: planish_target_auto = 0, planish_target_shape, planish_target_input, planish_target_metric
+    enumerator :: planish_target_reference
     enumerator :: planish_boundary_fixed = 0, planish_boundary_slide
     enumerator :: planish_stop_converged = 0, planish_stop_sweep_limit, planish_stop_cancelled, planish_stop_work_limit
   end enum
@@ -36,6 +37,9 @@ module planish
     integer(c_int32_t) :: metric_components, single_precision
     type(c_ptr) :: quality_before, quality, colors
     type(c_ptr) :: target_quality_before, target_quality, field_changes
+    type(c_ptr) :: reference, adapt
+    integer(c_int64_t) :: adapt_components
+    type(c_ptr) :: adapted_metric
   end type
 
   type, bind(c) :: planish_options

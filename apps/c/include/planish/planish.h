@@ -26,7 +26,13 @@ enum {
 enum { PLANISH_MEMORY_HOST = 0, PLANISH_MEMORY_DEVICE = 1 };
 enum { PLANISH_BACKEND_AUTO = 0, PLANISH_BACKEND_CPU = 1, PLANISH_BACKEND_CUDA = 2 };
 enum { PLANISH_METHOD_OPTIMIZE = 0, PLANISH_METHOD_LAPLACIAN = 1, PLANISH_METHOD_MIDPOINT = 2 };
-enum { PLANISH_TARGET_AUTO = 0, PLANISH_TARGET_SHAPE = 1, PLANISH_TARGET_INPUT = 2, PLANISH_TARGET_METRIC = 3 };
+enum {
+  PLANISH_TARGET_AUTO = 0,
+  PLANISH_TARGET_SHAPE = 1,
+  PLANISH_TARGET_INPUT = 2,
+  PLANISH_TARGET_METRIC = 3,
+  PLANISH_TARGET_REFERENCE = 4
+};
 enum { PLANISH_BOUNDARY_FIXED = 0, PLANISH_BOUNDARY_SLIDE = 1 };
 enum {
   PLANISH_STOP_CONVERGED = 0,
@@ -80,6 +86,11 @@ typedef struct planish_mesh {
   double* target_quality_before; /* a value a cell: its quality against its own target */
   double* target_quality;
   double* field_changes; /* a value a field: the relative change of its integral; always on the host */
+
+  const double* reference;  /* the nodes at rest, laid out as `points`; the free nodes then follow the fixed ones */
+  const double* adapt;      /* a field that gives the metric; read only, so list it in `fields` to resample it */
+  int64_t adapt_components; /* 1 by default */
+  double* adapted_metric;   /* output with `adapt`: at each node of the result, xx yy zz xy yz xz */
 } planish_mesh;
 
 /* Each member means what its namesake in planish/smooth.hpp does, and has the same default. */
