@@ -37,6 +37,8 @@ void check_reference_combination(const MeshView& mesh, const Options& options) {
 
 void check_combination(const MeshView& mesh, const Options& options) {
   if (mesh.reference != nullptr) check_reference_combination(mesh, options);
+  need(mesh.adapt.values == nullptr || (!options.fit_metric && options.metric_scale == 1),
+       "adapting to a field cannot be combined with a scale: its metric is always fitted to the cell count");
   need(mesh.metric == nullptr || mesh.adapt.values == nullptr, "give a metric or a field to adapt to, not both");
   need(mesh.adapt.values == nullptr || !options.lonlat,
        "adapting to a field cannot be combined with longitudes and latitudes", Code::metric_with_lonlat);

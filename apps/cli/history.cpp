@@ -51,7 +51,7 @@ void History::finish(const Mesh& result, int sweeps) {
   write_frame(0);
   frame_.points = result.points;
   frame_.quality = result.quality;
-  write_frame(sweeps);
+  write_frame(std::max(sweeps, result.points != input_points_ ? 1 : 0));  // following walls may take no sweep
 
   std::string index = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n";
   for (const int sweep : sweeps_) {

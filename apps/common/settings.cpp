@@ -201,7 +201,7 @@ void check_combination(const Settings& settings) {
   if (!settings.read.metric.empty() && !settings.read.metric_file.empty()) {
     throw ArgumentError("give --metric or a metric file, not both");
   }
-  if (!settings.gives_metric() && (settings.options.fit_metric || settings.options.metric_scale != 1)) {
+  if (!settings.has_metric() && (settings.options.fit_metric || settings.options.metric_scale != 1)) {
     throw ArgumentError(Code::metric_missing, "--metric-scale needs --metric or a metric file");
   }
 }

@@ -25,8 +25,7 @@ struct Settings {
   std::vector<Requirement> requirements{};
   std::string adapt{};
 
-  [[nodiscard]] bool gives_metric() const { return !read.metric.empty() || !read.metric_file.empty(); }
-  [[nodiscard]] bool has_metric() const { return gives_metric() || !adapt.empty(); }
+  [[nodiscard]] bool has_metric() const { return !read.metric.empty() || !read.metric_file.empty() || !adapt.empty(); }
 };
 
 /// An option of the library's table, or one for reading and writing files.

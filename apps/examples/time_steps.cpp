@@ -1,4 +1,4 @@
-// A solver's own arrays, with a wall that rises at every time step. A Smoother keeps the interior in shape.
+// A solver's own arrays, with a wall that rises at every time step. A Smoother takes the interior along.
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
@@ -21,9 +21,12 @@ int main() try {
     }
   }
 
-  const planish::MeshView mesh{
-      .points = nodes.data(), .node_count = nodes.size() / stride, .stride = stride, .connectivity = triangles};
-  planish::Smoother smoother(mesh, {.target = planish::Target::shape, .sweeps = 20});
+  const std::vector<double> rest = nodes;
+  planish::Smoother smoother({.points = nodes.data(),
+                              .node_count = nodes.size() / stride,
+                              .stride = stride,
+                              .connectivity = triangles,
+                              .reference = rest.data()});
 
   // Left alone, the first row of cells would be inverted by the third step.
   for (int step = 1; step <= 10; ++step) {
@@ -32,8 +35,8 @@ int main() try {
     }
     const planish::Report report = smoother.smooth();
     std::printf("step %d: worst cell %.3f -> %.3f\n", step, report.before.worst, report.after.worst);
+    if (report.after.inverted > 0) return 1;
   }
-  return planish::quality(mesh).inverted == 0 ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

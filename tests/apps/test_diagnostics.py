@@ -92,7 +92,7 @@ def test_a_moved_wall_is_told_to_take_its_layer_along():
     mesh = meshio.read(wall_layer(Path("in.vtu")))
     mesh.points[:21, 1] += 0.1 * np.sin(np.linspace(0, np.pi, 21)) ** 2
     message = warnings(saved(mesh, Path("in.vtu")))["layer_lost"]
-    assert "--reference" in message and "not in this version" in message
+    assert "--reference" in message
     assert "  shape " in planish("smooth", "in.vtu", "-o", "out.vtu").stdout
 
 

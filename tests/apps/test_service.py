@@ -309,7 +309,7 @@ def test_the_openapi_file_has_the_commands_options():
     described = set(re.findall(r"name: ([a-z-]+),?\s+in: query", (ROOT / "apps/service/openapi.yaml").read_text()))
     offered = set(re.findall(r"--([a-z-]+)", planish("smooth", "--help").stdout))
     pictures = {"history", "every", "plot", "zoom"}
-    assert described == offered - {"help", "quiet", "output", "out-dir", "metric-file"} - pictures
+    assert described == offered - {"help", "quiet", "output", "out-dir", "metric-file", "reference"} - pictures
 
 
 def test_the_openapi_file_has_the_reports_keys(server):

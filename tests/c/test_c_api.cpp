@@ -236,6 +236,26 @@ TEST_CASE_FIXTURE(Fan, "a caller built against a later header works until it use
   CHECK(planish_smooth(&mesh, &later.known, nullptr) == PLANISH_ERROR_ARGUMENT);
 }
 
+TEST_CASE_FIXTURE(Fan, "a reference is followed") {
+  mesh.reference = input.data();
+  for (std::size_t corner = 0; corner < 4; ++corner) points[2 * corner] += 3;
+  REQUIRE(planish_smooth(&mesh, nullptr, &report) == PLANISH_OK);
+  CHECK(report.target == PLANISH_TARGET_REFERENCE);
+  CHECK(points[8] == doctest::Approx(3.9));
+}
+
+TEST_CASE_FIXTURE(Fan, "a field to adapt to gives its metric") {
+  const std::vector<double> field(10, 1.0);
+  std::vector<double> metric(30);
+  mesh.adapt = field.data();
+  mesh.adapt_components = 2;
+  mesh.adapted_metric = metric.data();
+  REQUIRE(planish_smooth(&mesh, nullptr, &report) == PLANISH_OK);
+  CHECK(report.target == PLANISH_TARGET_METRIC);
+  CHECK(std::string(planish_code(0)) == "nothing_to_adapt");
+  CHECK(metric[24] * metric[25] > metric[27] * metric[27]);
+}
+
 TEST_CASE("bad arguments are named and change nothing") {
   const auto check = [](void (*spoil)(Fan&), const std::string& cause, int status = PLANISH_ERROR_ARGUMENT) {
     Fan fan;

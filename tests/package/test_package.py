@@ -191,6 +191,22 @@ def test_the_gmsh_example(site, prefix):
     assert quads["Planish"][-1] <= 1.01 * quads["Gmsh's default"][-1]
 
 
+def figures_of_example(name, site, prefix, picture):
+    printed = run(sys.executable, prefix / "share/planish/examples" / name, picture, PYTHONPATH=site)
+    assert picture.read_bytes().startswith(b"\x89PNG")
+    return [float(line.split()[-1]) for line in printed.splitlines() if line[-1].isdigit()]
+
+
+def test_the_aerofoil_example(site, prefix, tmp_path):
+    likeness, height_change, strayed = figures_of_example("pitching_aerofoil.py", site, prefix, tmp_path / "a.png")
+    assert likeness > 0.95 and height_change < 1e-4 and strayed == 0
+
+
+def test_the_front_example(site, prefix, tmp_path):
+    first, *later = figures_of_example("moving_front.py", site, prefix, tmp_path / "a.png")
+    assert first > 5 and min(later) > 15
+
+
 @pytest.mark.slow
 def test_pip_install_from_git(tmp_path):
     pip("install", "--target", tmp_path / "site", f"git+{SOURCE.as_uri()}")

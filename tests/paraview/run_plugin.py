@@ -55,6 +55,12 @@ assert (points(with_metric) != too_fine).any()
 with_metric.LonLat = 1
 assert output(with_metric).GetNumberOfCells() == 0
 
+with_front = simple.Calculator(Input=plate, ResultArrayName="u", Function="tanh(5 * (coordsX - 2))")
+assert output(simple.PlanishSmooth(Input=with_front, AdaptArray="u")).GetPointData().HasArray("planish_metric")
+with_rest = simple.Calculator(Input=plate, ResultArrayName="rest", Function="coords")
+shifted = simple.Calculator(Input=with_rest, CoordinateResults=1, Function="coords + iHat")
+assert np.allclose(points(simple.PlanishSmooth(Input=shifted, ReferenceArray="rest")) - start, [1, 0, 0])
+
 released = {"Method": "optimize", "Target": "auto", "Boundary": "fixed", "Backend": "auto", "LonLat": 0, "ZAsField": 0}
 released |= {"CornerAngle": 30, "MaxMove": 0, "Sweeps": 10000, "Tolerance": 0.001}
 for name, value in released.items():
