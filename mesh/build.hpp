@@ -17,7 +17,8 @@ namespace planish::detail {
 struct BuildRules {
   bool slide = false;
   double corner_angle = 0;
-  int most_sides = 4;  ///< larger cells are refused
+  int most_sides = 4;          ///< larger cells are refused
+  bool straight_only = false;  ///< nodes slide only where there is no bend at all
 };
 
 /// Gives the topology its cells, and room for their fans.
@@ -73,6 +74,7 @@ Topology<Exec> build_topology(Exec& exec, const MeshView& mesh, Rows<double> cal
   if (!mesh.lines.empty()) fix_lines(exec, mesh, topology);
   if (rules.slide) {
     fix_corners(exec, topology, points.data(), rules.corner_angle);
+    if (rules.straight_only) fix_bends(exec, topology, points.data());
     fix_coincident(exec, topology, points.data());
     fix_hanging(exec, topology, CallerPoints{caller_points, extent.chart, topology.ids.data()});
   }

@@ -69,6 +69,23 @@ void fix_corners(Exec& exec, const Topology<Exec>& topology, const Point* points
   });
 }
 
+/// Fixes the sliding nodes at which the way bends by more than six digits of their coordinates can explain.
+template <class Exec>
+void fix_bends(Exec& exec, const Topology<Exec>& topology, const Point* points) {
+  constexpr double least_sine = 2e-3;
+  constexpr double least_offset = 1e-5;
+  const BoundaryNeighbours* along = topology.boundary_neighbours.data();
+  Role* roles = topology.roles.data();
+  exec.for_each("bends", topology.node_count, [=] PLANISH_HD(Index node) {
+    if (roles[node] != Role::sliding) return;
+    const Point in = points[node] - points[along[node].node[0]];
+    const Point out = points[along[node].node[1]] - points[node];
+    const double bend = magnitude(cross(in, out));
+    if (bend > least_sine * length(in) * length(out) && bend > least_offset * length(points[node]) * length(in + out))
+      roles[node] = Role::fixed;
+  });
+}
+
 /// Nodes at the same place belong together: the two sides of a slit, or of a seam between zones.
 template <class Exec>
 void fix_coincident(Exec& exec, const Topology<Exec>& topology, const Point* points) {

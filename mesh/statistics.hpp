@@ -31,6 +31,12 @@ Buffer<Exec, double> cell_qualities(Exec& exec, const CellQuality& measure) {
   return values;
 }
 
+template <class Exec>
+std::int64_t count_inverted(Exec& exec, const CellQuality& measure) {
+  return count_where(exec, "count inverted", measure.cells.count,
+                     [=] PLANISH_HD(Index cell) { return measure(cell) <= 0; });
+}
+
 /// Rises from 0 to 4 as the angle with this sine and cosine (of any common scale) goes once round.
 PLANISH_INLINE double angle_key(double sine, double cosine) {
   const double size = magnitude(sine) + magnitude(cosine);

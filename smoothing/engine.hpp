@@ -53,7 +53,8 @@ class Engine {
   virtual void sweep(const Pass& pass, int sweeps) = 0;
 
   /// Finds where all nodes should go at once to lower the pass's energy, and calls `judge` with a function that puts
-  /// them a share of that way and surveys them. They stay where it last put them. `salt` varies the clusters.
+  /// them a share of that way and surveys them, or only counts the inverted cells if that inverts more. They stay
+  /// where it last put them. `salt` varies the clusters.
   using Take = std::function<Survey(double share)>;
   virtual void stride(const Pass& pass, int salt, const std::function<void(const Take&)>& judge) = 0;
 

@@ -81,10 +81,16 @@ class EngineOn final : public Engine {
     probe.sparse = false;
     auto springs = exec_.template zeros<Spring>(mesh_.points.size());
     run(probe, 1, springs.data());
+    const Index inverted = ledger_.survey().inverted;
     ledger_.discard();
     Stride<Exec> stride(workspace_, std::move(springs), scramble(salt + 1));
     judge([&](double share) {
       stride.take(share, placements_);
+      // Nodes that have left the mesh would be sought in all of it.
+      if (workspace_.target.metric != nullptr && share > 0) {
+        const auto now = static_cast<Index>(count_inverted(exec_, {mesh_.topology->cells(), mesh_.points.data()}));
+        if (now > inverted) return Survey{.total = {}, .inverted = now};
+      }
       stride.locate();
       tell_target(TargetEvent::untangled);
       mesh_.size_changes = {};

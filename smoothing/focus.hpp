@@ -20,6 +20,17 @@ void set_focus(Workspace<Exec>& workspace, Focus which) {
   });
 }
 
+/// A node that untangling has moved is no longer where it was built, so its target holds it no more.
+template <class Exec>
+void release_moved_nodes(Workspace<Exec>& workspace) {
+  std::uint8_t* held = workspace.mesh.held.data();
+  const WorkingView mesh = workspace.mesh.view();
+  const Point* origins = workspace.input.points();
+  workspace.exec.for_each("release nodes", workspace.mesh.held.size(), [=] PLANISH_HD(Index node) {
+    if (mesh.has_left(node, origins)) held[node] &= out_of_focus;
+  });
+}
+
 /// See Engine::widen_focus.
 template <class Exec>
 Index add_to_focus(Workspace<Exec>& workspace, const double* quality, double level, int rings) {

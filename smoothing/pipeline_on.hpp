@@ -23,9 +23,9 @@ class PipelineOn final : public Pipeline {
     read_points();
     // The mesh at rest is the one that is sure to be valid.
     const Rows<double> points = follows() ? workspace_.caller_reference.rows : workspace_.caller_points.rows;
-    const BuildRules rules{
-        .slide = options.boundary == Boundary::slide,
-        .corner_angle = follows() ? std::min(options.corner_angle, guide_corner_angle) : options.corner_angle};
+    const BuildRules rules{.slide = options.boundary == Boundary::slide,
+                           .corner_angle = follows() ? Options{}.corner_angle : options.corner_angle,
+                           .straight_only = follows()};
     Topology<Exec> topology = build_topology(exec_, caller_, points, extent_, rules);
     color_and_group(exec_, topology, tuning.color_splits);
     unmerged_ = find_unmerged(exec_, caller_, topology, {points, extent_.chart, topology.ids.data()});
@@ -171,7 +171,10 @@ class PipelineOn final : public Pipeline {
   void warn_of_tangles(const Survey& result) {
     if (result.inverted > 0 && (options_.sweeps > 0 || follows())) {
       warn(workspace_.report, Code::still_tangled,
-           std::to_string(result.inverted) + (result.inverted == 1 ? " cell stays" : " cells stay") + " inverted");
+           std::to_string(result.inverted) + (result.inverted == 1 ? " cell stays" : " cells stay") + " inverted" +
+               (follows() && options_.boundary == Boundary::slide
+                    ? ", and with a reference only straight stretches slide"
+                    : ""));
     }
     if (result.mendable > 0 && options_.max_move > 0) {
       warn(workspace_.report, Code::move_limited,

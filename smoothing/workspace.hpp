@@ -21,6 +21,8 @@ struct Workspace {
   Exec exec;  // before the buffers, so that it outlives them
   typename Exec::template Loan<double> caller_points;
   typename Exec::template Loan<double> caller_reference;
+  Buffer<Exec, std::uint8_t> layers;  ///< the holds that adapting finds at its first call
+  std::int64_t layer_nodes = 0;       ///< how many free nodes they hold
 
   // These start afresh with each call.
   InputMesh<Exec> input;

@@ -52,13 +52,17 @@ std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const
   const Options& options = settings.options;
   std::vector<Diagnostic> all = mesh.diagnostics;
   std::erase_if(all, [&](const Diagnostic& one) { return is_moot(one.code, settings); });
-  if (settings.has_metric() && options.target != Options().target) {
+  const bool frees_layers = !settings.adapt.empty() && options.target == Target::shape;
+  if (settings.has_metric() && options.target != Options().target && !frees_layers) {
     all.push_back({Code::option_ignored, "--target has no effect when there is a metric"});
   }
   if (!settings.read.reference.empty() && options.target != Options().target) {
     all.push_back({Code::option_ignored, "--target has no effect when there is a reference"});
   }
-  if (options.boundary != Boundary::slide && options.corner_angle != Options().corner_angle) {
+  if (!settings.read.reference.empty() && options.corner_angle != Options().corner_angle) {
+    all.push_back({Code::option_ignored,
+                   "--corner-angle has no effect when there is a reference: only straight stretches slide"});
+  } else if (options.boundary != Boundary::slide && options.corner_angle != Options().corner_angle) {
     all.push_back({Code::option_ignored, "--corner-angle has no effect without --boundary slide"});
   }
   all.insert(all.end(), report.diagnostics.begin(), report.diagnostics.end());

@@ -16,11 +16,18 @@ FileJob::FileJob(const std::filesystem::path& input, Settings settings)
                .pins_from = mesh_.pins_from,
                .read_seconds = seconds_since(start_)} {
   mesh_.adapt = settings_.adapt;
+  // An earlier run's metric is replaced, not resampled.
+  std::erase_if(mesh_.fields,
+                [&](const Field& field) { return !mesh_.adapt.empty() && field.name == "planish_metric"; });
   for (const Field& field : mesh_.fields) outcome_.field_names.push_back(field.name);
   check_fields(settings_.requirements, outcome_.field_names);
 }
 
 void FileJob::check_output(const std::filesystem::path& output) const {
+  std::error_code absent;
+  if (std::filesystem::equivalent(output, settings_.read.reference, absent)) {
+    throw FileError("cannot write " + output.string() + ": it is the reference, which later steps need as it is");
+  }
   check_writable(mesh_, output, settings_.write);
 }
 

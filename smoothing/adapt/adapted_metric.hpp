@@ -44,7 +44,10 @@ struct Reach {
     double finer = zone::has(rings[node]) ? 1 : greatest_refinement;
     for (int ring = 0; zone::has(rings[node]) && ring < rings[node]; ++ring) finer *= reach_per_ring;
     const double coarser = lesser(finer, greatest_coarsening);
-    return Eigenvalues(wanted, present).clamped(1 / (coarser * coarser), finer * finer);
+    const Tensor reached = Eigenvalues(wanted, present).clamped(1 / (coarser * coarser), finer * finer);
+    // A sliver must not become its own excuse.
+    const double density = root(determinant(reached));
+    return Eigenvalues(reached).clamped(density / greatest_stretch, density * greatest_stretch);
   }
 };
 
@@ -174,7 +177,7 @@ Buffer<Exec, Tensor> adapted_metric(Workspace<Exec>& workspace) {
     for (int ring = 0; ring < adapting::gradation_rings; ++ring) builder.limit_gradation();
   } else {
     warn(workspace.report, Code::nothing_to_adapt,
-         "the field to adapt to is constant or linear, or bends no more than its noise, so the nodes stay");
+         "the field to adapt to is constant or linear, or bends no more than its noise, so nothing is adapted");
     exec.fill_bytes(workspace.mesh.held.data(), extents.size(), held_by_target);
   }
   keep_held_cells(workspace);

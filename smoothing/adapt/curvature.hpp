@@ -17,6 +17,19 @@ namespace planish::detail {
 inline constexpr double noise_bend = 3;
 /// And by less than this many times that at all of ten million nodes, those at a boundary too.
 inline constexpr double sure_bend = 5;
+/// A field that waves everywhere is as rough as it is sharp, but bends by more than its noise at this share of the
+/// nodes.
+inline constexpr double sure_share = 0.25;
+
+struct Bends {
+  double sharpest = 0;
+  std::int64_t over_noise = 0;
+
+  PLANISH_INLINE void merge(const Bends& other) {
+    sharpest = greater(sharpest, other.sharpest);
+    over_noise += other.over_noise;
+  }
+};
 
 struct FieldRange {
   double greatest = 0;  ///< in magnitude
@@ -71,15 +84,16 @@ void add_curvature(Exec& exec, const WorkingView& mesh, const NodeExtent* extent
                 [=] PLANISH_HD(Index node) { rough[node] = roughness(mesh, node, value, gradient); });
   const double noise = noise_bend * greater(rough_median(exec, roughnesses), rounding);
   Tensor* sum = curvature.tensors.data();
-  const double sharpest = greatest_magnitude(exec, "second derivatives", nodes, [=] PLANISH_HD(Index node) {
+  const Bends bends = exec.reduce("second derivatives", nodes, Bends{}, [=] PLANISH_HD(Index node, Bends & found) {
     const Tensor absolute = Eigenvalues(recovered_hessian(mesh, node, gradient)).absolute();
     const double bend = contract(absolute, extent[node].spread);
-    if (!finite(bend)) return 0.0;
+    if (!finite(bend)) return;
     // What is under the noise may be anything up to it. That asks for the cells that there are, and not for ripples.
     sum[node] = sum[node] + Eigenvalues(absolute, extent[node].metric()).clamped(noise / 2);
-    return bend;
+    found.merge({bend, bend > noise ? 1 : 0});
   });
-  curvature.stands_out |= sharpest > sure_bend * noise;
+  curvature.stands_out |=
+      bends.sharpest > sure_bend * noise || static_cast<double>(bends.over_noise) > sure_share * nodes;
 }
 
 /// Of the caller's field, on the working mesh, which must still be the input.

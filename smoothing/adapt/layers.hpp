@@ -4,34 +4,38 @@
 // flat is as good as an upright one.
 #pragma once
 
+#include <string>
+
+#include "mesh/warn.hpp"
 #include "smoothing/adapt/recovery.hpp"
 #include "smoothing/workspace.hpp"
 #include "smoothing/zones.hpp"
 
 namespace planish::detail {
 
-/// Cells that are this many times longer than high are a layer's: anywhere, and lying on a wall. Adapting makes
-/// neither.
+/// Cells that are this many times longer than high are a layer's: anywhere, and lying on a wall.
 inline constexpr double layer_stretch = 50;
 inline constexpr double wall_layer_stretch = 15;
 /// From those, a layer reaches up its columns to cells of this stretch, within rows enough for a growth of 1.1.
 inline constexpr double layer_rim_stretch = 3;
 inline constexpr int layer_rows = 30;
 
+/// One sliver is no layer, so all of a node's cells must be thin.
 PLANISH_INLINE std::uint8_t layer_mark(const WorkingView& mesh, Index node) {
-  bool sure = false;
-  bool likely = false;
+  double least = infinity;
+  double most = 0;
+  bool lies_on_wall = false;
   for_each_cell_at(mesh, node, [&](const Corner& corner) {
     const Spokes cell = spokes_of(mesh.points, node, corner);
     const double area = cross(cell.next, cell.previous);
-    if (!(area > 0)) return;
-    const double longest2 = greater(dot(cell.next, cell.next), dot(cell.previous, cell.previous));
-    const bool on_wall = mesh.roles[node] != Role::free && mesh.roles[corner.next] != Role::free;
-    sure =
-        sure || longest2 > layer_stretch * area || (on_wall && dot(cell.next, cell.next) > wall_layer_stretch * area);
-    likely = likely || longest2 > layer_rim_stretch * area;
+    const double along = area > 0 ? dot(cell.next, cell.next) / area : 0;
+    const double stretch = area > 0 ? greater(along, dot(cell.previous, cell.previous) / area) : 0;
+    least = lesser(least, stretch);
+    most = greater(most, stretch);
+    lies_on_wall |=
+        mesh.roles[node] != Role::free && mesh.roles[corner.next] != Role::free && along > wall_layer_stretch;
   });
-  return zone::mark(sure, likely);
+  return zone::mark(most > 0 && least > (lies_on_wall ? wall_layer_stretch : layer_stretch), most > layer_rim_stretch);
 }
 
 /// A column runs along the short edges. So a front that ends on a layer is not taken for more of it.
@@ -45,41 +49,59 @@ struct InColumn {
   }
 };
 
-/// Holds the nodes of layers.
 template <class Exec>
-void hold_layers(Workspace<Exec>& workspace, const NodeExtent* extents) {
+Buffer<Exec, std::uint8_t> find_layers(Workspace<Exec>& workspace, const NodeExtent* extents) {
   Exec& exec = workspace.exec;
   const WorkingView mesh = workspace.mesh.view();
   const Index nodes = workspace.mesh.topology->node_count;
-  workspace.mesh.held = exec.template allocate<std::uint8_t>(nodes);
-  std::uint8_t* marks = workspace.mesh.held.data();
+  auto holds = exec.template zeros<std::uint8_t>(nodes);
+  if (workspace.options.target == Target::shape) return holds;
+  std::uint8_t* marks = holds.data();
   const Index seed = first_where(exec, "seed layers", nodes, [=] PLANISH_HD(Index node) {
     marks[node] = layer_mark(mesh, node);
     return marks[node] == zone::seed;
   });
   if (seed != none) grow_zone(exec, mesh, nodes, marks, layer_rows, InColumn{mesh.points, extents});
-  exec.for_each("hold layers", nodes,
-                [=] PLANISH_HD(Index node) { marks[node] = zone::has(marks[node]) ? held_by_target : 0; });
+  workspace.layer_nodes = count_where(exec, "hold layers", nodes, [=] PLANISH_HD(Index node) {
+    marks[node] = zone::has(marks[node]) ? held_by_target : 0;
+    return marks[node] != 0 && mesh.roles[node] != Role::fixed;
+  });
+  return holds;
 }
 
-/// Flags the cells that have a held node and no other that can move, if there are any.
+/// Holds the nodes of the layers that the first call finds. Later ones would find those that adapting has made, too.
+template <class Exec>
+void hold_layers(Workspace<Exec>& workspace, const NodeExtent* extents) {
+  if (workspace.layers.size() == 0) workspace.layers = find_layers(workspace, extents);
+  workspace.mesh.held = copy_of(workspace.exec, workspace.layers);
+  if (workspace.layer_nodes == 0) return;
+  warn(workspace.report, Code::stretching_kept,
+       std::to_string(workspace.layer_nodes) + " nodes are in layers of thin cells, and stay");
+}
+
+/// Flags the cells that have a held node and no other that can move. Returns whether there are any.
+template <class Exec>
+bool flag_held_cells(Exec& exec, const WorkingView& mesh, std::uint8_t* kept) {
+  return none != first_where(exec, "keep layers", mesh.cells.count, [=] PLANISH_HD(Index cell) {
+           bool held = false;
+           bool still = true;
+           for (int k = 0; k < mesh.cells.size(cell); ++k) {
+             const Index node = mesh.cells[cell][k];
+             held = held || mesh.held[node] != 0;
+             still = still && (mesh.held[node] != 0 || mesh.roles[node] == Role::fixed);
+           }
+           kept[cell] = held && still ? 1 : 0;
+           return held && still;
+         });
+}
+
 template <class Exec>
 void keep_held_cells(Workspace<Exec>& workspace) {
   const WorkingView mesh = workspace.mesh.view();
   auto flags = workspace.exec.template allocate<std::uint8_t>(mesh.cells.count);
-  std::uint8_t* kept = flags.data();
-  const Index first = first_where(workspace.exec, "keep layers", mesh.cells.count, [=] PLANISH_HD(Index cell) {
-    bool held = false;
-    bool still = true;
-    for (int k = 0; k < mesh.cells.size(cell); ++k) {
-      const Index node = mesh.cells[cell][k];
-      held = held || mesh.held[node] != 0;
-      still = still && (mesh.held[node] != 0 || mesh.roles[node] == Role::fixed);
-    }
-    kept[cell] = held && still ? 1 : 0;
-    return held && still;
-  });
-  if (first != none) workspace.target.kept_cells = workspace.arena.keep(std::move(flags));
+  if (flag_held_cells(workspace.exec, mesh, flags.data())) {
+    workspace.target.kept_cells = workspace.arena.keep(std::move(flags));
+  }
 }
 
 }  // namespace planish::detail

@@ -1,7 +1,8 @@
 // Places the sliding nodes of a mesh that follows its walls.
 //
-// A run of sliding nodes between two fixed ones is a guide if it is straight both at rest and in the input. Its nodes
-// are spread between its ends, wherever the input has them. Any other run is a wall, and stays as the input has it.
+// A run of sliding nodes between two fixed ones is a guide if it is straight at rest, and its own nodes lie on some
+// line in the input. They are then spread between its ends, wherever that line is. Any other run is a wall that the
+// input has bent, and stays as it has it.
 #pragma once
 
 #include "mesh/winding.hpp"
@@ -10,18 +11,15 @@
 
 namespace planish::detail {
 
-/// A boundary that turns by more degrees than this at a node is not straight there, even with six digits a coordinate.
-inline constexpr double guide_corner_angle = 0.1;
-/// Nor is a run whose nodes are further from its chord than this share of its length.
+/// A run is bent if a node is farther from its line than this share of its length, and some roundings. Files with six
+/// digits stay within it.
 inline constexpr double guide_straightness = 1e-5;
-/// In the input, they may be this many times as far from it as at rest, or as rounding takes them.
-inline constexpr double guide_slack = 4;
 
 struct SlidingRun {
-  Index last_id;  ///< of its ends: one more than the greater id, and the count of nodes less the lesser; or both 0
-  Index first_id;
-  unsigned long long rest_offset;  ///< the bits of the greatest distance from the chord
-  unsigned long long input_offset;
+  /// Of its ends: one more than the greater id, and the count of nodes less the lesser; or both 0.
+  Index last_id, first_id;
+  Index beside_first, beside_last;  ///< its own outermost nodes
+  std::uint8_t bent;
 };
 
 struct SlidingRuns {
@@ -31,7 +29,7 @@ struct SlidingRuns {
   Index nodes;
   Forest forest;
   SlidingRun* runs;  ///< at the forest's roots
-  double rounding;   ///< of a coordinate near 1
+  double rounding;   ///< a few times that of a coordinate near 1
 
   [[nodiscard]] PLANISH_INLINE SlidingRun& of(Index node) const { return runs[forest.root_of(node)]; }
   [[nodiscard]] PLANISH_INLINE bool has_ends(const SlidingRun& run) const {
@@ -42,17 +40,15 @@ struct SlidingRuns {
   [[nodiscard]] PLANISH_INLINE Point chord(const SlidingRun& run, const Point* points) const {
     return points[last(run)] - points[first(run)];
   }
-  [[nodiscard]] PLANISH_INLINE double offset(const SlidingRun& run, const Point* points, Index node) const {
-    const double size = length(chord(run, points));
-    return size > 0 ? magnitude(cross(chord(run, points), points[node] - points[first(run)])) / size : infinity;
+  [[nodiscard]] PLANISH_INLINE bool is_off_line(const SlidingRun& run, const Point& p, const Point& from,
+                                                const Point& to) const {
+    const double slack = guide_straightness * length(chord(run, rest)) + rounding * greater(1.0, length(p));
+    return magnitude(cross(to - from, p - from)) > slack * length(to - from);
   }
-
-  [[nodiscard]] PLANISH_INLINE bool is_guide(const SlidingRun& run) const {
-    if (!has_ends(run)) return false;
-    const double at_rest = double_from(run.rest_offset);
-    const double farthest = greater(1.0, greater(length(mesh.points[first(run)]), length(mesh.points[last(run)])));
-    return at_rest <= guide_straightness * length(chord(run, rest)) &&
-           double_from(run.input_offset) <= guide_slack * (at_rest + rounding * farthest);
+  [[nodiscard]] PLANISH_INLINE bool is_bent_at(const SlidingRun& run, Index node) const {
+    return !has_ends(run) || same(chord(run, mesh.points), Point{0, 0}) ||
+           is_off_line(run, rest[node], rest[first(run)], rest[last(run)]) ||
+           is_off_line(run, mesh.points[node], mesh.points[run.beside_first], mesh.points[run.beside_last]);
   }
 
   /// A guide that is stretched or squeezed keeps its spacing near its ends, as the mesh beside it will: it takes the
@@ -85,7 +81,7 @@ void place_sliding_nodes(Workspace<Exec>& workspace, double depth) {
                          topology.node_count,
                          {parents.data()},
                          records.data(),
-                         workspace.caller.single_precision ? 0x1p-23 : 0x1p-48};
+                         workspace.caller.single_precision ? 0x1p-21 : 0x1p-46};
   const auto listed = exec.filter("sliding nodes", parents.size(), [=] PLANISH_HD(Index node) {
     runs.forest.parent[node] = node;
     return mesh.slides(node) ? node : none;
@@ -104,11 +100,16 @@ void place_sliding_nodes(Workspace<Exec>& workspace, double depth) {
       atomic_max(&runs.of(sliding[i]).first_id, runs.nodes - ids[other]);
     }
   });
+  exec.for_each("outermost nodes", listed.size(), [=] PLANISH_HD(Index i) {
+    SlidingRun& run = runs.of(sliding[i]);
+    for (const Index other : mesh.boundary_neighbours[sliding[i]].node) {
+      if (mesh.slides(other) || !runs.has_ends(run)) continue;
+      (other == runs.first(run) ? run.beside_first : run.beside_last) = sliding[i];
+    }
+  });
   exec.for_each("bends of runs", listed.size(), [=] PLANISH_HD(Index i) {
     SlidingRun& run = runs.of(sliding[i]);
-    if (!runs.has_ends(run)) return;
-    atomic_max<unsigned long long>(&run.rest_offset, bits_of(runs.offset(run, runs.rest, sliding[i])));
-    atomic_max<unsigned long long>(&run.input_offset, bits_of(runs.offset(run, mesh.points, sliding[i])));
+    if (runs.is_bent_at(run, sliding[i])) atomic_store(&run.bent, 1);
   });
   workspace.mesh.held = exec.template zeros<std::uint8_t>(topology.node_count);
   std::uint8_t* held = workspace.mesh.held.data();
@@ -116,7 +117,7 @@ void place_sliding_nodes(Workspace<Exec>& workspace, double depth) {
   exec.for_each("place on guides", listed.size(), [=] PLANISH_HD(Index i) {
     const Index node = sliding[i];
     const SlidingRun& run = runs.of(node);
-    if (runs.is_guide(run)) return carrier.carry(node, runs.shift(run, node, depth));
+    if (run.bent == 0) return carrier.carry(node, runs.shift(run, node, depth));
     held[node] = held_by_target;
   });
 }

@@ -1,6 +1,7 @@
 // What a sweep is asked to do.
 #pragma once
 
+#include <cmath>
 #include <limits>
 
 #include "mesh/portable.hpp"
@@ -22,6 +23,12 @@ struct Lift {
   float quad_level = std::numeric_limits<float>::infinity();  ///< takes its place for quads, if it is lower
   float headroom = 0;  ///< if not 0, a node lowers `level` to this multiple of its worst q, lest a power overflow
   float cutoff = 0;    ///< level / q counts as no less than this, so that no power underflows
+
+  /// The ratio of two qualities whose pulls differ by this factor. Square roots round alike everywhere; pow does not.
+  static double ratio(int squarings, double factor) {
+    for (int i = 0; i < squarings; ++i) factor = std::sqrt(factor);
+    return factor;
+  }
 };
 
 /// For Objective::untangle, and for Objective::reference while it untangles.

@@ -20,7 +20,6 @@ Goal goal_of(const Run& run) {
   const Options& options = run.options();
   if (options.only_below > 0) return {options.only_below, options.only_below};
   if (run.target().keeps_model()) return {lifting::good_triangle, lifting::good_quad};
-  if (run.target().follows_walls()) return {lifting::good_likeness * run.mean(), lifting::good_likeness * run.mean()};
   return {1 - options.tolerance, 1 - options.tolerance};
 }
 
@@ -39,11 +38,7 @@ struct LiftPhase {
   bool strides = false;   ///< take one before each later round, for as long as they pay
   Budget budget;
 
-  /// The ratio of two qualities whose pulls differ by this factor. Square roots round alike everywhere; pow does not.
-  [[nodiscard]] double ratio(double factor) const {
-    for (int i = 0; i < squarings; ++i) factor = std::sqrt(factor);
-    return factor;
-  }
+  [[nodiscard]] double ratio(double factor) const { return Lift::ratio(squarings, factor); }
 };
 
 /// Returns false if the work ran out.
@@ -119,7 +114,7 @@ bool wants_lifting(const Run& run) { return worst_of(run) < goal_of(run).triangl
 void lift(Run& run, StageNotes& notes) {
   const double work = allowed_work(run, notes.travelled_far);
   const double work_limit = run.work() + work;
-  const int first = run.target().keeps_model() || run.target().follows_walls() ? lifting::first_local_power : 0;
+  const int first = run.target().keeps_model() ? lifting::first_local_power : 0;
   double gently_lifted = 0;
   double base = 0;
   bool isolated = true;

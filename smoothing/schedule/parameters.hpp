@@ -151,9 +151,6 @@ inline constexpr int fewest_sweeps = 16;
 /// a quad with one of 40. Going further moves many nodes for one cell, and raised the error of solves on quads.
 inline constexpr double good_triangle = 0.84;
 inline constexpr double good_quad = 0.65;
-/// Against a reference, it ends at this share of the mean: at cells that are stretched by 1.5 more than most, or have
-/// changed their area by as much.
-inline constexpr double good_likeness = 0.96;
 
 /// The steep term's power is 2^squarings. A high power at once would stall, since it sees only a node's very worst
 /// cell.
@@ -203,6 +200,23 @@ inline constexpr double give_back_pull = 5;
 inline constexpr double give_back_gain_weight = 2;
 
 }  // namespace lifting
+
+namespace easing {
+
+/// The sweeps for each tolerance by which the worst cell is under the mean. By default that is 20 for a cell that is
+/// stretched by 1.5 more than most, and 500 after untangling.
+inline constexpr double sweeps_per_tolerance = 0.5;
+/// The step shrinks to nothing over this many last sweeps, so that one more shows no kink in a node's path.
+inline constexpr double fading_sweeps = 16;
+/// More momentum gained little, and its overshoot made paths less smooth.
+inline constexpr double relaxation = 1.7;
+/// The power 16: a lower one left the worst cell a tenth worse, and a higher one has its steps halved, which are jumps.
+inline constexpr int squarings = 4;
+/// The level follows the worst cell every so many sweeps, up to this share of the mean, where no solver minds a cell.
+inline constexpr int level_sweeps = 10;
+inline constexpr double good_likeness = 0.96;
+
+}  // namespace easing
 
 namespace mending {
 

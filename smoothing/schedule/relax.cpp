@@ -34,7 +34,7 @@ void relax(Run& run, StageNotes& notes) {
   notes.best_mean = run.mean();
   const auto share = static_cast<int>(std::int64_t{run.left()} * relaxing::fifths_before_lifting / 5);
   run.head_for(can_lift ? relaxing::progress_goal_before_lifting : 1);
-  run.target().follows_walls() ? run.wake_only_below(1 - run.options().tolerance) : run.wake_all();
+  run.wake_all();
   const int kept_back = notes.will_lift ? run.left() - share : 0;
   travel(run, notes, kept_back);
   notes.best_mean = std::max(notes.best_mean, run.mean());

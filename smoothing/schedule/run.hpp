@@ -61,6 +61,7 @@ class Run {
 
   void wake_all();
   void wake_only_below(double level);
+  void sweep(const Pass& pass, int count);
   /// Sweeps, then surveys.
   void round(Pass pass, int sweeps);
   void round_like_last(int sweeps) { round(last_pass_, sweeps); }
@@ -85,8 +86,6 @@ class Run {
   void fill_in(Report& report) const;
 
  private:
-  void sweep(const Pass& pass, int count);
-
   Engine& engine_;
   const Options& options_;
   TargetTraits target_;

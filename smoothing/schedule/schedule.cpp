@@ -1,7 +1,5 @@
 #include "smoothing/schedule/schedule.hpp"
 
-#include <algorithm>
-
 #include "smoothing/schedule/parameters.hpp"
 #include "smoothing/schedule/stages.hpp"
 
@@ -13,13 +11,16 @@ struct Stage {
   void (*carry_out)(Run& run, StageNotes& notes);
 };
 
-bool always(const Run& /*run*/, const StageNotes& /*notes*/) { return true; }
 bool tangled(const Run& run, const StageNotes& /*notes*/) { return run.now().mendable > 0 && run.left() > 0; }
 bool target_from_untangled(const Run& run, const StageNotes& notes) {
   return notes.untangled && run.target().objective == Objective::cell_target && run.left() > 0;
 }
-bool whole_mesh(const Run& run, const StageNotes& /*notes*/) { return run.options().only_below == 0; }
-bool poor_cells_only(const Run& run, const StageNotes& notes) { return !whole_mesh(run, notes); }
+bool follows_walls(const Run& run, const StageNotes& /*notes*/) { return run.target().follows_walls(); }
+bool own_target(const Run& run, const StageNotes& notes) { return !follows_walls(run, notes); }
+bool poor_cells_only(const Run& run, const StageNotes& /*notes*/) { return run.options().only_below > 0; }
+bool whole_mesh(const Run& run, const StageNotes& notes) {
+  return !poor_cells_only(run, notes) && !follows_walls(run, notes);
+}
 bool keeps_grading(const Run& run, const StageNotes& notes) {
   return run.target().keeps_model() && !notes.untangled && run.options().method == Method::optimize &&
          whole_mesh(run, notes);
@@ -34,7 +35,8 @@ void use_up_sweeps(Run& run, StageNotes& /*notes*/) { run.use_up_sweeps(); }
 constexpr Stage stages[] = {
     {tangled,               untangle},
     {target_from_untangled, even_out},
-    {always,                settle},
+    {follows_walls,         ease},
+    {own_target,            settle},
     {whole_mesh,            improve},
     {poor_cells_only,       mend},
     {mean_lost,             win_back_mean},
@@ -61,10 +63,8 @@ void win_back_mean(Run& run, StageNotes& notes) {
 }
 
 void run_schedule(Run& run) {
-  const double gap = run.target().follows_walls()  ? std::max(run.options().tolerance, rounding::ideal_gap)
-                     : run.options().tolerance > 0 ? rounding::ideal_gap
-                                                   : -infinity;
-  const bool ideal = run.now().worst > 1 - gap;
+  const bool ideal =
+      run.now().worst > 1 - rounding::ideal_gap && (run.options().tolerance > 0 || run.target().follows_walls());
   if (run.counts().free_nodes == 0 || ideal) return;
   StageNotes notes;
   for (const Stage& stage : stages) {

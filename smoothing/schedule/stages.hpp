@@ -20,6 +20,10 @@ void untangle(Run& run, StageNotes& notes);
 /// Cells that have only just become valid must not be taken for the mesh's design: evens out those that changed.
 void even_out(Run& run, StageNotes& notes);
 
+/// Takes predicted cells nearer to their resting selves, the most distorted first, by a result that changes
+/// continuously with the walls.
+void ease(Run& run, StageNotes& notes);
+
 /// Takes the noise out of the cells that are kept.
 void denoise(Run& run, StageNotes& notes);
 

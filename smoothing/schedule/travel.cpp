@@ -8,7 +8,6 @@ namespace {
 
 bool can_travel(const Run& run) {
   const Options& options = run.options();
-  if (run.target().follows_walls() && run.mean() > 1 - travelling::far_gain) return false;
   return options.method == Method::optimize && !run.target().keeps_model() && options.max_move == 0 &&
          options.only_below == 0 && run.counts().free_nodes >= travelling::fewest_nodes;
 }

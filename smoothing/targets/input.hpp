@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "smoothing/focus.hpp"
 #include "smoothing/targets/estimate.hpp"
 #include "smoothing/targets/layer_loss.hpp"
 
@@ -14,15 +15,9 @@ namespace planish::detail {
 inline constexpr float grading_friction = 0.12F;
 
 struct EstimatedTarget : TargetSource {
-  /// A node that untangling has moved is no longer where it was built.
   template <class Exec>
   static void untangled(Workspace<Exec>& workspace) {
-    std::uint8_t* held = workspace.mesh.held.data();
-    const WorkingView mesh = workspace.mesh.view();
-    const Point* origins = workspace.input.points();
-    workspace.exec.for_each("release nodes", workspace.mesh.held.size(), [=] PLANISH_HD(Index node) {
-      if (mesh.has_left(node, origins)) held[node] &= out_of_focus;
-    });
+    release_moved_nodes(workspace);
   }
 
   template <class Exec>

@@ -8,6 +8,7 @@
 #include "mesh/metric.hpp"
 #include "mesh/warn.hpp"
 #include "smoothing/adapt/adapted_metric.hpp"
+#include "smoothing/focus.hpp"
 #include "smoothing/resample.hpp"
 #include "smoothing/workspace.hpp"
 
@@ -71,6 +72,10 @@ struct MetricTarget : TargetSource {
   template <class Exec>
   static void untangled(Workspace<Exec>& workspace) {
     const WorkingMesh<Exec>& mesh = workspace.mesh;
+    if (workspace.target.kept_cells != nullptr && workspace.report.before.inverted > 0) {
+      release_moved_nodes(workspace);
+      flag_held_cells(workspace.exec, mesh.view(), workspace.target.kept_cells);
+    }
     const Sampler sampler =
         locate_nodes(workspace.exec, workspace.input, workspace.input.points(), workspace.mesh, mesh.points.data());
     const Tensor* input = workspace.target.metric;

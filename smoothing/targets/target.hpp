@@ -61,11 +61,11 @@ struct Evidence;
 struct TargetData {
   const Tensor* metric = nullptr;  ///< for Objective::metric: at the input's nodes, and linear between them
 
-  const std::uint8_t* kept_cells = nullptr;  ///< flags the cells that should not be ideal, but as they were built
-  Index stretched_cells = 0;                 ///< how many of those are not nearly square
-  const Evidence* evidence = nullptr;        ///< on which they were judged
-  const Point* places = nullptr;             ///< for Objective::denoise: where each node would be without its noise
-  CornerTarget<double>* corners = nullptr;   ///< for Objective::cell_target: what each corner should be
+  std::uint8_t* kept_cells = nullptr;       ///< flags the cells that should not be ideal, but as they were built
+  Index stretched_cells = 0;                ///< how many of those are not nearly square
+  const Evidence* evidence = nullptr;       ///< on which they were judged
+  const Point* places = nullptr;            ///< for Objective::denoise: where each node would be without its noise
+  CornerTarget<double>* corners = nullptr;  ///< for Objective::cell_target: what each corner should be
   const Slot* rows = nullptr;  ///< each cell's row of `corners`. Ordinary triangles share one, and so do ordinary quads
 
   const Point* rest = nullptr;  ///< for Objective::reference: each node's place at rest

@@ -71,6 +71,13 @@ def test_a_reference_with_other_nodes_or_cells_is_refused_with_the_first_differe
     assert not Path("out.14").exists()
 
 
+def test_the_reference_is_not_overwritten():
+    rest = wall_layer(Path("rest.vtu"))
+    kept, moved = rest.read_bytes(), saved(with_raised_wall(rest), Path("in.vtu"))
+    assert "it is the reference" in planish("smooth", moved, "-o", "./rest.vtu", "--reference", rest, status=1).stderr
+    assert rest.read_bytes() == kept
+
+
 def test_adapting_writes_its_metric_which_measures_the_result_as_reported(backend):
     found = report("smooth", with_front(), "-o", "out.vtu", "--adapt", "u", "--boundary", "slide", "--backend", backend)
     assert (found["target"], found["measure"]) == ("metric", "metric")
@@ -79,6 +86,7 @@ def test_adapting_writes_its_metric_which_measures_the_result_as_reported(backen
     assert result.point_data["planish_metric"].shape == (21 * 21, 6)
     again = report("quality", "out.vtu", "--metric", "planish_metric", "--metric-scale", 1)
     assert again["after"]["mean"] == pytest.approx(found["after"]["mean"], abs=1e-9)
+    assert list(report("smooth", "out.vtu", "-o", "out.vtu", "--adapt", "u")["change"]["fields"]) == ["u"]
 
 
 def test_what_cannot_be_adapted_to_is_named():

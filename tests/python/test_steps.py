@@ -50,8 +50,9 @@ def test_a_wrong_reference_is_refused(grid):
     rest, cells = grid()
     with pytest.raises(planish.ArgumentError, match=r"reference has shape \(143, 2\)"):
         planish.smooth(rest, cells, reference=rest[1:])
-    with pytest.raises(planish.ArgumentError, match="must be a copy"):
-        planish.Smoother(rest, cells, reference=rest)
+    for points in rest, rest.astype(np.float32):
+        with pytest.raises(planish.ArgumentError, match="must be a copy"):
+            planish.Smoother(points, cells, reference=points)
     with pytest.raises(planish.MeshError, match="cell 0 has the nodes 0 1 13, but in the reference"):
         planish.smooth(as_mesh(rest, cells), reference=as_mesh(rest, cells[::-1]))
     with pytest.raises(TypeError, match="not a mesh"):
@@ -75,6 +76,8 @@ def test_the_field_to_adapt_to_is_an_array_or_a_name(grid, command, tmp_path):
     for given in (points, cells), (mesh,):
         with pytest.raises(planish.ArgumentError, match=r"there is no .* 'p'"):
             planish.smooth(*given, adapt="p")
+    with pytest.raises(TypeError, match="masked"):
+        planish.smooth(points, cells, adapt=np.ma.masked_less(u, 0))
 
 
 def test_a_smoother_reads_the_field_again_at_each_call(grid):

@@ -169,6 +169,49 @@ TEST_CASE("adapting leaves a wall layer as it is") {
   CHECK(std::equal(mesh.points.begin(), mesh.points.begin() + 3 * rows * foil.around, foil.mesh.points.begin()));
 }
 
+TEST_CASE("a layer is named, and moves under the target shape; a sliver is no layer") {
+  Mesh channel = sampled(square(12, 1, 0), [](XY p) { return std::tanh(p[0] - 6); });
+  move_points(channel, [](XY p) { return XY{p[0], p[1] / 20}; });
+  Mesh mesh = channel;
+  CHECK(warns_of(run(mesh, {.sweeps = 10}), Code::stretching_kept));
+  CHECK(mesh.points == channel.points);
+  CHECK(run(mesh, {.target = Target::shape, .sweeps = 10}).diagnostics.empty());
+  CHECK(mesh.points != channel.points);
+
+  mesh = sampled(square(cells_across, 1, 0), front);
+  const std::size_t node = 3 * (cells_across + 1) + 5;
+  mesh.points[3 * node] += 0.995;
+  CHECK(run(mesh, {.sweeps = 30}).diagnostics.empty());
+  CHECK(distance(point(mesh, node), point(mesh, node + 1)) > 0.1);
+}
+
+TEST_CASE("a smoother lets go of a layer that it has made itself") {
+  Mesh mesh = sampled(square(16, 0, 0), front);
+  Smoother smoother(mesh.view(), {.backend = backend(), .boundary = Boundary::slide, .sweeps = 30});
+  const auto second_row_after = [&](const Solution& solution) {
+    for (int step = 0; step < 12; ++step) {
+      sample(mesh, solution);
+      CHECK(smoother.smooth().diagnostics.empty());
+    }
+    return point(mesh, 17 + 8)[1];
+  };
+  CHECK(second_row_after([](XY p) { return std::exp(-10 * p[1]); }) < 1.0 / 15);
+  CHECK(second_row_after([](XY p) { return std::tanh(p[1] - 11); }) > 1);
+}
+
+TEST_CASE("a wave of twelve cells is no noise") {
+  Mesh mesh = sampled(square(cells_across, 0, 0), [](XY p) { return std::sin(p[0] / 2) * std::sin(p[1] / 2); });
+  CHECK(run(mesh, {.sweeps = 1}).diagnostics.empty());
+}
+
+TEST_CASE("with nothing to adapt to, a tangle is still undone, and its cells are not taken for perfect") {
+  Mesh mesh = sampled(make_grid({.thrown = 0.05}), [](XY) { return 1; });
+  const Report report = run(mesh, {.assess = true});
+  CHECK(report.before.inverted > 0);
+  CHECK(report.after.inverted == 0);
+  CHECK(report.after.target_worst < 1);
+}
+
 TEST_CASE("a smoother follows the field's present values") {
   Mesh mesh = sampled(square(cells_across, 0, 0), front);
   const Mesh uniform = mesh;

@@ -93,6 +93,21 @@ TEST_CASE("a step depends only on the reference and the fixed nodes, and a cycle
   CHECK(std::memcmp(mesh.points.data(), mesh.reference.data(), mesh.points.size() * sizeof(double)) == 0);
 }
 
+TEST_CASE("nodes move smoothly in time, also while cells are being lifted") {
+  const Aerofoil foil(500);
+  constexpr double step = 0.02;
+  for (const double start : {20, 70}) {
+    std::vector<Mesh> path;
+    for (int i = 0; i < 8; ++i) CHECK(run(path.emplace_back(pitched(foil, start + i * step))).sweeps > 0);
+    for (std::size_t i = 2; i < path.size(); ++i) {
+      Mesh foretold = path[i - 1];
+      for (std::size_t k = 0; k < foretold.points.size(); ++k)
+        foretold.points[k] += path[i - 1].points[k] - path[i - 2].points[k];
+      CHECK(largest_move(foretold, path[i]) < 0.1 * largest_move(path[i - 1], path[i]));
+    }
+  }
+}
+
 TEST_CASE("a rigid motion of all walls moves the mesh rigidly, with no sweep") {
   const Map turn = [](XY p) { return XY{5 - 0.6 * p[0] - 0.8 * p[1], 0.8 * p[0] - 0.6 * p[1] - 90}; };
   for (const Boundary boundary : {Boundary::fixed, Boundary::slide}) {
@@ -128,21 +143,37 @@ TEST_CASE("a piston squeezes the mesh evenly between sliding walls, and draws it
   for (const double quads : {0.0, 1.0}) {
     Mesh mesh = moved(square(20, quads, 0.2), [](XY p) { return p; });
     const Mesh rest = mesh;
-    Smoother smoother(mesh.view(), {.backend = backend(), .boundary = Boundary::slide});
+    Smoother smoother(mesh.view(), {.backend = backend(), .boundary = Boundary::slide, .assess = true});
     for (const double place : {10.0, 2.0, 45.0, 20.0}) {
       CAPTURE(place);
       for (std::size_t node = 20; node < mesh.node_count(); node += 21) mesh.points[3 * node] = place;
-      CHECK(smoother.smooth().after.inverted == 0);
-      for (const Cell& cell : cells_of(mesh)) {
-        const double of_even_share = area_of(mesh, cell) / area_of(rest, cell) * 20 / place;
-        CHECK(std::abs(of_even_share - 1) <
-              (centre_of(rest, cell)[0] > 1 && centre_of(rest, cell)[0] < 19 ? 0.2 : 0.4));
+      const double ratio = place / 20;  // by which every cell would be squeezed or drawn, at best
+      CHECK(smoother.smooth().after.target_worst > 0.9 * 2 * ratio / (1 + ratio * ratio));
+      for (std::size_t node = 0; node < mesh.node_count(); ++node) {
+        CHECK(std::abs(point(mesh, node)[0] / place * 20 - point(rest, node)[0]) < 1);
       }
       for (std::size_t node = 0; node < 21; ++node) CHECK(point(mesh, node)[1] == 0);
       for (std::size_t node = 20; node < mesh.node_count(); node += 21) CHECK(point(mesh, node)[0] == place);
     }
     CHECK(mesh.points == rest.points);
   }
+}
+
+TEST_CASE("guides follow their ends alone, at a slant and with six digits") {
+  const Map slant = [](XY p) {
+    return XY{std::round(6e4 * p[0] - 8e4 * p[1] + 0.3 * p[0]) / 1e5,
+              std::round(8e4 * p[0] + 6e4 * p[1] + 0.3 * p[1]) / 1e5};
+  };
+  Mesh rest = square(10, 0.5, 0.2);
+  move_points(rest, slant);
+  Mesh mesh = moved(rest, [](XY p) { return p; });
+  Smoother smoother(mesh.view(), {.backend = backend(), .boundary = Boundary::slide});
+  for (const XY& corner : {XY{1, 0}, XY{6, 1}, XY{10, 0}}) {
+    std::ranges::copy(slant(corner), mesh.points.begin() + 30);
+    std::ranges::copy(slant({corner[0], 10}), mesh.points.begin() + 360);
+    CHECK(smoother.smooth().after.inverted == 0);
+  }
+  CHECK(mesh.points == rest.points);
 }
 
 TEST_CASE("a piston keeps its layer") {

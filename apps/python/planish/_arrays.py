@@ -92,6 +92,8 @@ class ArrayMesh:
         return field, dtype
 
     def _field_named(self, field: Any) -> Any:
+        if np.ma.isMaskedArray(field):
+            raise TypeError("adapt cannot be a masked array; mark missing values with NaN, as its filled(np.nan) does")
         if not isinstance(field, str):
             return field
         if field not in self._given_fields:
@@ -145,6 +147,8 @@ class ArrayMesh:
             fits = tuple(metric.shape[:1]) == (nodes,) and tuple(metric.shape[1:]) in _METRIC_SHAPES
             expect_shape("metric", metric, fits, f"{nodes} lengths, or tensors of 3, 4, 6 or 9 components")
         if (reference := self._keywords.pop("reference", None)) is not None:
+            if reference is self._given_points and self._inplace:
+                raise ArgumentError("the reference is the array of points itself; it must be a copy that stays at rest")
             rest = arrays["reference"] = self._reals("reference", self._resting_points(reference), changed=False)[0]
             expect_shape("reference", rest, rest.shape == points.shape, f"{tuple(points.shape)}, as the points have")
         if (adapt := self._keywords.pop("adapt", None)) is not None:

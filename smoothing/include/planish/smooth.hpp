@@ -49,7 +49,7 @@ struct Options {
   int device = 0;   ///< ignored for device arrays, which are smoothed where they are
 
   Method method = Method::optimize;
-  Target target = Target::automatic;  ///< ignored when the mesh has a metric or a reference
+  Target target = Target::automatic;  ///< ignored with a metric or a reference; `shape` lets adapting move layers
   double metric_scale = 1;            ///< multiplies the edge lengths that the metric asks for
   bool fit_metric = false;            ///< scale the metric to the mesh's cell count instead
 
