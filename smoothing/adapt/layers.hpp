@@ -16,36 +16,49 @@ namespace planish::detail {
 /// Cells that are this many times longer than high are a layer's: anywhere, and lying on a wall.
 inline constexpr double layer_stretch = 50;
 inline constexpr double wall_layer_stretch = 15;
+/// Their angles are under 110 degrees.
+inline constexpr double layer_bluntness = 0.36;
 /// From those, a layer reaches up its columns to cells of this stretch, within rows enough for a growth of 1.1.
 inline constexpr double layer_rim_stretch = 3;
 inline constexpr int layer_rows = 30;
 
-/// One sliver is no layer, so all of a node's cells must be thin.
-PLANISH_INLINE std::uint8_t layer_mark(const WorkingView& mesh, Index node) {
+/// Of a node's cells.
+struct Stretches {
   double least = infinity;
   double most = 0;
-  bool lies_on_wall = false;
-  for_each_cell_at(mesh, node, [&](const Corner& corner) {
-    const Spokes cell = spokes_of(mesh.points, node, corner);
-    const double area = cross(cell.next, cell.previous);
-    const double along = area > 0 ? dot(cell.next, cell.next) / area : 0;
-    const double stretch = area > 0 ? greater(along, dot(cell.previous, cell.previous) / area) : 0;
-    least = lesser(least, stretch);
-    most = greater(most, stretch);
-    lies_on_wall |=
-        mesh.roles[node] != Role::free && mesh.roles[corner.next] != Role::free && along > wall_layer_stretch;
-  });
-  return zone::mark(most > 0 && least > (lies_on_wall ? wall_layer_stretch : layer_stretch), most > layer_rim_stretch);
+  double along_wall = 0;
+
+  PLANISH_INLINE Stretches(const WorkingView& mesh, Index node) {
+    for_each_cell_at(mesh, node, [&](const Corner& corner) {
+      const Spokes cell = spokes_of(mesh.points, node, corner);
+      const double area = cross(cell.next, cell.previous);
+      const double along = area > 0 ? dot(cell.next, cell.next) / area : 0;
+      const double stretch = area > 0 ? greater(along, dot(cell.previous, cell.previous) / area) : 0;
+      least = lesser(least, stretch);
+      most = greater(most, stretch);
+      if (mesh.roles[node] != Role::free && mesh.roles[corner.next] != Role::free)
+        along_wall = greater(along_wall, along);
+    });
+  }
+};
+
+/// Slivers are no layer, so all of a node's cells must be thin, and upright.
+PLANISH_INLINE std::uint8_t layer_mark(const WorkingView& mesh, Index node) {
+  const Stretches cells(mesh, node);
+  const bool likely = cells.most > layer_rim_stretch;
+  const bool thin = cells.least > (cells.along_wall > wall_layer_stretch ? wall_layer_stretch : layer_stretch);
+  return zone::mark(likely && thin && bluntness(mesh, mesh.points, node, mesh.points[node]) < layer_bluntness, likely);
 }
 
-/// A column runs along the short edges. So a front that ends on a layer is not taken for more of it.
-struct InColumn {
-  const Point* points;
+/// A layer goes on through thin cells, and up its columns, which run along the short edges. So a front that ends on a
+/// layer is not taken for more of it.
+struct JoinsLayer {
+  WorkingView mesh;
   const NodeExtent* extents;
 
   PLANISH_INLINE bool operator()(Index node, Index other) const {
-    const Point edge = points[other] - points[node];
-    return 4 * dot(edge, edge) < trace(extents[node].spread);
+    const Point edge = mesh.points[other] - mesh.points[node];
+    return 4 * dot(edge, edge) < trace(extents[node].spread) || Stretches(mesh, node).most > wall_layer_stretch;
   }
 };
 
@@ -61,7 +74,7 @@ Buffer<Exec, std::uint8_t> find_layers(Workspace<Exec>& workspace, const NodeExt
     marks[node] = layer_mark(mesh, node);
     return marks[node] == zone::seed;
   });
-  if (seed != none) grow_zone(exec, mesh, nodes, marks, layer_rows, InColumn{mesh.points, extents});
+  if (seed != none) grow_zone(exec, mesh, nodes, marks, layer_rows, JoinsLayer{mesh, extents});
   workspace.layer_nodes = count_where(exec, "hold layers", nodes, [=] PLANISH_HD(Index node) {
     marks[node] = zone::has(marks[node]) ? held_by_target : 0;
     return marks[node] != 0 && mesh.roles[node] != Role::fixed;

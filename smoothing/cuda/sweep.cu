@@ -30,9 +30,9 @@ struct Bundle {
 
   [[nodiscard]] constexpr PLANISH_INLINE unsigned rows() const { return (2U << last) - (1U << first); }
 };
-constexpr Bundle bundles[] = {{0, 0, 96, true},   {1, 1, 96, false},  {0, 2, 128, false},
-                              {0, 4, 168, true},  {5, 5, 96, true},   {5, 6, 128, true},
-                              {7, 7, 168, false}, {8, 8, 168, false}, {9, 9, 168, false}};
+constexpr Bundle bundles[] = {{0, 0, 96, true},   {1, 1, 96, false},   {0, 2, 128, false}, {0, 4, 168, true},
+                              {5, 5, 96, true},   {5, 6, 128, false},  {5, 7, 128, true},  {8, 8, 168, false},
+                              {9, 9, 168, false}, {10, 10, 168, false}};
 static_assert(bundles[std::size(bundles) - 1].last + 1 == kernel_count);
 
 /// The threads that a multiprocessor holds if each has so many registers. Its four schedulers have equal shares.

@@ -35,6 +35,7 @@ inline constexpr Kernel kernels[] = {
     {Objective::shape, Precision::float64, FanKind::any},
     {Objective::cell_target, Precision::float64, FanKind::any},
     {Objective::metric, Precision::float32, FanKind::triangles},
+    {Objective::metric, Precision::float32, FanKind::any, false},
     {Objective::metric, Precision::float64, FanKind::any},
     {Objective::untangle, Precision::float64, FanKind::any, false},
     {Objective::denoise, Precision::float64, FanKind::any, false},

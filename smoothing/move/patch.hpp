@@ -71,6 +71,14 @@ class Patch {
     for_each_in_ring([&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA { visit(s.next); });
   }
 
+  /// Visits the nodes that lie opposite in quads, and for other cells a stand-in with the node's own tensor.
+  template <class Visit>
+  PLANISH_INLINE void for_each_opposite([[maybe_unused]] Visit visit) const {
+    if constexpr (fan != FanKind::triangles) {
+      for (int k = 0; k < longest(); ++k) visit(fetch(k, 1));
+    }
+  }
+
   /// Calls on_triangle(k, sector) for each triangle, and then on_quad(k, sector) for each quad. In that order, the
   /// threads of a warp do the same work at the same time.
   template <class OnTriangle, class OnQuad>

@@ -1,6 +1,5 @@
 // A solver takes the nodes' velocity from the difference of two steps, so the least jump in the result is a large
-// error. This stage therefore decides nothing: it has no stopping rule and no floor, and even its sweeps are a real
-// number.
+// error. This stage therefore decides nothing: it has no stopping rule and no floor, and its last sweeps fade out.
 #include <algorithm>
 
 #include "smoothing/schedule/parameters.hpp"

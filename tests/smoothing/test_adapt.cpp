@@ -205,7 +205,7 @@ TEST_CASE("a wave of twelve cells is no noise") {
 }
 
 TEST_CASE("with nothing to adapt to, a tangle is still undone, and its cells are not taken for perfect") {
-  Mesh mesh = sampled(make_grid({.thrown = 0.05}), [](XY) { return 1; });
+  Mesh mesh = sampled(make_grid({.thrown = 0.2}), [](XY) { return 1; });
   const Report report = run(mesh, {.assess = true});
   CHECK(report.before.inverted > 0);
   CHECK(report.after.inverted == 0);

@@ -124,9 +124,10 @@ class ObjectiveOf<Objective::metric, P> : public ObjectiveBase<P> {
     if constexpr (sizeof(typename P::Scalar) == sizeof(float)) {
       // Tensors unlike the node's own cost digits in single precision.
       R unlikeness = R(1.0);
-      this->patch.for_each_neighbour([&](const Neighbour<R>& other) PLANISH_INLINE_LAMBDA {
-        unlikeness = greater(unlikeness, trace(other.tensor));
-      });
+      const auto compare = [&](const Neighbour<R>& other)
+                               PLANISH_INLINE_LAMBDA { unlikeness = greater(unlikeness, trace(other.tensor)); };
+      this->patch.for_each_neighbour(compare);
+      this->patch.for_each_opposite(compare);
       margin = margin * unlikeness;
     }
     return this->limit_with(start, margin);
