@@ -181,6 +181,7 @@ Buffer<Exec, Tensor> adapted_metric(Workspace<Exec>& workspace) {
     exec.fill_bytes(workspace.mesh.held.data(), extents.size(), held_by_target);
   }
   keep_held_cells(workspace);
+  workspace.traits.has_fronts = true;
   return std::move(builder).finish();
 }
 

@@ -122,6 +122,9 @@ namespace travelling {
 
 /// On a smaller mesh, sweeps with momentum get as far in about the same time.
 inline constexpr int fewest_nodes = 20'000;
+/// Clusters cannot follow a front until sweeps have drawn it in. In calls of 10 and of 60 sweeps, strides took half as
+/// long again, and cut the error no more than that time in sweeps does.
+inline constexpr int fewest_sweeps_at_fronts = 100;
 /// The sweeps after a stride only repair the cells at the seams between clusters, which wants little momentum.
 inline constexpr int sweeps_between = 4;
 inline constexpr float relaxation = 1.4F;

@@ -8,6 +8,7 @@ namespace {
 
 bool can_travel(const Run& run) {
   const Options& options = run.options();
+  if (run.target().has_fronts && options.sweeps < travelling::fewest_sweeps_at_fronts) return false;
   return options.method == Method::optimize && !run.target().keeps_model() && options.max_move == 0 &&
          options.only_below == 0 && run.counts().free_nodes >= travelling::fewest_nodes;
 }

@@ -89,8 +89,9 @@ struct TargetData {
 /// What the schedule needs to know of a target.
 struct TargetTraits {
   Target name;
-  Objective objective;  ///< unless the source gives cells targets of their own
-  float friction = 0;   ///< see Pass::friction
+  Objective objective;      ///< unless the source gives cells targets of their own
+  float friction = 0;       ///< see Pass::friction
+  bool has_fronts = false;  ///< it changes much within a few cells
 
   /// Whether it keeps the mesh's grading and its least angles.
   [[nodiscard]] constexpr bool keeps_model() const { return friction > 0; }
