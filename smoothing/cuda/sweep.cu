@@ -225,7 +225,8 @@ void MoveLauncher::launch(const Scene& scene, const Pass& pass, const NodeRange&
   with_method(pass.method, [&](auto method) { kernel = find_bundle<method()>(pass, rows & ~(1U << no_kernel)); });
   const bool lists = pass.sparse || rows != kernel.rows || !std::has_single_bit(rows);
   // Tiles grow only while there are blocks enough to fill the device, at this many threads a multiprocessor.
-  constexpr unsigned resident_threads = 768;
+  // A full pass wants twice as many, or it ends with a few blocks that have only slow nodes.
+  const unsigned resident_threads = pass.sparse ? 768 : 1536;
   const unsigned per_thread =
       lists ? std::clamp(count / (resident_threads * queue_.channel().multiprocessors), 1U, largest_tile / block_size_)
             : 1;

@@ -10,8 +10,8 @@ namespace planish::detail {
 
 /// Between these distances, in its own radii, a cluster takes over from its halves. A sudden change would tear thin
 /// cells. From nearer, the error in its weight shows as ripples in the strain.
-inline constexpr double near_cluster = 3;
-inline constexpr double far_cluster = 6;
+inline constexpr double near_cluster = 2;
+inline constexpr double far_cluster = 4;
 
 /// Piece k has the halves 2k and 2k + 1. The root is 1.
 struct WallTree {

@@ -45,7 +45,7 @@ void relax(Run& run, StageNotes& notes) {
     const Survey was = run.now();
     run.round(pass, plan.sweeps);
     notes.best_mean = std::max(notes.best_mean, run.mean());
-    return run.now().awake == 0 ? 0.0 : gain_since(run, was);
+    return run.now().awake == 0 ? 0.0 : is_short_step(run) ? infinity : gain_since(run, was);
   });
 }
 

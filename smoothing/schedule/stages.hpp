@@ -31,6 +31,10 @@ void denoise(Run& run, StageNotes& notes);
 /// sweeps. A part of relaxing.
 void travel(Run& run, StageNotes& notes, int kept_back);
 
+/// Whether the call is one of many that follow a front. It then takes no stride, and relaxes for all of its sweeps: on
+/// a fine mesh, each gains too little of the mean for the stopping rule.
+bool is_short_step(const Run& run);
+
 /// Takes a stride by a lifting pass, if that raises the worst cell enough to pay. Returns whether it did.
 bool stride_for_worst(Run& run, const Pass& pass);
 

@@ -8,7 +8,7 @@ namespace {
 
 bool can_travel(const Run& run) {
   const Options& options = run.options();
-  if (run.target().has_fronts && options.sweeps < travelling::fewest_sweeps_at_fronts) return false;
+  if (is_short_step(run)) return false;
   return options.method == Method::optimize && !run.target().keeps_model() && options.max_move == 0 &&
          options.only_below == 0 && run.counts().free_nodes >= travelling::fewest_nodes;
 }
@@ -32,6 +32,10 @@ bool stride(Run& run, const Pass& pass, const Accepts& accepts) {
 }
 
 }  // namespace
+
+bool is_short_step(const Run& run) {
+  return run.target().has_fronts && run.options().sweeps < travelling::fewest_sweeps_at_fronts;
+}
 
 void travel(Run& run, StageNotes& notes, int kept_back) {
   if (!can_travel(run) || run.left() - kept_back < 2 * travelling::sweeps_between) return;
