@@ -15,7 +15,7 @@ SIDE = 51
 def square() -> tuple[Array, Cells]:
     x, y = np.meshgrid(np.linspace(0, 1, SIDE), np.linspace(0, 1, SIDE))
     first = np.arange(SIDE * SIDE).reshape(SIDE, SIDE)[:-1, :-1].reshape(-1, 1)
-    return np.c_[x.ravel(), y.ravel()], np.r_[first + [0, 1, SIDE + 1], first + [0, SIDE + 1, SIDE]]
+    return np.c_[x.ravel(), y.ravel()], np.r_[np.add(first, [0, 1, SIDE + 1]), np.add(first, [0, SIDE + 1, SIDE])]
 
 
 def solution(points: Array, time: float) -> Array:

@@ -38,7 +38,8 @@ def draw(path: str, points: Array, cells: NDArray[np.int64]) -> None:
 
     figure = Figure(figsize=(12, 4), layout="tight")
     nose = points[AROUND // 2]
-    for axes, centre, reach in zip(figure.subplots(1, 3), (nose, nose + [0.5, -0.2], nose), (5, 0.8, 0.04), strict=True):
+    views = (nose, 5), (np.add(nose, [0.5, -0.2]), 0.8), (nose, 0.04)
+    for axes, (centre, reach) in zip(figure.subplots(1, 3), views, strict=True):
         axes.add_collection(PolyCollection(list(points[cells]), facecolors="none", edgecolors="k", linewidths=0.25))
         axes.set(xlim=centre[0] + [-reach, reach], ylim=centre[1] + [-reach, reach], aspect=1, xticks=[], yticks=[])
     figure.savefig(path, dpi=90)

@@ -57,7 +57,10 @@ def test_a_reference_may_be_in_another_format_and_list_a_cell_from_another_node(
     ("other", "cause"),
     [
         (lambda: grid(5), "the reference has 25 nodes, and the mesh 16"),
-        (lambda: meshio.Mesh(grid(4).points, [("triangle", grid(4).cells[0].data[1:])]), "has 17 cells, and the mesh 18"),
+        (
+            lambda: meshio.Mesh(grid(4).points, [("triangle", grid(4).cells[0].data[1:])]),
+            "has 17 cells, and the mesh 18",
+        ),
         (
             lambda: meshio.Mesh(grid(4).points, [("triangle", grid(4).cells[0].data[[0, 2, 1, *range(3, 18)]])]),
             "cell 2 has the nodes 2 3 7, but in the reference 3 4 8",

@@ -82,6 +82,18 @@ def test_constraints_metric_and_fields(gpu, grid):
     assert_array_equal(gpu.down(result.fields["u"]), expected.fields["u"])
 
 
+@pytest.mark.parametrize("keyword", ["reference", "adapt"])
+def test_following_and_adapting(gpu, grid, keyword):
+    rest, cells = grid(30)
+    points = np.where(rest[:, :1] == 1, rest * [0.4, 1], rest) if keyword == "reference" else rest
+    given = rest if keyword == "reference" else np.tanh(20 * rest[:, 0] - 10)
+    expected = planish.smooth(points, cells, boundary="slide", backend="cpu", **{keyword: given})
+    result = planish.smooth(gpu.up(points), gpu.up(cells), boundary="slide", **{keyword: gpu.up(given)})
+    assert_array_equal(gpu.down(result.points), expected.points)
+    if keyword == "adapt":
+        assert_array_equal(gpu.down(result.adapted_metric), expected.adapted_metric)
+
+
 @pytest.mark.parametrize("made_on_this_stream", [True, False])
 def test_waits_for_work_queued_on_the_current_stream(gpu, grid, made_on_this_stream):
     points, cells = grid(60)

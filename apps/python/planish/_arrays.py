@@ -172,7 +172,10 @@ class ArrayMesh:
             outputs += tuple(f"target_{name}" for name in outputs if name.startswith("quality"))
         if "adapt" in arrays and "colors" in outputs:
             outputs += ("adapted_metric",)
-        shapes: dict[str, tuple[Shape, str]] = {"colors": (len(points), "int32"), "adapted_metric": ((len(points), 6), "float64")}
+        shapes: dict[str, tuple[Shape, str]] = {
+            "colors": (len(points), "int32"),
+            "adapted_metric": ((len(points), 6), "float64"),
+        }
         made = {name: self._space.empty(*shapes.get(name, (self._cells, "float64"))) for name in outputs}
         fills = {} if self._whole is None else _core.fill_values(self._whole)
         fields = [

@@ -27,7 +27,7 @@ enum class Code {
   gpu_unavailable,  ///< the CPU took over
   metric_mismatch,  ///< the metric asks for far more or far fewer cells than there are
   tangled_input,    ///< where the input covers a point twice, values come from one layer
-  stretching_kept,  ///< Target::automatic keeps some cells as stretched
+  stretching_kept,  ///< Target::automatic, or adapting, keeps some cells as stretched
   move_limited,     ///< cells stay inverted, and the limit on moves may be why
   left_unchanged,   ///< the result would have broken a guarantee
 
@@ -43,7 +43,7 @@ enum class Code {
   data_dropped,     ///< the file has data that the output will lack
   foreign_format,   ///< an error: the format is known, but is not read
 
-  nothing_to_adapt,  ///< the field has no curvature beyond its noise, so the nodes stay
+  nothing_to_adapt,  ///< the field has no curvature beyond its noise
   field_has_gaps,    ///< the field to adapt to has missing values
 };
 
