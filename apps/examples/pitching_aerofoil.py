@@ -25,11 +25,11 @@ def o_grid() -> tuple[Array, NDArray[np.int64]]:
 def pitched(points: Array, degrees: float) -> Array:
     """Turned about the quarter chord. At 0 degrees, nothing is even rounded."""
     cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    return points + (points - [0.25, 0]) @ np.array([[cosine - 1, -sine], [sine, cosine - 1]])
+    return np.asarray(points + (points - [0.25, 0]) @ np.array([[cosine - 1, -sine], [sine, cosine - 1]]))
 
 
 def first_heights(points: Array) -> Array:
-    return np.hypot(*(points[AROUND : 2 * AROUND] - points[:AROUND]).T)
+    return np.asarray(np.linalg.norm(points[AROUND : 2 * AROUND] - points[:AROUND], axis=1))
 
 
 def draw(path: str, points: Array, cells: NDArray[np.int64]) -> None:

@@ -61,8 +61,9 @@ bool on_outline(const XY& p, double width) { return p[0] == 0 || p[1] == 0 || p[
 TEST_CASE("a pitching aerofoil takes its layer along") {
   const Aerofoil foil(2000);
   for (const auto& [degrees, share] : {std::pair{1.0, 0.99}, {10.0, 0.9}, {-30.0, 0.75}, {60.0, 0.6}}) {
-    CAPTURE(degrees);
-    Mesh mesh = pitched(foil, degrees);
+    const double pitch = degrees;
+    CAPTURE(pitch);
+    Mesh mesh = pitched(foil, pitch);
     const Mesh input = mesh;
     const Report report = run(mesh, {.assess = true});
     CHECK(report.target == Target::reference);

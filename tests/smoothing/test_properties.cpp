@@ -50,7 +50,7 @@ Case random_case(unsigned seed) {
                .sweeps = among({1, 7, 60, 300})};
   if (!recipe.metric && dice() % 5 == 0) {
     c.mesh.adapt = "front";
-    Field& front = c.mesh.fields.emplace_back(c.mesh.adapt);
+    Field& front = c.mesh.fields.emplace_back(Field{c.mesh.adapt, 1, {}});
     const Mesh grid = make_grid(recipe);
     for (std::size_t node = 0; node < grid.node_count(); ++node)
       front.values.push_back(std::tanh(3 * point(grid, node)[0] - 4));
@@ -62,11 +62,11 @@ std::vector<Case> moved_walls(double nodes) {
   const benchmark::Aerofoil foil(nodes);
   std::vector<Case> cases;
   for (const double degrees : {50, 170}) {
-    Mesh& mesh = cases.emplace_back(foil.mesh, Options{.sweeps = 40}).mesh;
+    Mesh& mesh = cases.emplace_back(Case{foil.mesh, {.sweeps = 40}}).mesh;
     mesh.reference = mesh.points;
     foil.pitch(degrees, mesh.points.data());
   }
-  Mesh& piston = cases.emplace_back(square(15, 0.5, 0.2), Options{.boundary = Boundary::slide}).mesh;
+  Mesh& piston = cases.emplace_back(Case{square(15, 0.5, 0.2), {.boundary = Boundary::slide}}).mesh;
   piston.reference = piston.points;
   move_points(piston, [](XY p) { return p[0] == 0 ? XY{9, p[1]} : p; });
   return cases;
