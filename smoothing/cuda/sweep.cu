@@ -224,18 +224,19 @@ void MoveLauncher::launch(const Scene& scene, const Pass& pass, const NodeRange&
   Compiled kernel{};
   with_method(pass.method, [&](auto method) { kernel = find_bundle<method()>(pass, rows & ~(1U << no_kernel)); });
   const bool lists = pass.sparse || rows != kernel.rows || !std::has_single_bit(rows);
+  constexpr unsigned most_shared_floats = 10 * 1024;  // which leaves room for the lists in the 48 KiB of any device
+  const unsigned block = std::min(block_size_, most_shared_floats / std::max(kernel.shared_floats, 1U) / warp * warp);
   // Tiles grow only while there are blocks enough to fill the device, at this many threads a multiprocessor.
   // A full pass wants twice as many, or it ends with a few blocks that have only slow nodes.
   const unsigned resident_threads = pass.sparse ? 768 : 1536;
   const unsigned per_thread =
-      lists ? std::clamp(count / (resident_threads * queue_.channel().multiprocessors), 1U, largest_tile / block_size_)
-            : 1;
+      lists ? std::clamp(count / (resident_threads * queue_.channel().multiprocessors), 1U, largest_tile / block) : 1;
   // Every other launch starts where the last ended, on coordinates that are still in the cache.
-  Launch next{&scene, &pass, {range, block_size_ * per_thread, lists, std::exchange(backwards_, !backwards_)}};
+  Launch next{&scene, &pass, {range, block * per_thread, lists, std::exchange(backwards_, !backwards_)}};
   next.parameters.func = reinterpret_cast<void*>(kernel.function);
-  next.parameters.sharedMemBytes = kernel.shared_floats * sizeof(float) * block_size_;
+  next.parameters.sharedMemBytes = kernel.shared_floats * sizeof(float) * block;
   next.parameters.gridDim = std::max(1U, blocks_for(count, next.span.tile));
-  next.parameters.blockDim = block_size_;
+  next.parameters.blockDim = block;
   recording_ != nullptr ? recording_->push_back(next) : next.start(queue_.stream());
 }
 
