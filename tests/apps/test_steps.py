@@ -34,7 +34,7 @@ def test_a_layer_follows_its_wall_and_is_judged_against_the_reference(backend):
     result = meshio.read("out.vtu")
     np.testing.assert_allclose(np.linalg.norm(result.points[23:40] - result.points[2:19], axis=1), 0.001, rtol=0.03)
     np.testing.assert_array_equal(result.point_data["u"], mesh.point_data["u"])
-    assert report("quality", "out.vtu", "--reference", rest)["after"]["target_mean"] == found["after"]["target_mean"]
+    assert report("quality", "out.vtu", "--reference", rest)["before"]["target_mean"] == found["after"]["target_mean"]
     assert "  target " in planish("smooth", "in.vtu", "-o", "out.vtu", "--reference", rest).stdout
 
 
@@ -88,7 +88,7 @@ def test_adapting_writes_its_metric_which_measures_the_result_as_reported(backen
     assert (abs(result.points[:, 0] - 10) < 2).sum() > 1.5 * 4 * 21
     assert result.point_data["planish_metric"].shape == (21 * 21, 6)
     again = report("quality", "out.vtu", "--metric", "planish_metric", "--metric-scale", 1)
-    assert again["after"]["mean"] == pytest.approx(found["after"]["mean"], abs=1e-9)
+    assert again["before"]["mean"] == pytest.approx(found["after"]["mean"], abs=1e-9)
     assert list(report("smooth", "out.vtu", "-o", "out.vtu", "--adapt", "u")["change"]["fields"]) == ["u"]
 
 
