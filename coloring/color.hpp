@@ -48,17 +48,12 @@ PLANISH_INLINE Index greedy_color(const ConflictGraph& graph, const Index* color
   }
 }
 
+/// Colours the nodes that are `uncolored`, which are among the `waiting` ones, or among all if there is no such list.
 template <class Exec>
-Buffer<Exec, Index> color_in_rounds(Exec& exec, const ConflictGraph& graph) {
-  auto colors = exec.template allocate<Index>(graph.node_count);
-  Index* color = colors.data();
-  exec.for_each("clear colours", graph.node_count,
-                [=] PLANISH_HD(Index node) { color[node] = graph.roles[node] == Role::fixed ? none : uncolored; });
-  Buffer<Exec, Index> waiting;
-  for (std::size_t count = graph.node_count; count > 0; count = waiting.size()) {
-    const Index* listed = waiting.data();
-    waiting = exec.filter("colour round", count, [=] PLANISH_HD(Index i) {
-      const Index node = listed != nullptr ? listed[i] : i;
+void fill_colors(Exec& exec, const ConflictGraph& graph, Index* color, const Index* waiting, std::size_t count) {
+  for (Buffer<Exec, Index> left; count > 0; count = left.size(), waiting = left.data()) {
+    left = exec.filter("colour round", count, [=] PLANISH_HD(Index i) {
+      const Index node = waiting != nullptr ? waiting[i] : i;
       if (color[node] != uncolored) return none;
       const Index found = greedy_color(graph, color, node);
       if (found == uncolored) return node;
@@ -66,6 +61,52 @@ Buffer<Exec, Index> color_in_rounds(Exec& exec, const ConflictGraph& graph) {
       return none;
     });
   }
+}
+
+template <class Exec>
+Buffer<Exec, Index> color_in_rounds(Exec& exec, const ConflictGraph& graph) {
+  auto colors = exec.template allocate<Index>(graph.node_count);
+  Index* color = colors.data();
+  exec.for_each("clear colours", graph.node_count,
+                [=] PLANISH_HD(Index node) { color[node] = graph.roles[node] == Role::fixed ? none : uncolored; });
+  fill_colors(exec, graph, color, nullptr, graph.node_count);
+  return colors;
+}
+
+/// Of a topology that is numbered colour by colour. Node n's colour goes to place ids[n], or to n if there are no ids.
+template <class Exec>
+Buffer<Exec, Index> node_colors(Exec& exec, const Topology<Exec>& topology, const Index* ids) {
+  auto colors = exec.template allocate<Index>(topology.node_count);
+  Index* out = colors.data();
+  for (int group = 0; group <= topology.colors(); ++group) {
+    const bool fixed = group == topology.colors();
+    const Index color = fixed ? none : group;
+    const Index begin = topology.color_starts[group];
+    const Index end = fixed ? topology.node_count : topology.color_starts[group + 1];
+    exec.for_each("paint nodes", end - begin,
+                  [=] PLANISH_HD(Index i) { out[ids != nullptr ? ids[begin + i] : begin + i] = color; });
+  }
+  return colors;
+}
+
+/// The colours of a topology whose flagged nodes have new neighbours. Where two of one colour have met, the later gets
+/// another.
+template <class Exec>
+Buffer<Exec, Index> repair_colors(Exec& exec, const Topology<Exec>& topology, const std::uint8_t* changed) {
+  const ConflictGraph graph{topology.node_count, topology.fans(), topology.roles.data(), topology.ids.data()};
+  auto colors = node_colors(exec, topology, nullptr);
+  Index* color = colors.data();
+  const auto clashes = exec.filter("colour clashes", topology.free_nodes(), [=] PLANISH_HD(Index node) {
+    if (changed[node] == 0) return none;
+    bool clash = false;
+    graph.fans.for_each_neighbour(node, [&](Index other) {
+      clash = clash || (color[other] == color[node] && graph.priority(other) < graph.priority(node));
+    });
+    return clash ? node : none;
+  });
+  const Index* listed = clashes.data();
+  exec.for_each("clear clashes", clashes.size(), [=] PLANISH_HD(Index i) { color[listed[i]] = uncolored; });
+  fill_colors(exec, graph, color, listed, clashes.size());
   return colors;
 }
 

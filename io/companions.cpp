@@ -53,6 +53,8 @@ std::vector<fs::path> files_beside(const Source& source) {
     fs::directory_iterator next(source.path.has_parent_path() ? source.path.parent_path() : ".", error);
     for (; !error && next != fs::directory_iterator(); next.increment(error)) found.push_back(next->path());
     std::ranges::sort(found);
+  } else if (source.format == Format::triangle) {
+    add_siblings({".neigh", ".edge", ".area"});
   } else if (source.format == Format::sms_2dm) {
     add_siblings({".dat", ".sol"});
   } else if (source.format == Format::medit_text || source.format == Format::medit_binary ||
@@ -65,17 +67,38 @@ std::vector<fs::path> files_beside(const Source& source) {
 }  // namespace
 
 void warn_of_companions(Mesh& mesh, const Source& source) {
-  std::vector<std::string> names;
+  std::vector<std::string> of_nodes, of_cells;
   for (const fs::path& path : files_beside(source)) {
     std::error_code error;
     if (!fs::is_regular_file(path, error)) continue;
-    if (source.format == Format::adcirc && !goes_with_grid(path, source.path, mesh)) continue;
     const auto is_this = [&](const Document& document) { return fs::equivalent(path, document.file.path, error); };
-    if (std::ranges::none_of(source.documents, is_this)) names.push_back(path.filename().string());
+    if (source.format == Format::triangle || extension_of(path) == ".prop") {
+      of_cells.push_back(path.filename().string());
+    } else if ((source.format != Format::adcirc || goes_with_grid(path, source.path, mesh)) &&
+               std::ranges::none_of(source.documents, is_this)) {
+      of_nodes.push_back(path.filename().string());
+    }
   }
-  if (names.empty()) return;
-  warn(mesh, Code::companion_file,
-       "files beside the mesh hold values at its nodes, and are not updated when the nodes move: " + quote_all(names));
+  if (!of_nodes.empty()) {
+    warn(mesh, Code::companion_file,
+         "files beside the mesh hold values at its nodes, and are not updated when the nodes move: " +
+             quote_all(of_nodes));
+  }
+  if (!of_cells.empty()) {
+    warn(mesh, Code::companion_cells,
+         "files beside the mesh describe its cells or edges, and are not updated when edges are flipped: " +
+             quote_all(of_cells));
+  }
+}
+
+std::vector<std::string> edge_tables_beside(Format format, const fs::path& path) {
+  std::vector<std::string> names;
+  for (const char* extension : {".neigh", ".edge"}) {
+    const fs::path table = sibling(path, extension);
+    std::error_code error;
+    if (format == Format::triangle && fs::is_regular_file(table, error)) names.push_back(table.filename().string());
+  }
+  return names;
 }
 
 }  // namespace planish::io

@@ -6,6 +6,8 @@
 #include <ostream>
 #include <span>
 
+#include "io/rewired.hpp"
+
 namespace planish::io {
 namespace {
 
@@ -39,12 +41,16 @@ void encode(const Column& column, double value, std::string& out) {
   }
 }
 
-std::vector<Present> present_values(const std::vector<Column>& columns, const Mesh& mesh) {
-  std::map<std::string_view, Present> by_name{{"", {mesh.points.data(), 3}}};
-  for (const Field& field : mesh.fields) by_name.insert({field.name, {field.values.data(), field.components}});
+std::vector<Present> present_values(const std::vector<Column>& columns, const Revision& revision) {
+  std::map<std::pair<bool, std::string_view>, Present> by_name{{{false, ""}, {revision.mesh.points.data(), 3}}};
+  for (const bool of_cells : {false, true}) {
+    for (const Field& field : of_cells ? revision.cell_fields : revision.mesh.fields) {
+      by_name.insert({{of_cells, field.name}, {field.values.data(), field.components}});
+    }
+  }
   std::vector<Present> present;
   present.reserve(columns.size());
-  for (const Column& column : columns) present.push_back(by_name[column.field]);
+  for (const Column& column : columns) present.push_back(by_name[{column.of_cells, column.field}]);
   return present;
 }
 
@@ -58,7 +64,9 @@ std::size_t Document::add_column(const Column& column) {
 
 Placed Document::parse(Scanner& in, std::size_t column) const {
   const Column& kind = columns_[column];
-  const std::string_view what = kind.field.empty() ? "a coordinate" : "a node's value";
+  const std::string_view what = kind.of_cells        ? "an element's value"
+                                : kind.field.empty() ? "a coordinate"
+                                                     : "a node's value";
   if (kind.storage == Storage::text) in.advance();
   const std::size_t position = in.position();
   const double value = kind.storage == Storage::float32 ? in.number<float>(what) : in.number<double>(what);
@@ -66,9 +74,14 @@ Placed Document::parse(Scanner& in, std::size_t column) const {
   return {to_mesh(kind, value), position};
 }
 
-void Document::rewrite(const Mesh& mesh, Threads& threads, std::ostream& out) const {
+void Document::close() {
+  if (!std::ranges::is_sorted(slots_, {}, &Slot::position)) std::ranges::sort(slots_, {}, &Slot::position);
+}
+
+void Document::rewrite(const Revision& revision, Threads& threads, std::ostream& out) const {
   const std::string_view bytes = file.bytes;
-  const std::vector<Present> present = present_values(columns_, mesh);
+  const std::vector<Present> present = present_values(columns_, revision);
+  const Rewired rewired(bytes, triangles_, revision);
   // A piece runs from the first of its numbers to the next piece's. The cells after the last need no copy.
   const auto start_of = [&](std::size_t i) {
     if (i < slots_.size() || i == 0) return i == 0 ? 0 : slots_[i].position;
@@ -76,6 +89,7 @@ void Document::rewrite(const Mesh& mesh, Threads& threads, std::ostream& out) co
     return slots_.back().position + decode(columns_[slots_.back().column], bytes.substr(slots_.back().position), last);
   };
   const auto make = [&](std::size_t begin, std::size_t end, std::string& piece) {
+    const auto add = [&](std::string_view text) { piece += text; };
     std::size_t copied = start_of(begin);
     for (const Slot& slot : std::span(slots_).subspan(begin, end - begin)) {
       const Column& column = columns_[slot.column];
@@ -85,14 +99,15 @@ void Document::rewrite(const Mesh& mesh, Threads& threads, std::ostream& out) co
       double old = 0;
       const std::size_t length = decode(column, bytes.substr(slot.position), old);
       if (value == to_mesh(column, old) || (std::isnan(value) && std::isnan(old))) continue;
-      piece += bytes.substr(copied, slot.position - copied);
+      rewired.copy(copied, slot.position, add);
       encode(column, to_file(column, value), piece);
       copied = slot.position + length;
     }
-    piece += bytes.substr(copied, start_of(end) - copied);
+    rewired.copy(copied, start_of(end), add);
   };
-  make_in_pieces(threads, slots_.size(), values_per_piece, make, [&](std::string_view piece) { out << piece; });
-  out << bytes.substr(start_of(slots_.size()));
+  const auto put = [&](std::string_view text) { out << text; };
+  make_in_pieces(threads, slots_.size(), values_per_piece, make, put);
+  rewired.copy(start_of(slots_.size()), bytes.size(), put);
 }
 
 }  // namespace planish::io

@@ -1,12 +1,14 @@
-// The rewriting that all formats but VTK share. A reader notes where each coordinate and nodal value stands in its
+// The rewriting that all formats but VTK share. A reader notes where each coordinate, value and triangle stands in its
 // file; writing copies the file, and replaces those that have changed.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <iosfwd>
 #include <string>
 #include <vector>
 
+#include "io/changes.hpp"
 #include "io/memory.hpp"
 #include "io/reading.hpp"
 #include "io/scanner.hpp"
@@ -21,12 +23,29 @@ struct Column {
   Storage storage = Storage::text;
   bool swapped = false;
   bool size = false;  ///< the file has an edge length h where the field has 1 / h^2
+  bool of_cells = false;
 };
 
 /// A number as the mesh holds it, and where it stands in the file.
 struct Placed {
   double value = 0;
   std::size_t position = 0;
+};
+
+/// Where the numbers of a cell's nodes stand in the file.
+struct CellRecord {
+  std::size_t position = 0;
+  std::uint32_t element = 0;
+  std::uint8_t width = 0;                        ///< the bytes of a number; 0 in text
+  std::array<std::uint8_t, 3> corners{0, 1, 2};  ///< which of the element's nodes each number is
+};
+
+/// What is to be written.
+struct Revision {
+  const Mesh& mesh;
+  std::span<const ChangedCell> cells{};
+  std::vector<std::int64_t> elements{};  ///< of each face, if a cell has changed
+  std::vector<Field> cell_fields{};      ///< with values for each element
 };
 
 class Document {
@@ -42,7 +61,7 @@ class Document {
   void expect(std::size_t numbers) { make_room(slots_, numbers); }
 
   [[nodiscard]] Placed parse(Scanner& in, std::size_t column) const;
-  /// Notes that the number is this component of a node's value, and returns it. Calls go in file order.
+  /// Notes that the number is this component of a node's or an element's value, and returns it.
   double note(const Placed& number, std::size_t column, std::size_t node, int component) {
     make_room(slots_, 1);
     slots_.push_back({number.position, static_cast<std::uint32_t>(node), static_cast<std::uint16_t>(column),
@@ -53,8 +72,17 @@ class Document {
     return note(parse(in, column), column, node, component);
   }
 
-  /// Writes the file with the mesh's present coordinates and fields.
-  void rewrite(const Mesh& mesh, Threads& threads, std::ostream& out) const;
+  void expect_triangles(std::size_t count) { make_room(triangles_, count); }
+  /// Calls go in the order of the elements.
+  void note(const CellRecord& triangle) {
+    make_room(triangles_, 1);
+    triangles_.push_back(triangle);
+  }
+
+  /// After the last note.
+  void close();
+
+  void rewrite(const Revision& revision, Threads& threads, std::ostream& out) const;
 
  private:
   struct Slot {
@@ -66,6 +94,7 @@ class Document {
 
   std::vector<Column> columns_;
   std::vector<Slot> slots_;
+  std::vector<CellRecord> triangles_;
 };
 
 }  // namespace planish::io

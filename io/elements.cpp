@@ -1,5 +1,7 @@
 #include "io/elements.hpp"
 
+#include <numeric>
+
 #include "io/memory.hpp"
 
 namespace planish::io {
@@ -21,6 +23,12 @@ void Elements::hide(Mesh& mesh, const std::function<bool(std::size_t, NodeSpan)>
   hidden = std::move(flags);
   hidden_nodes = std::move(taken);
   mesh.connectivity = std::move(kept);
+}
+
+std::vector<std::int64_t> Elements::faces() const {
+  std::vector<std::int64_t> all(sizes.size());
+  std::iota(all.begin(), all.end(), 0);
+  return of_faces(std::move(all));
 }
 
 std::vector<std::int32_t> Elements::face_offsets() const {

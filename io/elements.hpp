@@ -19,6 +19,7 @@ struct Elements {
   std::vector<std::int32_t> vertices;  ///< the node of each vertex; the Mesh has the nodes of lines and faces
   /// The cell that each is part of, where a polyline or a strip gives several. Empty if each is a cell.
   std::vector<std::int64_t> cells;
+  bool has_strips = false;
   std::vector<bool> hidden;                ///< the triangles and quads that the Mesh lacks; empty if there are none
   std::vector<std::int32_t> hidden_nodes;  ///< their nodes
 
@@ -50,6 +51,9 @@ struct Elements {
 
   /// Pins the nodes of the chosen elements, and takes those that are faces out of the mesh. Can be called once.
   void hide(Mesh& mesh, const std::function<bool(std::size_t, NodeSpan)>& chosen);
+
+  /// The element of each face.
+  [[nodiscard]] std::vector<std::int64_t> faces() const;
 
   /// What `Mesh::offsets` should be.
   [[nodiscard]] std::vector<std::int32_t> face_offsets() const;

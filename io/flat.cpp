@@ -83,6 +83,7 @@ class Splitter {
     if (family == CellFamily::polygon) {
       add(cell, nodes);
     } else if (family == CellFamily::strip) {
+      elements.has_strips = true;
       for (std::size_t i = 0; i + 2 < nodes.size(); ++i) {
         // A repeated node is how a strip turns a corner.
         const bool flat = nodes[i] == nodes[i + 1] || nodes[i + 1] == nodes[i + 2] || nodes[i] == nodes[i + 2];

@@ -99,8 +99,9 @@ Mesh read_file(InputFile file, Format format, Reading& reading) {
   }
   copy_into(source->points, mesh.points);
   source->cell_count = mesh.cell_count();
-  source->connectivity_digest = digest_of(mesh.connectivity);
+  copy_into(source->connectivity, mesh.connectivity);
   source->offsets_digest = digest_of(mesh.offsets);
+  for (Document& document : source->documents) document.close();
   mesh.source = source;
   return mesh;
 }

@@ -2,6 +2,7 @@
 
 #include "io/rules/ghosts.hpp"
 #include "io/rules/gmsh_model.hpp"
+#include "io/rules/labels.hpp"
 #include "io/rules/periodic.hpp"
 #include "io/rules/pins.hpp"
 #include "io/rules/regions.hpp"
@@ -32,7 +33,8 @@ void use_point_arrays(Mesh& mesh, const Elements& elements, const Arrays& all, c
   for (const std::string& name : options.carry) {
     const bool in_metric_file =
         !options.metric_file.empty() && (name.starts_with("metric") || name.starts_with("solution_"));
-    if (name != "all" && !in_metric_file) require_array(arrays, name, "point");
+    const bool of_cells = find_array(all.of_cells, name) != nullptr || find_array(all.words_of_cells, name) != nullptr;
+    if (name != "all" && !in_metric_file && !of_cells) require_array(arrays, name, "point");
   }
   for (const Candidate& array : arrays) {
     if (is_quantity(array) && std::ranges::count(flags, &array) == 0 && !is_carried(array.name, options)) {
@@ -51,6 +53,7 @@ std::string select(Mesh& mesh, const Elements& elements, const Arrays& arrays, c
   }
   std::string tagged = use_regions(mesh, elements, arrays, options.regions);
   use_point_arrays(mesh, elements, arrays, options);
+  if (arrays.for_flips) use_cell_arrays(mesh, elements, arrays, options);
   return tagged;
 }
 

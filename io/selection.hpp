@@ -9,8 +9,9 @@
 
 namespace planish::io {
 
-/// Adds the regions, line tags, pins, metric and fields to a mesh that has its points and cells. Returns the name of
-/// the cell array that gave the tags, if one did. Throws ArgumentError if the options name no array that will do.
+/// Adds the regions, line tags, pins, metric, fields and labels to a mesh that has its points and cells. Returns the
+/// name of the cell array that gave the tags, if one did. Throws ArgumentError if the options name no array that will
+/// do.
 std::string select(Mesh& mesh, const Elements& elements, const Arrays& arrays, const ReadOptions& options);
 
 bool is_carried(const std::string& name, const ReadOptions& options);

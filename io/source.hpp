@@ -19,7 +19,7 @@ enum class Format { vtk_legacy, vtk_xml, gmsh, medit_text, medit_binary, su2, ad
 
 struct VtkData;
 
-inline std::size_t digest_of(const std::vector<std::int32_t>& values) {
+inline std::size_t digest_of(NodeSpan values) {
   return std::hash<std::string_view>()(
       {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(values[0])});
 }
@@ -49,7 +49,7 @@ class Source {
   std::vector<double> points;  ///< as they were read
   int dimension = 3;           ///< how many coordinates of a node the file holds
   std::size_t cell_count = 0;
-  std::size_t connectivity_digest = 0;  ///< these show whether the cells have been changed
+  std::vector<std::int32_t> connectivity;  ///< as it was read
   std::size_t offsets_digest = 0;
 
   std::shared_ptr<const io::VtkData> vtk;  ///< null for the other formats

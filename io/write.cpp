@@ -2,6 +2,7 @@
 #include <list>
 #include <optional>
 
+#include "io/companions.hpp"
 #include "io/formats.hpp"
 #include "io/rules/roles.hpp"
 #include "io/text.hpp"
@@ -38,18 +39,19 @@ void check_cells(const Mesh& mesh) {
   }
 }
 
-/// The caller may have changed any member since the mesh was read. Other nodes in its cells can be written only where
-/// the cells are made anew, which is from another format to VTK.
+/// The caller may have changed any member since the mesh was read. Other changes to its cells than flips can be written
+/// only where the cells are made anew, which is from another format to VTK.
 void check_mesh(const Mesh& mesh, bool to_vtk) {
   static_cast<void>(const_cast<Mesh&>(mesh).view());  // only checks lengths
   const Source* source = mesh.source.get();
   const bool new_cells = source == nullptr || (to_vtk && !source->vtk);
-  if (source != nullptr && (mesh.points.size() != source->points.size() || mesh.cell_count() != source->cell_count ||
-                            digest_of(mesh.offsets) != source->offsets_digest ||
-                            (!new_cells && digest_of(mesh.connectivity) != source->connectivity_digest))) {
+  if (source != nullptr &&
+      (mesh.points.size() != source->points.size() || mesh.cell_count() != source->cell_count ||
+       digest_of(mesh.offsets) != source->offsets_digest || mesh.connectivity.size() != source->connectivity.size() ||
+       (!new_cells && !could_be_flips(changed_cells(mesh))))) {
     throw ArgumentError("the mesh no longer has the nodes and cells of its file; reset its source to write it as VTK");
   }
-  if (new_cells) check_cells(mesh);
+  if (new_cells || mesh.connectivity != source->connectivity) check_cells(mesh);
   for (const Field& field : mesh.fields) {
     if (field.name.empty() || field.components < 1 || field.values.empty()) {
       throw ArgumentError("a field needs a name, a component and values");
@@ -61,7 +63,7 @@ void check_mesh(const Mesh& mesh, bool to_vtk) {
 }
 
 std::size_t array_count(const Mesh& mesh) {
-  if (!mesh.source) return mesh.fields.size();
+  if (!mesh.source) return mesh.fields.size() + mesh.cell_fields.size();
   const Extras& extras = mesh.source->extras;
   return std::max(mesh.fields.size(), extras.fields.size()) + extras.cell_fields.size();
 }
@@ -135,10 +137,18 @@ std::optional<Mesh> with_unit_directions(const Mesh& mesh) {
 void write_documents(const Mesh& mesh, const fs::path& path, Threads threads) {
   check_heights(mesh, path);
   const std::optional<Mesh> mended = with_unit_directions(mesh);
+  const std::vector<ChangedCell> cells = changed_cells(mesh);
+  Revision revision{.mesh = mended ? *mended : mesh, .cells = cells, .cell_fields = fields_by_element(mesh)};
+  if (!cells.empty()) {
+    if (const std::vector<std::string> stale = edge_tables_beside(mesh.source->format, path); !stale.empty()) {
+      refuse(path, cat("edges were flipped, and ", quote_all(stale), " beside it would still list the old ones"));
+    }
+    revision.elements = mesh.source->extras.elements.faces();
+  }
   std::list<OutputFile> files;
   for (const fs::path& target : document_paths(*mesh.source, path)) {
     const Document& document = mesh.source->documents[files.size()];
-    document.rewrite(mended ? *mended : mesh, threads, files.emplace_back(target).stream());
+    document.rewrite(revision, threads, files.emplace_back(target).stream());
   }
   // Nothing is replaced until all of them are on the disk.
   for (OutputFile& file : files) file.finish();

@@ -59,4 +59,13 @@ void check_arguments(const MeshView& mesh) {
   }
 }
 
+void check_flip_arguments(const MeshView& mesh) {
+  need(mesh.new_connectivity != nullptr, "flips need an array for the new connectivity");
+  need_length(mesh.labels, cell_count(mesh), "labels");
+  for (const FieldView& field : mesh.cell_fields) {
+    need(field.values != nullptr, "a cell field does not have values for each cell");
+    need(field.components > 0, "a cell field has no components");
+  }
+}
+
 }  // namespace planish::detail

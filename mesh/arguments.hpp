@@ -15,6 +15,8 @@ inline void need(bool holds, const std::string& message, Code code = Code::other
 
 /// Throws ArgumentError for a null pointer or a length that does not fit, and MeshError past the size limits.
 void check_arguments(const MeshView& mesh);
+/// The same for the members that only flips use.
+void check_flip_arguments(const MeshView& mesh);
 
 inline std::size_t cell_count(const MeshView& mesh) {
   return mesh.offsets.empty() ? mesh.connectivity.size() / static_cast<std::size_t>(mesh.nodes_per_cell)

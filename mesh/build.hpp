@@ -1,4 +1,4 @@
-// From the caller's arrays to a checked, wound and ordered topology; and from one topology to another with new cells.
+// From the caller's arrays to a checked, wound and ordered topology.
 #pragma once
 
 #include <utility>
@@ -21,16 +21,6 @@ struct BuildRules {
   bool straight_only = false;  ///< nodes slide only where there is no bend at all
 };
 
-/// Gives the topology its cells, and room for their fans.
-template <class Exec>
-void attach_cells(Exec& exec, const MeshView& mesh, Topology<Exec>& topology, Cells<Exec> cells) {
-  topology.cell_store = std::move(cells);
-  list_corners(exec, mesh, topology);
-  // The gap of a sliding node needs a second link to mark it.
-  topology.links_per_slot = std::max(topology.cell_store.width - 2, topology.slides() ? 2 : 1);
-  topology.links = exec.template allocate<Index>(topology.corners.size() * topology.links_per_slot);
-}
-
 /// A topology whose nodes are numbered and know their cells, but no more.
 template <class Exec>
 Topology<Exec> connect_nodes(Exec& exec, const MeshView& mesh, Rows<double> caller_points, const Extent& extent,
@@ -41,7 +31,11 @@ Topology<Exec> connect_nodes(Exec& exec, const MeshView& mesh, Rows<double> call
   topology.by_id = inverse_of(exec, topology.ids);
   topology.roles = exec.template allocate<Role>(nodes);
   topology.boundary_neighbours = exec.template allocate<BoundaryNeighbours>(rules.slide ? nodes : 0);
-  attach_cells(exec, mesh, topology, read_cells(exec, mesh, topology.by_id.data(), rules.most_sides));
+  topology.cell_store = read_cells(exec, mesh, topology.by_id.data(), rules.most_sides);
+  list_corners(exec, mesh, topology);
+  // The gap of a sliding node needs a second link to mark it.
+  topology.links_per_slot = std::max(topology.cell_store.width - 2, topology.slides() ? 2 : 1);
+  topology.links = exec.template allocate<Index>(topology.corners.size() * topology.links_per_slot);
   return topology;
 }
 
@@ -78,21 +72,6 @@ Topology<Exec> build_topology(Exec& exec, const MeshView& mesh, Rows<double> cal
     fix_coincident(exec, topology, points.data());
     fix_hanging(exec, topology, CallerPoints{caller_points, extent.chart, topology.ids.data()});
   }
-  return topology;
-}
-
-/// The same nodes, numbers and roles with other cells, which must have the same boundaries and interfaces. Their
-/// flags give their winding.
-template <class Exec>
-Topology<Exec> reconnect_topology(Exec& exec, const MeshView& mesh, const Topology<Exec>& old, Cells<Exec> cells) {
-  Topology<Exec> topology;
-  topology.node_count = old.node_count;
-  topology.ids = copy_of(exec, old.ids);
-  topology.by_id = copy_of(exec, old.by_id);
-  topology.roles = copy_of(exec, old.roles);
-  topology.boundary_neighbours = copy_of(exec, old.boundary_neighbours);
-  attach_cells(exec, mesh, topology, std::move(cells));
-  if (!sort_fans(exec, topology, RoleFinder{})) throw MeshError("the new cells overlap, or disagree in winding");
   return topology;
 }
 

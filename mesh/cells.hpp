@@ -38,6 +38,11 @@ struct CellTable {
     while (found < width && (*this)[cell][found] != none) ++found;
     return found;
   }
+  [[nodiscard]] PLANISH_INLINE bool has(Index cell, Index node) const {
+    bool found = false;
+    for (int k = 0; k < width; ++k) found = found || (*this)[cell][k] == node;
+    return found;
+  }
   [[nodiscard]] PLANISH_INLINE bool is_reversed(Index cell) const { return (flags[cell] & reversed) != 0; }
   [[nodiscard]] PLANISH_INLINE bool is_movable(Index cell) const { return (flags[cell] & movable) != 0; }
   [[nodiscard]] PLANISH_INLINE bool is_flagged_triangle(Index cell) const { return (flags[cell] & triangle) != 0; }

@@ -34,6 +34,8 @@ std::string_view name(Code code) {
     case Code::foreign_format: return "foreign_format";
     case Code::nothing_to_adapt: return "nothing_to_adapt";
     case Code::field_has_gaps: return "field_has_gaps";
+    case Code::flips_blocked: return "flips_blocked";
+    case Code::companion_cells: return "companion_cells";
   }
   // clang-format on
   return "unknown";

@@ -162,7 +162,7 @@ class FanSorter {
   bool closed_ = false;
 };
 
-/// Where sort_fans puts each node's role. By default it finds none.
+/// Where sort_fans puts each node's role.
 struct RoleFinder {
   IntegerView regions;
   Role* roles = nullptr;
@@ -177,7 +177,6 @@ bool sort_fans(Exec& exec, const Topology<Exec>& topology, const RoleFinder& fin
   return 0 == count_where(exec, "sort fans", topology.node_count, [=] PLANISH_HD(Index node) {
            FanSorter sorter(cells, fans, node);
            const bool agree = sorter.sort();
-           if (finder.roles == nullptr) return !agree;
            BoundaryNeighbours ends{};
            const Role role = sorter.role(finder.regions, ends);
            const bool slide = finder.boundary_neighbours != nullptr;

@@ -1,4 +1,4 @@
-// How the local cell size differs between two placings of a mesh's nodes.
+// How the local cell size differs between two states of a mesh.
 #pragma once
 
 #include <utility>
@@ -36,6 +36,16 @@ struct NodeEdges {
       visit(wedge.previous, 1.0);
     });
   }
+
+  [[nodiscard]] PLANISH_INLINE double mean_length(Index node, const Point* points) const {
+    double sum = 0;
+    double weights = 0;
+    for_each(node, [&](Index other, double weight) {
+      sum += weight * length(points[other] - points[node]);
+      weights += weight;
+    });
+    return weights > 0 ? sum / weights : 0.0;
+  }
 };
 
 /// Is 0 if either size is, as at a node in no cell.
@@ -45,23 +55,19 @@ PLANISH_INLINE double log_ratio(double now, double was) {
   return now < was ? -logarithm(factor) : logarithm(factor);
 }
 
-/// For each node, the logarithm of the factor by which its edges grew, averaged over its surroundings. The points are
-/// numbered as the topology's nodes.
+/// For each node, the logarithm of the factor by which its edges grew, averaged over its surroundings. Node n was
+/// old_nodes[n] in the old topology, or n if that is null.
 template <class Exec>
-Buffer<Exec, double> log_size_changes(Exec& exec, const Topology<Exec>& topology, const Point* before,
-                                      const Point* after) {
+Buffer<Exec, double> log_size_changes(Exec& exec, const Topology<Exec>& old, const Point* before,
+                                      const Index* old_nodes, const Topology<Exec>& topology, const Point* after) {
+  const NodeEdges old_edges{old.cells(), old.fans(), old.roles.data()};
   const NodeEdges edges{topology.cells(), topology.fans(), topology.roles.data()};
   auto changes = exec.template allocate<double>(topology.node_count);
   auto averaged = exec.template allocate<double>(topology.node_count);
   double* change = changes.data();
   exec.for_each("size changes", changes.size(), [=] PLANISH_HD(Index node) {
-    double was = 0;
-    double now = 0;
-    edges.for_each(node, [&](Index other, double weight) {
-      was += weight * length(before[other] - before[node]);
-      now += weight * length(after[other] - after[node]);
-    });
-    change[node] = log_ratio(now, was);
+    change[node] = log_ratio(edges.mean_length(node, after),
+                             old_edges.mean_length(old_nodes != nullptr ? old_nodes[node] : node, before));
   });
   for (int pass = 0; pass < size_averagings; ++pass) {
     const double* from = changes.data();

@@ -48,7 +48,15 @@ MeshView Mesh::view() {
                 .target_quality_before = optional(target_quality_before, cells, "target_quality_before"),
                 .target_quality = optional(target_quality, cells, "target_quality"),
                 .reference = optional(reference, 3 * nodes, "reference"),
-                .adapted_metric = optional(adapted_metric, 6 * nodes, "adapted_metric")};
+                .adapted_metric = optional(adapted_metric, 6 * nodes, "adapted_metric"),
+                .new_connectivity = connectivity.data(),
+                .labels = labels};
+  for (Field& field : cell_fields) {
+    const std::size_t length = cells * static_cast<std::size_t>(field.components);
+    // A program that knows nothing of these may have changed the cells. Only a call that flips refuses the null.
+    view.cell_fields.push_back(
+        {field.values.size() == length ? field.values.data() : nullptr, field.components, field.fill_value});
+  }
   for (Field& field : fields) {
     const std::size_t length = nodes * static_cast<std::size_t>(field.components);
     view.fields.push_back({optional(field.values, length, "field " + field.name), field.components, field.fill_value});

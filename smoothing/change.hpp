@@ -55,7 +55,8 @@ void measure_change(Workspace<Exec>& workspace, Change& change) {
   const Point* before = reordered.points;
 
   change.move = largest_move(workspace);
-  change.size = size_change_factor(exec, topology, workspace.mesh.find_size_changes(exec, workspace.baseline().points));
+  change.size = size_change_factor(
+      exec, topology, workspace.mesh.find_size_changes(exec, workspace.input.topology(), workspace.baseline().points));
   change.layer_height = layer_height_change(workspace, before);
 }
 

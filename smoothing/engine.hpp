@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "mesh/survey.hpp"
+#include "smoothing/flip/rule.hpp"
 #include "smoothing/move/pass.hpp"
 #include "smoothing/targets/target.hpp"
 
@@ -58,7 +59,8 @@ class Engine {
   using Take = std::function<Survey(double share)>;
   virtual void stride(const Pass& pass, int salt, const std::function<void(const Take&)>& judge) = 0;
 
-  /// Remembers the positions, or goes back to them; at first they are the origins. A metric does not go back with them.
+  /// Remembers the positions and the cells, or goes back to them; at first they are the origins and the input's. A
+  /// metric does not go back with them.
   virtual void checkpoint() = 0;
   virtual void roll_back() = 0;
 
@@ -68,9 +70,10 @@ class Engine {
 
   virtual void tell_target(TargetEvent event) = 0;
 
-  /// Rebuilds the working mesh with other nodes in its cells, laid out as the caller's are. Each cell keeps its size
-  /// and its winding, and the mesh its boundaries and interfaces. The input stays as it is.
-  virtual MeshCounts reconnect(const Integers& connectivity) = 0;
+  /// Flips edges by the rule, and wakes their nodes. Returns how many.
+  virtual Index flip(const FlipRule& rule) = 0;
+  /// From now on, no flip for valence changes the nodes of the cells under `level`, or so many rings round them.
+  virtual void bar_flips(double level, int rings) = 0;
 };
 
 }  // namespace planish::detail

@@ -6,6 +6,7 @@
 
 #include "smoothing/coarse/stride.hpp"
 #include "smoothing/engine.hpp"
+#include "smoothing/flip/flips.hpp"
 #include "smoothing/focus.hpp"
 #include "smoothing/ledger.hpp"
 #include "smoothing/node_kinds.hpp"
@@ -64,7 +65,9 @@ class EngineOn final : public Engine {
   }
   Index widen_focus(double level, int rings) override {
     kinds_ = 0;
-    return add_to_focus(workspace_, ledger_.qualities(), level, rings);
+    const PoorZone<Exec> poor = find_poor_zone(workspace_, ledger_.qualities(), level, rings);
+    add_to_focus(workspace_, poor.marks.data());
+    return poor.cells;
   }
 
   void sweep(const Pass& pass, int sweeps) override {
@@ -99,11 +102,12 @@ class EngineOn final : public Engine {
   }
 
   void checkpoint() override {
-    mesh_.checkpoint = copy_of(exec_, mesh_.points);
+    mesh_.save(exec_);
     placements_.checkpoint(exec_);
   }
 
   void roll_back() override {
+    if (mesh_.restore_cells(exec_)) renumbered();
     const WorkingView view = mesh_.view();
     const Point* saved = mesh_.checkpoint.data();
     const Point* origins = workspace_.origins;
@@ -126,21 +130,22 @@ class EngineOn final : public Engine {
     if (workspace_.target.corners != nullptr || event == TargetEvent::untangled) ledger_.all_changed();
   }
 
-  MeshCounts reconnect(const Integers& connectivity) override {
-    MeshView caller = workspace_.caller;
-    need(connectivity.size() == caller.connectivity.size(), "the new cells are not laid out as the old ones");
-    caller.connectivity = connectivity;
-    const Cells<Exec>& old = mesh_.topology->cell_store;
-    Cells<Exec> cells = read_cells(exec_, caller, mesh_.topology->by_id.data(), old.width);
-    exec_.copy(old.flags.data(), old.flags.size(), cells.flags.data());
-    mesh_.rebuild(exec_, caller, std::move(cells), workspace_.tuning.color_splits);
-    ledger_.all_changed();
-    kinds_ = 0;
-    survey();
-    return counts();
+  Index flip(const FlipRule& rule) override {
+    const Index flips = flip_edges(workspace_, rule, ledger_.qualities());
+    if (flips > 0) renumbered();
+    return flips;
+  }
+  void bar_flips(double level, int rings) override {
+    detail::bar_flips(workspace_, find_poor_zone(workspace_, ledger_.qualities(), level, rings).marks.data());
   }
 
  private:
+  /// The next survey finds the flat cells again.
+  void renumbered() {
+    kinds_ = 0;
+    flat_nodes_ = {};
+  }
+
   void run(const Pass& pass, int sweeps, Spring* springs) {
     // Untangling treats all kinds alike.
     if (mesh_.kinds.size() == 0 || (kinds_ == 0 && !pass.untangles()))

@@ -1,6 +1,8 @@
 // Limits the smoothing to a part of the mesh.
 #pragma once
 
+#include <utility>
+
 #include "smoothing/engine.hpp"
 #include "smoothing/workspace.hpp"
 #include "smoothing/zones.hpp"
@@ -31,13 +33,19 @@ void release_moved_nodes(Workspace<Exec>& workspace) {
   });
 }
 
-/// See Engine::widen_focus.
+/// The cells with a free node that are under a quality, and a zone of their nodes and so many rings round them.
 template <class Exec>
-Index add_to_focus(Workspace<Exec>& workspace, const double* quality, double level, int rings) {
+struct PoorZone {
+  Buffer<Exec, std::uint8_t> marks;
+  Index cells;
+};
+
+template <class Exec>
+PoorZone<Exec> find_poor_zone(Workspace<Exec>& workspace, const double* quality, double level, int rings) {
   Exec& exec = workspace.exec;
   const WorkingView mesh = workspace.mesh.view();
   const Index nodes = workspace.mesh.topology->node_count;
-  const auto mark_store = exec.template allocate<std::uint8_t>(nodes);
+  auto mark_store = exec.template allocate<std::uint8_t>(nodes);
   std::uint8_t* marks = mark_store.data();
   exec.fill_bytes(marks, nodes, zone::likely);
   const std::int64_t below = count_where(exec, "poor cells", mesh.cells.count, [=] PLANISH_HD(Index cell) {
@@ -46,11 +54,15 @@ Index add_to_focus(Workspace<Exec>& workspace, const double* quality, double lev
     return true;
   });
   grow_zone(exec, mesh, nodes, marks, rings);
+  return {std::move(mark_store), static_cast<Index>(below)};
+}
+
+template <class Exec>
+void add_to_focus(Workspace<Exec>& workspace, const std::uint8_t* marks) {
   std::uint8_t* held = workspace.mesh.held.data();
-  exec.for_each("widen focus", nodes, [=] PLANISH_HD(Index node) {
+  workspace.exec.for_each("widen focus", workspace.mesh.held.size(), [=] PLANISH_HD(Index node) {
     if (zone::has(marks[node])) held[node] &= held_by_target;
   });
-  return static_cast<Index>(below);
 }
 
 }  // namespace planish::detail

@@ -32,6 +32,7 @@ void check_reference_combination(const MeshView& mesh, const Options& options) {
   refuse(options.lonlat, "longitudes and latitudes");
   refuse(options.max_move > 0, "a limit on moves");
   refuse(options.only_below > 0, "moving only the nodes of poor cells");
+  refuse(options.flip, "flips, since a flipped cell has no resting self");
   refuse(options.method != Method::optimize, "another method than optimize");
 }
 
@@ -46,6 +47,7 @@ void check_combination(const MeshView& mesh, const Options& options) {
        Code::metric_with_lonlat);
   need(mesh.metric != nullptr || (!options.fit_metric && options.metric_scale == 1), "there is no metric to scale",
        Code::metric_missing);
+  if (options.flip) check_flip_arguments(mesh);
   need(mesh.memory != Memory::device || options.backend != Backend::cpu,
        "the arrays are on a GPU, but the back end is cpu");
 }
@@ -59,7 +61,7 @@ Job::Job(MeshView mesh, Options options, const Tuning& tuning) : mesh_(std::move
   const Stopwatch watch;
   if (mesh_.memory == Memory::device) {
     options_.backend = Backend::cuda;
-    options_.device = device_holding(mesh_);
+    options_.device = device_holding(mesh_, options_.flip);
   }
   if (options_.backend == Backend::automatic) {
     try {

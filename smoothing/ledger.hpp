@@ -50,7 +50,7 @@ class Ledger {
     });
   }
 
-  const double* qualities() {
+  double* qualities() {
     if (state_ != State::current) survey();
     return qualities_.data();
   }

@@ -148,6 +148,8 @@ inline constexpr OptionRow option_table[] = {
     {.name = "only_below", .member = option_member<&Options::only_below>, .group = "Constraints", .symbol = "Q",
      .range = {.most = 1, .zero_is_off = true}, .use = OptionUse::smoothing,
      .help = "Move only the nodes round cells that score under this against their target, as few as will do"},
+    {.name = "flip", .member = option_member<&Options::flip>, .group = "Constraints", .use = OptionUse::smoothing,
+     .help = "Also flip edges between triangles, which gives cells other nodes"},
 
     {.name = "sweeps", .member = option_member<&Options::sweeps>, .group = "Stopping", .symbol = "N",
      .use = OptionUse::smoothing, .help = "The most sweeps to make; 0 moves nothing, unless there is a reference to follow"},

@@ -9,6 +9,7 @@
 #include "mesh/warn.hpp"
 #include "smoothing/assessment.hpp"
 #include "smoothing/engine_on.hpp"
+#include "smoothing/flip/blocked.hpp"
 #include "smoothing/pipeline.hpp"
 #include "smoothing/results.hpp"
 #include "smoothing/stopwatch.hpp"
@@ -29,6 +30,10 @@ class PipelineOn final : public Pipeline {
     Topology<Exec> topology = build_topology(exec_, caller_, points, extent_, rules);
     color_and_group(exec_, topology, tuning.color_splits);
     unmerged_ = find_unmerged(exec_, caller_, topology, {points, extent_.chart, topology.ids.data()});
+    if (options.flip) {
+      workspace_.barriers = {exec_, caller_};
+      workspace_.layout = {exec_, caller_, topology};
+    }
     topology_ = std::make_shared<Topology<Exec>>(std::move(topology));
     exec_.finish();
   }
@@ -53,8 +58,11 @@ class PipelineOn final : public Pipeline {
     report.after = after.quality;
     warn_of_tangles(after.survey);
     const Assessment<Exec> assessment = assess_result(workspace_);
-    if (tangled && report.sweeps > 0 && !caller_.fields.empty()) warn_of_layers("fields come");
+    const bool samples = !caller_.fields.empty() || (options_.flip && !caller_.cell_fields.empty());
+    if (tangled && report.sweeps > 0 && samples) warn_of_layers("fields come");
+    report.change.flips = count_new_edges(exec_, workspace_.mesh.view(), workspace_.input.view());
     store_results(workspace_, before.cell_qualities, after.cell_qualities, assessment);
+    keep_new_cells();
 
     const double transfer_out = exec_.take_transfer_seconds();
     report.seconds = {.transfer = transfer_in + transfer_out,
@@ -109,6 +117,7 @@ class PipelineOn final : public Pipeline {
     workspace_.arena.clear();
     workspace_.traits = traits_of(asked_target());
     workspace_.target = {};
+    workspace_.barred = {};
     workspace_.mesh = {};
     workspace_.input = {};
     workspace_.input = {exec_, caller_, workspace_.caller_points.rows, extent_.chart, topology_};
@@ -117,6 +126,13 @@ class PipelineOn final : public Pipeline {
     workspace_.origins = workspace_.input.points();
     tell_source(TargetEvent::loaded, workspace_);
     exec_.finish();
+  }
+
+  /// The caller's points now go with the flipped cells, so those are the next call's input.
+  void keep_new_cells() {
+    if (workspace_.mesh.topology == topology_) return;
+    workspace_.layers = permuted(exec_, workspace_.layers, workspace_.mesh.input_nodes.data());
+    topology_ = workspace_.mesh.topology;
   }
 
   /// The target of a mesh that is only measured.
@@ -131,13 +147,18 @@ class PipelineOn final : public Pipeline {
     report.target = asked_target();
     tell_source(TargetEvent::measured, workspace_);
     tell_source(TargetEvent::starting, workspace_);
+    if (options_.flip) {
+      workspace_.barriers.find_lines(exec_, *topology_);
+      warn_of_blocked_flips(workspace_);
+    }
     const TargetTraits& traits = workspace_.traits;
     const bool wanted = caller_.quality_before != nullptr || caller_.target_quality_before != nullptr;
     EngineOn<Exec> engine(workspace_, Placements::prepare(workspace_), input.survey,
                           wanted ? copy_of(exec_, input.cell_qualities) : std::exchange(input.cell_qualities, {}));
-    const Promises promises(options_, traits, report.target, input.survey, input.angles, engine.counts().cells);
+    const Promises promises(options_, traits, report.target, input.quality, input.angles);
     Run state(engine, options_, traits, input.survey, promises,
-              [this](double* points, double* quality) { snapshot(points, quality); });
+              {.snapshot = [this](double* points, double* quality) { snapshot(points, quality); },
+               .snapshot_cells = [this](void* connectivity) { snapshot_cells(connectivity); }});
     if (workspace_.target.has_cell_targets()) state.look();
     schedule(state);
     state.fill_in(report);
@@ -165,6 +186,13 @@ class PipelineOn final : public Pipeline {
                    exec_.borrow(points, caller_.node_count, caller_.dimension, point_stride(caller_)));
     }
     if (quality != nullptr) deliver(exec_, cell_qualities(exec_, workspace_.mesh.quality()), quality);
+    exec_.finish();
+  }
+
+  void snapshot_cells(void* connectivity) {
+    need(options_.flip, "the cells change only with the option flip");
+    deliver(exec_, workspace_.layout.connectivity(exec_, *workspace_.mesh.topology),
+            static_cast<std::int32_t*>(connectivity));
     exec_.finish();
   }
 

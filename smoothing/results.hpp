@@ -9,6 +9,7 @@
 #include "smoothing/assessment.hpp"
 #include "smoothing/field_change.hpp"
 #include "smoothing/plane_points.hpp"
+#include "smoothing/remap.hpp"
 #include "smoothing/resample.hpp"
 
 namespace planish::detail {
@@ -32,22 +33,6 @@ void write_points(Workspace<Exec>& workspace, const Point* plane, const typename
     if (bits_of(now.y) != bits_of(was.y)) to[id][chart.second] = now.y / chart.scale;
   });
   workspace.exec.give_back(loan);
-}
-
-/// In the caller's order, with `none` on fixed nodes.
-template <class Exec>
-Buffer<Exec, Index> node_colors(Exec& exec, const Topology<Exec>& topology) {
-  auto colors = exec.template allocate<Index>(topology.node_count);
-  Index* out = colors.data();
-  const Index* ids = topology.ids.data();
-  for (int group = 0; group <= topology.colors(); ++group) {
-    const bool fixed = group == topology.colors();
-    const Index color = fixed ? none : group;
-    const Index begin = topology.color_starts[group];
-    const Index end = fixed ? topology.node_count : topology.color_starts[group + 1];
-    exec.for_each("paint nodes", end - begin, [=] PLANISH_HD(Index i) { out[ids[begin + i]] = color; });
-  }
-  return colors;
 }
 
 /// In the caller's order and units.
@@ -97,18 +82,24 @@ void store_results(Workspace<Exec>& workspace, const Buffer<Exec, double>& befor
   const bool travel = caller.reference != nullptr;
   const bool has_heights = !travel && workspace.options.z_as_field && caller.dimension == 3;
   const Rows<double> z{workspace.caller_points.rows.data + 2, workspace.caller_points.rows.stride};
-  std::vector<Buffer<Exec, double>> fields;
+  const bool remaps = workspace.options.flip && !caller.cell_fields.empty();
+  std::vector<Buffer<Exec, double>> fields, cell_fields;
   Buffer<Exec, double> heights;
   if (travel) {
     if (workspace.options.assess && !caller.fields.empty()) resample_fields(workspace, plane.data(), nullptr);
-  } else if (has_heights || !caller.fields.empty()) {
+  } else if (has_heights || remaps || !caller.fields.empty()) {
     const Sampler sampler =
         locate_nodes(exec, workspace.input, workspace.input.plane_points(), workspace.mesh, plane.data());
     fields = resample_fields(workspace, plane.data(), &sampler);
+    if (remaps) cell_fields = remap_cell_fields(workspace, sampler);
     const NoData missing{workspace.options.no_data, std::numeric_limits<double>::quiet_NaN()};
     if (has_heights) heights = resample(exec, sampler, nodes, {z.data, z.stride}, 1, missing);
   }
-  const auto colors = caller.colors != nullptr ? node_colors(exec, *workspace.mesh.topology) : Buffer<Exec, Index>();
+  const Topology<Exec>& topology = *workspace.mesh.topology;
+  const auto colors =
+      caller.colors != nullptr ? node_colors(exec, topology, topology.ids.data()) : Buffer<Exec, Index>();
+  const auto cells =
+      workspace.options.flip ? workspace.layout.connectivity(exec, topology) : Buffer<Exec, std::int32_t>();
   const bool gives_metric = caller.adapt.values != nullptr && caller.adapted_metric != nullptr;
   const auto metric = gives_metric ? space_tensors(workspace) : Buffer<Exec, double>();
   exec.finish();
@@ -116,6 +107,8 @@ void store_results(Workspace<Exec>& workspace, const Buffer<Exec, double>& befor
   if (has_heights) copy_rows(exec, nodes, {heights.data(), 1}, z, 1);
   write_points(workspace, plane.data(), workspace.caller_points);
   for (std::size_t i = 0; i < fields.size(); ++i) deliver(exec, fields[i], caller.fields[i].values);
+  for (std::size_t i = 0; i < cell_fields.size(); ++i) deliver(exec, cell_fields[i], caller.cell_fields[i].values);
+  deliver(exec, cells, static_cast<std::int32_t*>(caller.new_connectivity));
   deliver(exec, metric, caller.adapted_metric);
   deliver(exec, colors, caller.colors);
   deliver(exec, before, caller.quality_before);

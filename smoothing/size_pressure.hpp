@@ -18,7 +18,7 @@ bool press_sizes(Workspace<Exec>& workspace, const SizeLimit& limit) {
   const Topology<Exec>& topology = *mesh.topology;
   const Index nodes = topology.node_count;
   const Point* points = mesh.points.data();
-  const double* change = mesh.find_size_changes(exec, workspace.input.points());
+  const double* change = mesh.find_size_changes(exec, workspace.input.topology(), workspace.input.points());
   if (sizes_within(exec, topology, change, limit.factor)) return false;
 
   if (mesh.pressures.size() == 0) {

@@ -37,6 +37,7 @@ Report smooth(Mesh& mesh, const Options& options) {
 Quality quality(const MeshView& mesh, const Options& options) {
   Options measuring = options;
   measuring.sweeps = 0;
+  measuring.flip = false;
   return detail::Job(mesh, measuring).measure();
 }
 

@@ -12,7 +12,9 @@ namespace planish::detail {
 inline std::vector<NodeRange> plan_sweep(const std::vector<Index>& color_starts, const KernelChoice& choice) {
   std::vector<NodeRange> ranges;
   for (std::size_t color = 0; color + 1 < color_starts.size(); ++color) {
-    ranges.push_back({color_starts[color], color_starts[color + 1], choice});
+    // Flips can leave a colour with no nodes.
+    if (color_starts[color] < color_starts[color + 1])
+      ranges.push_back({color_starts[color], color_starts[color + 1], choice});
   }
   return ranges;
 }

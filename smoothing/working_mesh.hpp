@@ -14,21 +14,22 @@
 
 namespace planish::detail {
 
-/// Colours a topology, and numbers its nodes colour by colour. Returns the number that each node had before.
+/// Colours a topology, and numbers its nodes colour by colour.
 template <class Exec>
-Buffer<Exec, Index> color_and_group(Exec& exec, Topology<Exec>& topology, int color_splits) {
+void color_and_group(Exec& exec, Topology<Exec>& topology, int color_splits) {
   const auto colors = color_nodes(exec, topology);
   if (color_splits > 1) split_colors(exec, colors, topology.ids.data(), color_splits);
-  return group_by_color(exec, topology, colors);
+  group_by_color(exec, topology, colors);
 }
 
 /// WorkingView says what the arrays hold. They are empty when they are not in use.
 template <class Exec>
 struct WorkingMesh {
-  std::shared_ptr<const Topology<Exec>> topology;  ///< the input's own, until `rebuild`
+  std::shared_ptr<const Topology<Exec>> topology;  ///< the input's own, until an edge is flipped
   Buffer<Exec, Index> input_nodes;
   Buffer<Exec, Point> points;
-  Buffer<Exec, Point> checkpoint;  ///< positions to go back to
+  std::shared_ptr<const Topology<Exec>> checkpoint_topology;
+  Buffer<Exec, Point> checkpoint;  ///< positions to go back to, numbered as there
   Buffer<Exec, std::uint8_t> awake, moved, held;
   Buffer<Exec, NodeKind> kinds;
   Buffer<Exec, double> pressures;     ///< against the change of size
@@ -41,6 +42,7 @@ struct WorkingMesh {
   WorkingMesh(Exec& exec, const InputMesh<Exec>& input)
       : topology(input.shared_topology()),
         points(exec.template allocate<Point>(topology->node_count)),
+        checkpoint_topology(topology),
         awake(exec.template zeros<std::uint8_t>(topology->node_count)),
         moved(exec.template zeros<std::uint8_t>(topology->node_count)) {
     exec.copy(input.points(), points.size(), points.data());
@@ -64,7 +66,7 @@ struct WorkingMesh {
   [[nodiscard]] CellQuality quality() const { return {topology->cells(), points.data(), metric.data()}; }
 
   struct Reordered {
-    Buffer<Exec, Point> copy;  ///< empty until `rebuild` makes the two numberings differ
+    Buffer<Exec, Point> copy;  ///< empty until a flip makes the two numberings differ
     const Point* points;
   };
   /// Points that are numbered as the input's, in this mesh's numbering.
@@ -77,20 +79,41 @@ struct WorkingMesh {
     return {std::move(copy), result};
   }
 
-  const double* find_size_changes(Exec& exec, const Point* input) {
+  /// From these points of the input's topology.
+  const double* find_size_changes(Exec& exec, const Topology<Exec>& input, const Point* input_points) {
     if (size_changes.size() == 0)
-      size_changes = log_size_changes(exec, *topology, reordered(exec, input).points, points.data());
+      size_changes = log_size_changes(exec, input, input_points, input_nodes.data(), *topology, points.data());
     return size_changes.data();
   }
 
-  /// Takes other cells, as for reconnect_topology, and finds fans and colours for them. Nodes get new numbers, free
-  /// ones still first, and keep all else.
-  void rebuild(Exec& exec, const MeshView& caller, Cells<Exec> cells, int color_splits) {
-    Topology<Exec> next = reconnect_topology(exec, caller, *topology, std::move(cells));
-    auto old = color_and_group(exec, next, color_splits);
-    topology = std::make_shared<Topology<Exec>>(std::move(next));
+  /// Takes a topology in which the flagged nodes have other cells, and repaired fans.
+  void adopt(Exec& exec, Topology<Exec> next, const std::uint8_t* changed) {
+    auto old = group_by_color(exec, next, repair_colors(exec, next, changed));
+    renumber(exec, std::make_shared<Topology<Exec>>(std::move(next)), std::move(old));
+  }
+
+  void save(Exec& exec) {
+    checkpoint = copy_of(exec, points);
+    checkpoint_topology = topology;
+  }
+
+  /// Goes back to the checkpoint's cells, but not to its points. Returns whether they were others.
+  bool restore_cells(Exec& exec) {
+    if (checkpoint_topology == topology) return false;
+    auto old = copy_of(exec, checkpoint_topology->ids);
+    Index* number = old.data();
+    const Index* by_id = topology->by_id.data();
+    exec.for_each("old numbers", old.size(), [=] PLANISH_HD(Index node) { number[node] = by_id[number[node]]; });
+    renumber(exec, checkpoint_topology, std::move(old));
+    return true;
+  }
+
+ private:
+  /// Node n of the next topology is now old[n]. Free nodes are first in both.
+  void renumber(Exec& exec, std::shared_ptr<const Topology<Exec>> next, Buffer<Exec, Index> old) {
+    topology = std::move(next);
     const auto follow = [&](auto&... arrays) { ((arrays = permuted(exec, arrays, old.data())), ...); };
-    follow(input_nodes, points, checkpoint, awake, moved, held, pressures, pulls, metric, containing_triangles);
+    follow(input_nodes, points, awake, moved, held, pressures, pulls, metric, containing_triangles);
     size_changes = {};
     if (input_nodes.size() == 0) input_nodes = std::move(old);
   }

@@ -6,7 +6,7 @@
 
 namespace planish::detail {
 
-/// From the working mesh's node numbers to the input's. They are the same until the working mesh is rebuilt.
+/// From the working mesh's node numbers to the input's. They are the same until an edge is flipped.
 struct InputNodes {
   const Index* table = nullptr;
   PLANISH_INLINE Index operator()(Index node) const { return table != nullptr ? table[node] : node; }

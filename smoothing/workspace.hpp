@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "planish/smooth.hpp"
+#include "smoothing/flip/barriers.hpp"
+#include "smoothing/flip/new_cells.hpp"
 #include "smoothing/targets/target.hpp"
 #include "smoothing/tuning.hpp"
 #include "smoothing/working_mesh.hpp"
@@ -23,6 +25,8 @@ struct Workspace {
   typename Exec::template Loan<double> caller_reference;
   Buffer<Exec, std::uint8_t> layers;  ///< the holds that adapting finds at its first call
   std::int64_t layer_nodes = 0;       ///< how many free nodes they hold
+  BarrierStore<Exec> barriers;        ///< these two are for Options::flip
+  CellLayout<Exec> layout;
 
   // These start afresh with each call.
   InputMesh<Exec> input;
@@ -31,7 +35,8 @@ struct Workspace {
       nullptr;  ///< where the schedule starts: the input's points, unless the target carries them off
   TargetTraits traits{};
   TargetData target;
-  Arena arena;  ///< owns the arrays of the target and the placements
+  Buffer<Exec, std::uint8_t> barred;  ///< by id; see Engine::bar_flips
+  Arena arena;                        ///< owns the arrays of the target and the placements
   Report report;
 
   /// The mesh that the result is compared with.

@@ -16,7 +16,8 @@ class DeviceMesh {
     view_.memory = Memory::device;
     view_.stream = queue_.stream();
     view_.points = mirror(host.points, nodes * detail::point_stride(host), true);
-    for (Integers* values : {&view_.connectivity, &view_.offsets, &view_.regions, &view_.lines, &view_.line_tags}) {
+    for (Integers* values :
+         {&view_.connectivity, &view_.offsets, &view_.regions, &view_.lines, &view_.line_tags, &view_.labels}) {
       const std::size_t size = values->size();
       *values = values->wide() ? Integers(mirror(static_cast<const std::int64_t*>(values->data()), size, false), size)
                                : Integers(mirror(static_cast<const std::int32_t*>(values->data()), size, false), size);
@@ -27,6 +28,9 @@ class DeviceMesh {
     view_.adapt.values = mirror(host.adapt.values, nodes * host.adapt.components, false);
     view_.adapted_metric = mirror(host.adapted_metric, 6 * nodes, true);
     for (FieldView& field : view_.fields) field.values = mirror(field.values, nodes * field.components, true);
+    for (FieldView& field : view_.cell_fields) field.values = mirror(field.values, cells * field.components, true);
+    const std::size_t cell_bytes = host.connectivity.size() * (host.connectivity.wide() ? 8 : 4);
+    view_.new_connectivity = mirror(static_cast<const char*>(host.new_connectivity), cell_bytes, true);
     view_.quality = mirror(host.quality, cells, true);
     view_.quality_before = mirror(host.quality_before, cells, true);
     view_.colors = mirror(host.colors, nodes, true);

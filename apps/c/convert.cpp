@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <span>
 #include <string>
 #include <type_traits>
 
@@ -36,12 +37,12 @@ Integers integers(const planish_mesh& mesh, const void* data, std::size_t size) 
                                 : Integers(static_cast<const std::int32_t*>(data), size);
 }
 
-std::vector<FieldView> fields(const planish_mesh& mesh) {
-  const std::size_t count = within(mesh.field_count, 0, max_int, "field_count");
-  require(mesh.fields, count, "fields");
+std::vector<FieldView> fields(const planish_field* list, std::int64_t count, const std::string& name) {
+  const std::size_t size = within(count, 0, max_int, (name + "_count").c_str());
+  require(list, size, (name + "s").c_str());
   std::vector<FieldView> views;
-  for (std::size_t i = 0; i < count; ++i) {
-    views.push_back({mesh.fields[i].values, within<int>(mesh.fields[i].components, 1, max_int, "components")});
+  for (const planish_field& field : std::span(list, size)) {
+    views.push_back({field.values, within<int>(field.components, 1, max_int, "components")});
   }
   return views;
 }
@@ -125,10 +126,11 @@ planish_report convert(const Report& report) {
           .assessed_after = assessment_of(report.after),
           .move = report.change.move,
           .size_change = report.change.size,
-          .layer_change = report.change.layer_height};
+          .layer_change = report.change.layer_height,
+          .flips = static_cast<std::int64_t>(report.change.flips)};
 }
 
-BoundMesh::BoundMesh(const planish_mesh& mesh) : field_changes_(mesh.field_changes) {
+BoundMesh::BoundMesh(const planish_mesh& mesh, bool flips) : field_changes_(mesh.field_changes) {
   if (mesh.integer_size != 4 && mesh.integer_size != 8) {
     throw ArgumentError("integer_size is " + std::to_string(mesh.integer_size) + ", not 4 or 8");
   }
@@ -153,7 +155,7 @@ BoundMesh::BoundMesh(const planish_mesh& mesh) : field_changes_(mesh.field_chang
       .line_tags = integers(mesh, mesh.line_tags, lines),
       .metric = mesh.metric,
       .metric_components = mesh.metric_components,
-      .fields = fields(mesh),
+      .fields = fields(mesh.fields, mesh.field_count, "field"),
       .single_precision = mesh.single_precision != 0,
       .quality_before = mesh.quality_before,
       .quality = mesh.quality,
@@ -166,10 +168,30 @@ BoundMesh::BoundMesh(const planish_mesh& mesh) : field_changes_(mesh.field_chang
       .adapt = {const_cast<double*>(mesh.adapt), within<int>(mesh.adapt_components, 0, max_int, "adapt_components")},
       .adapted_metric = mesh.adapted_metric};
   if (within(mesh.index_base, 0, 1, "index_base") == 1) count_from_one(cells);
+  if (flips) bind_flips(mesh);
+}
+
+void BoundMesh::bind_flips(const planish_mesh& mesh) {
+  view_.labels = integers(mesh, mesh.labels, mesh.cell_count);
+  view_.cell_fields = fields(mesh.cell_fields, mesh.cell_field_count, "cell_field");
+  view_.new_connectivity = mesh.new_connectivity;
+  if (mesh.index_base == 0 || mesh.new_connectivity == nullptr) return;
+  view_.new_connectivity = copies_.front().data();
+  if (mesh.integer_size == 8) {
+    wide_cells_ = static_cast<std::int64_t*>(mesh.new_connectivity);
+  } else {
+    narrow_cells_ = static_cast<std::int32_t*>(mesh.new_connectivity);
+  }
 }
 
 void BoundMesh::take_outputs(const Report& report) const {
   if (field_changes_ != nullptr) std::ranges::copy(report.change.fields, field_changes_);
+  const auto raise_into = [&]<class T>(T* cells) {
+    if (cells != nullptr)
+      std::ranges::transform(copies_.front(), cells, [](std::int64_t node) { return static_cast<T>(node + 1); });
+  };
+  raise_into(narrow_cells_);
+  raise_into(wide_cells_);
 }
 
 void BoundMesh::count_from_one(std::size_t cells) {

@@ -21,21 +21,25 @@ planish_report convert(const Report& report);
 /// A view of a C mesh, with the copies that counting from 1 needs.
 class BoundMesh {
  public:
-  explicit BoundMesh(const planish_mesh& mesh);
+  explicit BoundMesh(const planish_mesh& mesh, bool flips = false);
   BoundMesh(const BoundMesh&) = delete;
   BoundMesh& operator=(const BoundMesh&) = delete;
 
   [[nodiscard]] const MeshView& view() const { return view_; }
-  /// Writes those of the mesh's outputs that the library gives in its report.
+  /// Writes those of the mesh's outputs that the library gives in its report, or counts from 0.
   void take_outputs(const Report& report) const;
 
  private:
+  void bind_flips(const planish_mesh& mesh);
   void count_from_one(std::size_t cells);
   Integers lowered(const Integers& values, std::size_t largest, const char* name);
 
   MeshView view_;
   double* field_changes_;
-  std::list<std::vector<std::int64_t>> copies_;
+  /// The caller's array for the new cells, where the library writes them to a copy. One of these is null.
+  std::int32_t* narrow_cells_ = nullptr;
+  std::int64_t* wide_cells_ = nullptr;
+  std::list<std::vector<std::int64_t>> copies_;  ///< the first is of the connectivity
 };
 
 }  // namespace planish::c

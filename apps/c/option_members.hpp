@@ -22,6 +22,7 @@ void for_each_option(C& c, Cpp& cpp, const Visit& visit) {
   visit("corner_angle", c.corner_angle, cpp.corner_angle);
   visit("max_move", c.max_move, cpp.max_move);
   visit("only_below", c.only_below, cpp.only_below);
+  visit("flip", c.flip, cpp.flip);
   visit("sweeps", c.sweeps, cpp.sweeps);
   visit("tolerance", c.tolerance, cpp.tolerance);
   visit("backend", c.backend, cpp.backend);
@@ -34,7 +35,7 @@ void for_each_option(C& c, Cpp& cpp, const Visit& visit) {
 }
 
 // begin generated constants
-static_assert(std::size(detail::option_table) == 17, "build the target generate");
+static_assert(std::size(detail::option_table) == 18, "build the target generate");
 static_assert(PLANISH_METHOD_OPTIMIZE == 0);
 static_assert(PLANISH_METHOD_LAPLACIAN == 1);
 static_assert(PLANISH_METHOD_MIDPOINT == 2);

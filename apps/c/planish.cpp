@@ -13,7 +13,7 @@
 
 struct planish_smoother {
   planish_smoother(const planish_mesh& arrays, const planish::Options& options)
-      : mesh(arrays), smoother(mesh.view(), options) {}
+      : mesh(arrays, options.flip), smoother(mesh.view(), options) {}
 
   planish::c::BoundMesh mesh;
   planish::Smoother smoother;
@@ -146,8 +146,9 @@ int planish_report_init(planish_report* report, size_t size) {
 
 int planish_smooth(const planish_mesh* mesh, const planish_options* options, planish_report* report) {
   return reporting(report, [&] {
-    const c::BoundMesh bound(load(mesh));
-    planish::Report result = planish::smooth(bound.view(), load(options));
+    const planish::Options chosen = load(options);
+    const c::BoundMesh bound(load(mesh), chosen.flip);
+    planish::Report result = planish::smooth(bound.view(), chosen);
     bound.take_outputs(result);
     return result;
   });

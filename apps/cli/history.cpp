@@ -21,13 +21,15 @@ bool is_frame_name(const std::string& name) {
 
 }  // namespace
 
-History::History(fs::path path, const Mesh& input, const WriteOptions& options)
+History::History(fs::path path, const Mesh& input, const WriteOptions& options, bool flips)
     : path_(std::move(path)),
       frames_folder_(folder_of(path_) / (path_.stem().string() + "_frames")),
       options_{.encoding = options.encoding},
       stage_(folder_of(path_)),
       index_(path_),
-      input_points_(input.points) {
+      flips_(flips),
+      input_points_(input.points),
+      input_cells_(input.connectivity) {
   if (fs::exists(frames_folder_)) check_target(frames_folder_ / frame_name(0));
   frame_.points = input.points;
   frame_.connectivity = input.connectivity;
@@ -35,23 +37,41 @@ History::History(fs::path path, const Mesh& input, const WriteOptions& options)
   frame_.quality.resize(input.cell_count());
 }
 
+void History::show_flips() {
+  std::vector<double> valence(frame_.node_count()), flipped(frame_.cell_count());
+  for (std::size_t cell = 0, corner = 0; cell < flipped.size(); ++cell) {
+    for (const std::size_t end = frame_.offsets.empty() ? corner + 3 : frame_.offsets[cell + 1]; corner < end;
+         ++corner) {
+      ++valence[frame_.connectivity[corner]];
+      if (frame_.connectivity[corner] != input_cells_[corner]) flipped[cell] = 1;
+    }
+  }
+  frame_.fields = {{"planish_valence", 1, std::move(valence)}};
+  frame_.cell_fields = {{"planish_flipped", 1, std::move(flipped)}};
+}
+
 void History::write_frame(int sweep) {
+  if (flips_) show_flips();
   write(frame_, stage_ / frame_name(sweep), options_);
   sweeps_.insert(sweep);
 }
 
 void History::record(const Progress& progress) {
   progress.snapshot(frame_.points.data(), frame_.quality.data());
+  if (flips_) progress.snapshot_cells(frame_.connectivity.data());
   write_frame(progress.sweep);
 }
 
 void History::finish(const Mesh& result, int sweeps) {
   frame_.points = input_points_;
+  frame_.connectivity = input_cells_;
   frame_.quality = result.quality_before;
   write_frame(0);
   frame_.points = result.points;
+  frame_.connectivity = result.connectivity;
   frame_.quality = result.quality;
-  write_frame(std::max(sweeps, result.points != input_points_ ? 1 : 0));  // following walls may take no sweep
+  // Following walls, and flipping, may take no sweep.
+  write_frame(std::max(sweeps, result.points != input_points_ || result.connectivity != input_cells_ ? 1 : 0));
 
   std::string index = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"0.1\">\n  <Collection>\n";
   for (const int sweep : sweeps_) {

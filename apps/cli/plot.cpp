@@ -174,7 +174,10 @@ std::string legend(const Outcome& outcome) {
 }  // namespace
 
 Plot::Plot(const Mesh& mesh, const Options& options, const std::optional<Box>& zoom)
-    : projection_(mesh, options), before_{&mesh, projection_.points(mesh)}, zoom_(zoom) {
+    : projection_(mesh, options),
+      input_cells_(mesh.connectivity),
+      before_{&mesh, input_cells_, projection_.points(mesh)},
+      zoom_(zoom) {
   if (!zoom) return;
   const Box box = projection_.box(*zoom);
   const Point reach = before_.bounds().size();
@@ -188,7 +191,8 @@ std::string Plot::svg(const Outcome& outcome, const Scores& scores) {
   const Mesh& mesh = *before_.mesh;
   const bool by_target = scores.against_target;
   before_.quality = by_target ? &mesh.target_quality_before : &mesh.quality_before;
-  const Scene after{&mesh, projection_.points(mesh), by_target ? &mesh.target_quality : &mesh.quality};
+  const Scene after{&mesh, mesh.connectivity, projection_.points(mesh),
+                    by_target ? &mesh.target_quality : &mesh.quality};
   const Viewport whole = zoom_ ? view_of_zoom(projection_.box(*zoom_)) : view_of_all(before_, after);
   const char* measure = by_target        ? "quality against their target"
                         : outcome.metric ? "quality in the metric"

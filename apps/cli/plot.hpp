@@ -12,14 +12,18 @@ namespace planish::app {
 
 class Plot {
  public:
-  /// Keeps the points of a mesh that is about to be smoothed. Throws ArgumentError if `zoom` would show no cell.
+  /// Keeps the points and cells of a mesh that is about to be smoothed. Throws ArgumentError if `zoom` would show no
+  /// cell.
   Plot(const Mesh& mesh, const Options& options, const std::optional<Box>& zoom);
+  Plot(const Plot&) = delete;
+  Plot& operator=(const Plot&) = delete;
 
   /// The file, once the mesh has been smoothed.
   [[nodiscard]] std::string svg(const Outcome& outcome, const Scores& scores);
 
  private:
   Projection projection_;
+  std::vector<std::int32_t> input_cells_;
   Scene before_;
   std::optional<Box> zoom_;
 };

@@ -105,7 +105,7 @@ Finished run_file(const Arguments& arguments, const fs::path& input, const fs::p
   std::optional<History> history;
   if (!arguments.history.empty()) {
     signals.emplace();
-    history.emplace(arguments.history, job.mesh(), arguments.settings.write);
+    history.emplace(arguments.history, job.mesh(), arguments.settings.write, arguments.settings.options.flip);
   }
   const std::function on_progress = [&](const Progress& progress) {
     stop_if_interrupted();

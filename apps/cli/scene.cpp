@@ -93,9 +93,8 @@ Polygon Viewport::show(Polygon polygon) const {
 }
 
 std::span<const std::int32_t> Scene::nodes(std::size_t cell) const {
-  const std::span all(mesh->connectivity);
-  if (mesh->offsets.empty()) return all.subspan(3 * cell, 3);
-  return all.subspan(mesh->offsets[cell], mesh->offsets[cell + 1] - mesh->offsets[cell]);
+  if (mesh->offsets.empty()) return connectivity.subspan(3 * cell, 3);
+  return connectivity.subspan(mesh->offsets[cell], mesh->offsets[cell + 1] - mesh->offsets[cell]);
 }
 
 Polygon Scene::outline(std::size_t cell) const {
@@ -106,7 +105,7 @@ Polygon Scene::outline(std::size_t cell) const {
 
 Box Scene::bounds() const {
   Box box;
-  for (const std::int32_t node : mesh->connectivity) box.add(points[node]);
+  for (const std::int32_t node : connectivity) box.add(points[node]);
   return box;
 }
 

@@ -68,7 +68,8 @@ struct Viewport {
 
 /// A mesh at one moment, laid flat.
 struct Scene {
-  const Mesh* mesh = nullptr;  ///< for its cells
+  const Mesh* mesh = nullptr;  ///< for the number and the sizes of its cells
+  std::span<const std::int32_t> connectivity;
   std::vector<Point> points;
   const std::vector<double>* quality = nullptr;
 

@@ -154,6 +154,7 @@ std::string one_line(const Outcome& outcome, const Scores& scores) {
                                  scores.against_target ? " (against the target)" : "", grouped(report.after.inverted));
   if (outcome.task == Task::smooth) {
     text += fmt::format(", {:.3f} s on {}", outcome.total_seconds, name(report.backend));
+    if (outcome.flips) text += ", " + counted(report.change.flips, "flipped edge");
     if (report.stop != Stop::converged) text += fmt::format(", {}", ending(report.stop));
   } else {
     text += fmt::format(", angles {:.1f}-{:.1f}", report.after.min_angle, report.after.max_angle);
@@ -171,12 +172,14 @@ std::string solver_measures(const Outcome& outcome) {
                      course(outcome, "{:.4g}", before.min_edge, after.min_edge),
                      course(outcome, "{:.3g}", before.max_area_ratio, after.max_area_ratio),
                      course(outcome, "{:.1f}", before.max_non_orthogonality, after.max_non_orthogonality),
-                     after.max_valence);
+                     outcome.flips ? course(outcome, "{:.0f}", before.max_valence, after.max_valence)
+                                   : std::to_string(after.max_valence));
 }
 
 std::string changes(const Outcome& outcome) {
   const Change& change = outcome.report.change;
-  return fmt::format("Largest move {:.3g} edge lengths. Changes: cell size x{:.2f}{}{}.", change.move, change.size,
+  return fmt::format("Largest move {:.3g} edge lengths. Changes: {}cell size x{:.2f}{}{}.", change.move,
+                     outcome.flips ? counted(change.flips, "flipped edge") + ", " : "", change.size,
                      has_layer(change) ? fmt::format(", wall heights x{:.2f}", change.layer_height) : "",
                      field_change(outcome));
 }

@@ -1,5 +1,6 @@
 #include "apps/common/advice.hpp"
 
+#include <algorithm>
 #include <new>
 
 namespace planish::app {
@@ -43,6 +44,7 @@ std::string with_advice(Code code, const std::string& message) {
 bool is_moot(Code code, const Settings& settings) {
   if (code == Code::looks_like_degrees) return settings.options.lonlat;
   if (code == Code::periodic_pinned) return settings.options.boundary != Boundary::slide;
+  if (code == Code::companion_cells) return !settings.options.flip;
   return code == Code::companion_file && settings.task == Task::quality;
 }
 
@@ -68,6 +70,17 @@ std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const
   all.insert(all.end(), report.diagnostics.begin(), report.diagnostics.end());
   for (Diagnostic& one : all) {
     one.message = with_advice(one.code, one.message);
+    if (one.code == Code::flips_blocked && !mesh.labels_from.empty()) {
+      one.message += "; the labels come from " + mesh.labels_from;
+      if (mesh.labels_from.find('"') != std::string::npos)
+        one.message += "; name a cell array with --carry to flip across it";
+    }
+    const auto is_named = [&](const Field& field) {
+      return one.message.find('"' + field.name + '"') != std::string::npos;
+    };
+    if (one.code == Code::regions_ignored && options.flip && std::ranges::any_of(mesh.cell_fields, is_named)) {
+      one.message += ", or --flip averages its values where cells change";
+    }
     if (one.code == Code::still_tangled) one.message.append("; ").append(untangling_advice(report));
   }
   return all;

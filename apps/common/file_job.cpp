@@ -12,6 +12,7 @@ FileJob::FileJob(const std::filesystem::path& input, Settings settings)
       outcome_{.task = settings_.task,
                .input = input,
                .metric = settings_.has_metric(),
+               .flips = settings_.options.flip,
                .regions_from = mesh_.regions_from,
                .pins_from = mesh_.pins_from,
                .read_seconds = seconds_since(start_)} {

@@ -25,6 +25,7 @@ struct Outcome {
   Report report{};                        ///< measuring fills the counts, and `before` and `after` alike
   std::vector<Diagnostic> diagnostics{};  ///< those of reading and of the report, as users are told them
   bool metric = false;                    ///< qualities are in the metric measure
+  bool flips = false;
   std::string regions_from{};
   std::string pins_from{};
   std::vector<std::string> field_names{};  ///< of `report.change.fields`

@@ -118,7 +118,8 @@ std::vector<Setting> file_settings() {
        .set = [](Settings& s, Word w) { s.read.regions = some_name(w); }},
 
       {.name = "carry", .group = "Output", .symbol = "NAME", .choices = {"all"}, .moves_nodes = true, .repeats = true,
-       .help = "A floating-point point array that moves with its nodes and is not resampled; may be repeated",
+       .help = "A point array that moves with its nodes and is not resampled, or a cell array that flips ignore; may be "
+               "repeated",
        .set = [](Settings& s, Word w) { s.read.carry.push_back(some_name(w)); }},
       with_choices<std::string>(
           {.name = "format", .group = "Output", .batch_only = true,

@@ -30,6 +30,7 @@ ADVICE = {
     "stretching_kept": "; set Target to 'shape' to make every cell regular",
     "regions_ignored": "; if they are, give the array's name as Region Array",
     "layer_lost": "; to carry a layer along with a moved wall, give the places at rest as Reference Array",
+    "flips_blocked": "; integer cell arrays are labels, so leave out those that only number the cells with Pass Arrays",
     "move_limited": "; try a larger Max Move",
 }
 

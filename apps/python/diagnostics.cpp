@@ -31,6 +31,8 @@ std::string advice(Code code) {
       return "; try a larger max_move";
     case Code::unmerged_points:
       return "; unless they are meant as a crack, merge the coincident points first";
+    case Code::flips_blocked:
+      return "; a mesh's integer cell arrays are labels, unless carry names them";
     case Code::needs_vtk:
       return "; use meshio or PyVista to read or convert the file, and give their mesh to planish.smooth";
     default:

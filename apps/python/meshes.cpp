@@ -84,7 +84,7 @@ Mesh from_cells(const HostArray<const double>& points, const HostArray<unsigned 
                 const HostArray<io::FlatCells::Index>& offsets, const HostArray<io::FlatCells::Index>& connectivity,
                 const nb::callable& type_name, const HostArray<const std::int64_t>& periodic_nodes,
                 const nb::list& cell_arrays, const nb::list& point_arrays, const nb::list& sets,
-                const std::string& own_regions, nb::handle choices) {
+                const std::string& own_regions, nb::handle choices, const nb::list& cell_words, bool flips) {
   Mesh mesh;
   io::copy_into(mesh.points, span_of(points));
   const io::FlatCells cells{span_of(types), span_of(offsets), span_of(connectivity)};
@@ -95,7 +95,9 @@ Mesh from_cells(const HostArray<const double>& points, const HostArray<unsigned 
                           .of_points = to_candidates(point_arrays),
                           .own_regions = own_regions,
                           .names_only = true,
-                          .sets = to_sets(sets, mesh)};
+                          .sets = to_sets(sets, mesh),
+                          .words_of_cells = to_candidates(cell_words),
+                          .for_flips = flips};
   io::fill_mesh(mesh, cells, arrays, to_read_options(choices));
   return mesh;
 }
@@ -130,6 +132,7 @@ nb::dict constants_of(const Mesh& mesh) {
   add("connectivity", mesh.connectivity);
   add("offsets", mesh.offsets);
   add("regions", mesh.regions);
+  add("labels", mesh.labels);
   add("pinned", mesh.pinned);
   add("lines", mesh.lines, 2);
   add("line_tags", mesh.line_tags);
@@ -139,9 +142,10 @@ nb::dict constants_of(const Mesh& mesh) {
   return arrays;
 }
 
+template <std::vector<Field> Mesh::*list>
 nb::dict fields_of(Mesh& mesh) {
   nb::dict fields;
-  for (Field& field : mesh.fields) {
+  for (Field& field : mesh.*list) {
     fields[nb::bytes(field.name.data(), field.name.size())] = shared(field.values, field.components, mesh);
   }
   return fields;
@@ -157,7 +161,9 @@ nb::object quality_by_cell(const Mesh& mesh, const HostArray<const double>& qual
 void define_meshes(nb::module_& module) {
   nb::class_<Mesh>(module, "Mesh")
       .def("points", [](Mesh& mesh) { return shared(mesh.points, 3, mesh); })
-      .def("fields", &fields_of)
+      .def("connectivity", [](Mesh& mesh) { return shared(mesh.connectivity, 1, mesh); })
+      .def("fields", &fields_of<&Mesh::fields>)
+      .def("cell_fields", &fields_of<&Mesh::cell_fields>)
       .def("constants", &constants_of)
       .def("diagnostics", [](const Mesh& mesh) { return to_diagnostics(mesh.diagnostics); })
       .def_ro("single_precision", &Mesh::single_precision)

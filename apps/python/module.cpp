@@ -23,7 +23,7 @@ using Array = nb::ndarray<nb::ro, nb::c_contig>;
 class BoundArrays {
  public:
   /// `arrays` has contiguous arrays of the right types and shapes under the names of MeshView's members.
-  /// `fields` has pairs of such an array and its fill value.
+  /// Its "cell_fields" is a list of them. `fields` has pairs of such an array and its fill value.
   /// `space` is a `Space` of planish/_spaces.py, which owns the stream.
   BoundArrays(const nb::dict& arrays, const nb::list& fields, const nb::dict& options, bool single_precision,
               nb::object space)
@@ -61,6 +61,14 @@ class BoundArrays {
     for (const nb::handle field : fields) {
       const Array values = hold(field[0]);
       view_.fields.push_back({data<double>(values), components(values), nb::cast<double>(field[1])});
+    }
+    if (const Array flipped = find(arrays, "new_connectivity"); flipped.is_valid()) {
+      view_.new_connectivity = const_cast<void*>(flipped.data());
+      view_.labels = integers(find(arrays, "labels"));
+      for (const nb::handle field : arrays["cell_fields"]) {
+        const Array values = hold(field);
+        view_.cell_fields.push_back({data<double>(values), components(values)});
+      }
     }
     // Ten sweeps of a large mesh on the CPU are too long to wait for Ctrl-C.
     if (view_.memory == Memory::host && view_.node_count > 100'000) options_.every = 1;

@@ -57,7 +57,7 @@ nb::dict to_dict(const Report& report, const Options& options) {
               "target"_a = name(report.target), "sweeps"_a = report.sweeps, "stop"_a = name(report.stop),
               "before"_a = to_dict(report.before, options), "after"_a = to_dict(report.after, options),
               "seconds"_a = nb::make_tuple(seconds.transfer, seconds.setup, seconds.smooth),
-              "diagnostics"_a = to_diagnostics(report.diagnostics),
+              "diagnostics"_a = to_diagnostics(report.diagnostics), "flips"_a = report.change.flips,
               "change"_a = options.assess ? nb::object(to_dict(report.change)) : nb::none());
 }
 

@@ -29,6 +29,7 @@ paths:
         - $ref: "#/components/parameters/corner-angle"
         - $ref: "#/components/parameters/max-move"
         - $ref: "#/components/parameters/only-below"
+        - $ref: "#/components/parameters/flip"
         - $ref: "#/components/parameters/pin"
         - $ref: "#/components/parameters/regions"
         - $ref: "#/components/parameters/sweeps"
@@ -157,6 +158,11 @@ components:
       in: query
       schema: {type: number, minimum: 0, exclusiveMinimum: true, maximum: 1}
       description: "Move only the nodes round cells that score under this against their target, as few as will do"
+    flip:
+      name: flip
+      in: query
+      schema: {type: boolean}
+      description: "Also flip edges between triangles, which gives cells other nodes"
     pin:
       name: pin
       in: query
@@ -201,7 +207,7 @@ components:
       name: carry
       in: query
       schema: {type: array, items: {type: string}}
-      description: "NAME|all: A floating-point point array that moves with its nodes and is not resampled; may be repeated"
+      description: "NAME|all: A point array that moves with its nodes and is not resampled, or a cell array that flips ignore; may be repeated"
     format:
       name: format
       in: query

@@ -81,6 +81,7 @@ void Builder::expect_cells(const Scanner& in, std::size_t count) {
 void Builder::make_cell_room(std::size_t count) {
   make_room(extras.elements.sizes, count);
   make_room(mesh.connectivity, 3 * count);
+  cells_document->expect_triangles(count);
   for (Tags& tags : extras.cell_tags) make_room(tags.values, count);
 }
 
@@ -90,8 +91,18 @@ void Builder::add_element(const Element& element) {
   if (extras.elements.sizes.size() == max_cells) document().file.fail(beyond_limits(0, max_cells + 1));
   cell_numbers.add(id);
   if (extras.elements.sizes.size() == extras.elements.sizes.capacity()) make_cell_room(1);
+  if (cell.size == 3) cells_document->note({cell.position, static_cast<std::uint32_t>(element_count()), cell.width});
   extras.elements.add(cell, mesh);
   for (std::size_t i = 0; i < extras.cell_tags.size(); ++i) extras.cell_tags[i].values.push_back(tags[i]);
+}
+
+void Builder::repeat_element(const Cell& first, const Cell& again) {
+  if (again.size != 3) return;
+  CellRecord record{again.position, static_cast<std::uint32_t>(element_count() - 1), again.width};
+  for (std::size_t k = 0; k < 3; ++k) {
+    record.corners[k] = static_cast<std::uint8_t>(std::ranges::find(first, again.nodes[k]) - first.begin());
+  }
+  cells_document->note(record);
 }
 
 void Builder::add_string(std::span<const std::int32_t> nodes, std::int64_t tag) {
@@ -126,6 +137,12 @@ std::size_t Builder::add_field(Document& document, std::string_view name, int co
   return document.add_column({field.name, storage, swapped});
 }
 
+std::size_t Builder::add_cell_field(Document& document, const std::string& name, int components, Storage storage,
+                                    bool swapped) {
+  extras.cell_fields.push_back({name, components, {}});
+  return document.add_column({.field = name, .storage = storage, .swapped = swapped, .of_cells = true});
+}
+
 std::size_t Builder::unused_nodes() const {
   std::vector<std::uint8_t> used(mesh.node_count());
   for (const auto* nodes : {&mesh.connectivity, &mesh.lines}) {
@@ -138,7 +155,8 @@ void Builder::use_arrays() {
   const Arrays arrays{.of_cells = candidates(extras.cell_tags, extras.cell_fields),
                       .of_points = candidates(extras.node_tags, extras.fields),
                       .own_regions = extras.regions,
-                      .sets = std::move(sets)};
+                      .sets = std::move(sets),
+                      .typeless = true};
   document().file.blame([&] { extras.regions = select(mesh, extras.elements, arrays, reading.options); });
   // Where the format has no tags for faces, or the file has one zone, only the lines' tags mean anything.
   if (mesh.regions_from == "region" &&

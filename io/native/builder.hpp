@@ -19,6 +19,8 @@ struct Cell {
   std::size_t size = 0;
   std::array<std::int32_t, 4> nodes{};
   bool ends_file = false;
+  std::uint8_t width = 0;  ///< these two as in a CellRecord
+  std::size_t position = 0;
 
   [[nodiscard]] auto begin() const { return nodes.begin(); }
   [[nodiscard]] auto end() const { return nodes.begin() + size; }
@@ -47,7 +49,8 @@ struct ElementRun {
 class Builder {
  public:
   /// The source's first document is the file that was named.
-  Builder(Source& source, const Reading& read) : reading(read), extras(source.extras), source_(source) {}
+  Builder(Source& source, const Reading& read)
+      : reading(read), extras(source.extras), cells_document(&source.documents.front()), source_(source) {}
 
   const Reading& reading;
   Mesh mesh;
@@ -55,6 +58,7 @@ class Builder {
   Numbering node_numbers;
   Numbering cell_numbers;      ///< of all cells, vertices and lines too
   std::vector<NamedSet> sets;  ///< what can be pinned by name
+  Document* cells_document;    ///< the one that has the elements
 
   [[nodiscard]] Document& document() const { return source_.documents.front(); }
   [[nodiscard]] Names& point_names() const { return source_.point_names; }
@@ -79,7 +83,7 @@ class Builder {
   /// Reads the numbers of a cell's nodes, which are Ts in a binary file.
   template <class T = std::int32_t>
   [[nodiscard]] Cell read_cell(Scanner& in, std::size_t size) const {
-    Cell cell{size};
+    Cell cell{.size = size, .width = static_cast<std::uint8_t>(in.binary ? sizeof(T) : 0), .position = in.position()};
     for (std::size_t i = 0; i < size; ++i) cell.nodes[i] = node(in, in.number<T>("a node's number"));
     cell.ends_file = in.remaining() == 0;
     return cell;
@@ -89,6 +93,8 @@ class Builder {
   void name_tags(std::initializer_list<const char*> names);
   void expect_cells(const Scanner& in, std::size_t count);
   void add_element(const Element& element);
+  /// Notes a further record of the last element, whose nodes were in the order of `first`.
+  void repeat_element(const Cell& first, const Cell& again);
   /// Adds so many elements, each from read(in, index), as `read_records` calls it.
   template <class Read>
   void read_elements(Scanner& in, std::size_t count, const Read& read) {
@@ -105,6 +111,10 @@ class Builder {
   /// Starts a point field whose values the document keeps. Returns its column.
   std::size_t add_field(Document& document, std::string_view name, int components, Storage storage = Storage::text,
                         bool swapped = false);
+
+  /// The same for a field of the elements.
+  std::size_t add_cell_field(Document& document, const std::string& name, int components = 1,
+                             Storage storage = Storage::text, bool swapped = false);
 
   /// For a format with no end mark, or a file without it: nodes in no cell suggest that the rest is lost.
   [[nodiscard]] std::size_t unused_nodes() const;

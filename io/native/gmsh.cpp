@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "io/rules/labels.hpp"
+
 namespace planish::io {
 namespace {
 
@@ -62,6 +64,7 @@ class GmshReader {
     version4_.finish();
     choose_regions();
     name_groups();
+    keep_described();
     warn_of_stale(partial_data_, "is not on every node");
     warn_of_stale(corner_data_, "is given at the corners of each element");
   }
@@ -110,6 +113,7 @@ class GmshReader {
     if (same(name, "NodeData")) return node_data();
     if (same(name, "ElementData")) return element_data();
     if (same(name, "ElementNodeData")) return corner_data_.insert(read_data_header(file_).name), false;
+    if (!old_ && same(name, "GhostElements")) return version4_.note_ghosts(), false;
     if (same(name, "PhysicalNames")) return physical_names(), false;
     const bool partitioned = same(name, "PartitionedEntities");
     const bool parametric = same(name, "ParametricNodes");
@@ -172,6 +176,16 @@ class GmshReader {
     }
   }
 
+  void keep_described() {
+    if (!corner_data_.empty()) file_.described["$ElementNodeData"].reset();
+    for (const auto& [section, ids] : file_.described) {
+      const auto is_listed = [&, &listed = ids](std::size_t i) {
+        return !listed || listed->contains(builder_.cell_numbers[i]);
+      };
+      keep_cells(builder_.mesh, builder_.extras.elements, is_listed, section);
+    }
+  }
+
   void warn_of_stale(const std::set<std::string>& names, const char* why) {
     if (names.empty()) return;
     warn(builder_.mesh, Code::not_resampled,
@@ -201,22 +215,35 @@ class GmshReader {
     return true;
   }
 
-  /// Only for VTK output and as regions: the file itself keeps the section as it is.
   bool element_data() {
     const DataHeader header = read_data_header(file_);
     if (!cells_are_numbered_) cells_are_numbered_ = !builder_.cell_numbers.index();
     const std::size_t cells = builder_.extras.elements.sizes.size();
-    if (!*cells_are_numbered_ || 8 * header.count < cells) return false;
-    Field field{cell_names_.unique(to_utf8(header.name)), static_cast<int>(header.components),
-                std::vector(cells * header.components, std::numeric_limits<double>::quiet_NaN())};
+    // The further records that MSH 2 has of an element have values of their own.
+    if (old_ && file_.overlapping_groups) file_.described["$ElementData"].reset();
+    if (!*cells_are_numbered_ || 8 * header.count < cells) {
+      file_.describe("$ElementData", [&](Scanner& in, const auto& add) {
+        for (std::size_t i = 0; i < header.count; ++i) {
+          add(GmshFile::integer(in, "an element's number"));
+          GmshFile::skip_reals(in, header.components);
+        }
+      });
+      return false;
+    }
+    const std::string name = cell_names_.unique(to_utf8(header.name));
+    const int components = static_cast<int>(header.components);
+    Document& document = builder_.document();
+    const std::size_t column = builder_.add_cell_field(document, name, components, file_.storage(), in_.swapped);
+    std::vector<double>& values = builder_.extras.cell_fields.back().values;
+    values.assign(cells * components, std::numeric_limits<double>::quiet_NaN());
     for (std::size_t i = 0; i < header.count; ++i) {
       const std::int32_t cell = builder_.cell_numbers.find(file_.integer("an element's number"));
-      for (std::size_t k = 0; k < header.components; ++k) {
-        const double value = in_.number<double>("an element's value");
-        if (cell != Numbering::absent) field.values[cell * header.components + k] = value;
+      for (int k = 0; k < components; ++k) {
+        const Placed value = document.parse(in_, column);
+        if (cell != Numbering::absent) values[cell * header.components + k] = document.note(value, column, cell, k);
       }
     }
-    if (!field.name.starts_with("gmsh:")) builder_.extras.cell_fields.push_back(std::move(field));
+    if (name.starts_with("gmsh:")) builder_.extras.cell_fields.pop_back();
     return true;
   }
 

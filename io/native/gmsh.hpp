@@ -17,6 +17,8 @@ struct GmshFile {
   bool wide = true;                 ///< a size_t of version 4 has 64 bits
   bool overlapping_groups = false;  ///< a surface is in several physical groups
   std::map<GmshKey, std::vector<ElementRun>> groups{};
+  /// For each section that says things about elements that a flip would falsify, their numbers. None stands for all.
+  std::map<std::string, std::optional<std::set<std::int64_t>>> described{};
 
   [[nodiscard]] Storage storage() const { return in.binary ? Storage::float64 : Storage::text; }
   static std::int64_t integer(Scanner& from, std::string_view what) { return from.number<std::int32_t>(what); }
@@ -34,6 +36,18 @@ struct GmshFile {
   void pin_periodic(std::int64_t id);
   void warn_of_parameters();
   void add_to_group(GmshKey group, ElementRun elements);
+  /// Notes the elements whose numbers list(from, add) gives to `add`. It reads on from here, in a section that the mesh
+  /// does not depend on, so a fault is no error.
+  template <class List>
+  void describe(const char* section, const List& list) {
+    std::optional<std::set<std::int64_t>>& ids = described.try_emplace(section, std::in_place).first->second;
+    try {
+      Scanner from = in.quiet();
+      if (ids) list(from, [&](std::int64_t id) { ids->insert(id); });
+    } catch (const FileError&) {
+      ids.reset();
+    }
+  }
 };
 
 namespace gmsh2 {
@@ -50,6 +64,7 @@ class Gmsh4 {
   void read_nodes();
   void read_elements();
   void read_periodic();
+  void note_ghosts();
   /// Applies what the entities say about the nodes and elements on them.
   void finish();
 

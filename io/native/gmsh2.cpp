@@ -1,5 +1,6 @@
 // The sections of MSH 2.
 #include "io/native/gmsh.hpp"
+#include "io/rules/labels.hpp"
 
 namespace planish::io::gmsh2 {
 namespace {
@@ -55,27 +56,41 @@ void read_elements(GmshFile& file) {
     if (in.binary) --run.left;
     Element element{.id = GmshFile::integer(in, "an element's number"), .cell = {}};
     const Header header = in.binary ? run : read_header(in, 1);
+    std::int64_t partitions = 0;
     for (std::size_t i = 0; i < header.tags; ++i) {
       const std::int64_t tag = GmshFile::integer(in, "an element's tag");
-      if (i < element.tags.size()) element.tags[i] = tag;
+      if (i < element.tags.size()) {
+        element.tags[i] = tag;
+      } else {
+        partitions = joined(partitions, tag);
+      }
     }
     element.cell = builder.read_cell(in, GmshFile::cell_size(in, header.type, element.id));
-    return element;
+    return std::pair(element, partitions);
   };
   Element previous;
-  read_records(file.in, builder.reading.threads, count, read, [&](const Element& element) {
+  std::vector<std::int64_t> partitions;
+  read_records(file.in, builder.reading.threads, count, read, [&](const auto& record) {
+    const Element& element = record.first;
     const auto& [id, cell, tags] = element;
     // Gmsh writes an element again for each further physical group that it is in, and reversed if the group says so.
     if (cell.size > 2 && tags[0] != previous.tags[0] && tags[1] == previous.tags[1] &&
         std::ranges::is_permutation(cell, previous.cell)) {
       file.overlapping_groups = true;
+      builder.repeat_element(previous.cell, cell);
     } else {
       builder.add_element(previous = element);
     }
     const std::size_t end = builder.element_count();
     const auto dimension = static_cast<std::int64_t>(std::min<std::size_t>(cell.size, 3)) - 1;
     if (tags[0] != 0) file.add_to_group({dimension, tags[0]}, {end - 1, end});
+    if (record.second == 0) return;
+    partitions.resize(end);
+    partitions.back() = record.second;
   });
+  if (partitions.empty()) return;
+  partitions.resize(builder.element_count());
+  add_labels(builder.mesh, builder.extras.elements, std::move(partitions), "partitions");
 }
 
 /// This section is text even in a binary file.

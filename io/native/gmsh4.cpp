@@ -116,6 +116,16 @@ void Gmsh4::read_periodic() {
   }
 }
 
+void Gmsh4::note_ghosts() {
+  file_.describe("$GhostElements", [&](Scanner& in, const auto& add) {
+    for (std::int64_t left = size(in, "a count"); left > 0; --left) {
+      add(size(in, "an element's number"));
+      GmshFile::integer(in, "a partition");
+      for (std::int64_t ghosts = size(in, "a count"); ghosts > 0; --ghosts) GmshFile::integer(in, "a partition");
+    }
+  });
+}
+
 void Gmsh4::use_model() {
   Builder& builder = file_.builder;
   const auto in_model = [&](const Block& block) { return entities_[block.entity].parent.value_or(block.entity); };
@@ -172,8 +182,8 @@ void Gmsh4::finish() {
       file_.add_to_group({block.entity.first, group}, {block.first, block.first + block.count});
     }
   }
-  use_model();
   use_partitions();
+  use_model();
 }
 
 }  // namespace planish::io

@@ -1,9 +1,11 @@
 // Medit's meshes and metrics, as Mmg, FreeFEM, Gmsh and libMeshb write them.
 #include <map>
+#include <set>
 
 #include "io/formats.hpp"
 #include "io/native/builder.hpp"
 #include "io/native/medit_file.hpp"
+#include "io/rules/labels.hpp"
 #include "io/selection.hpp"
 
 namespace planish::io {
@@ -55,6 +57,7 @@ class MeditReader {
     }
     if (!has_vertices_) in_.fail("the file has no Vertices");
     revisit(false);
+    keep_triangles();
     if (file_.ended) return;
     // Some writers leave End out.
     if (!file_.document.file.ends_with_line_end() || builder_.unused_nodes() != 0) in_.expected("End");
@@ -119,7 +122,17 @@ class MeditReader {
       const auto& [before, start] = *std::prev(sections_[size].lower_bound(id));
       const std::int32_t* nodes = &(size == 2 ? mesh.lines : mesh.connectivity)[start + (id - 1 - before) * size];
       for (std::size_t i = 0; i < size; ++i) pin(mesh, nodes[i]);
+      if (size == 3) required_triangles_.insert(id);
     }
+  }
+
+  void keep_triangles() {
+    const Elements& elements = builder_.extras.elements;
+    if (!file_.triangle_data.empty()) keep_cells(builder_.mesh, elements, every_cell, file_.triangle_data);
+    const auto is_required = [&](std::size_t i) {
+      return elements.sizes[i] == 3 && required_triangles_.contains(builder_.cell_numbers[i]);
+    };
+    if (!required_triangles_.empty()) keep_cells(builder_.mesh, elements, is_required, "RequiredTriangles");
   }
 
   void solution() {
@@ -134,6 +147,7 @@ class MeditReader {
   Scanner& in_ = file_.in;
   bool has_vertices_ = false;
   std::vector<std::pair<Keyword, std::size_t>> waiting_;
+  std::set<std::int64_t> required_triangles_;
   std::int64_t counts_[5] = {};  ///< by size of cell
   /// By size of cell: for each section, the cells of that size before it, and where its nodes start in the mesh.
   std::map<std::int64_t, std::size_t> sections_[5];

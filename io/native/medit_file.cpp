@@ -11,6 +11,7 @@ struct Name {
   std::string_view text;
   int code;
   std::optional<Unsupported> refused{};
+  bool of_triangles = false;
 };
 
 constexpr auto volume_kind = Unsupported::solid;
@@ -22,6 +23,8 @@ constexpr Name known[] = {
     {"Quadrilaterals", 7}, {"Quadrangles", 7}, {"Corners", 13}, {"RequiredVertices", 15}, {"RequiredEdges", 16},
     {"RequiredTriangles", 17}, {"RequiredQuadrilaterals", 18}, {"End", 54}, {"SolAtVertices", 62},
     {"PeriodicVertices", 82}, {"PeriodicEdges", 83},
+    {"NormalAtTriangleVertices", 21, {}, true}, {"SolAtTriangles", 64, {}, true}, {"ISolAtTriangles", 72, {}, true},
+    {"PeriodicTriangles", 84, {}, true},
     {"Tetrahedra", 8, volume_kind}, {"Prisms", 9, volume_kind}, {"Pentahedra", 9, volume_kind},
     {"Hexahedra", 10, volume_kind}, {"Hexaedra", 10, volume_kind}, {"Pyramids", 49, volume_kind},
     {"Polyhedra", 46, volume_kind}, {"TetrahedraP2", 30, volume_kind}, {"HexahedraQ2", 33, volume_kind},
@@ -125,6 +128,9 @@ Keyword MeditFile::next() {
     const Name* name = find_name([&](const Name& candidate) { return candidate.code == code; });
     const auto keyword = static_cast<Keyword>(code);
     if (name == nullptr || keyword == Keyword::version) {
+      pass_unknown(code, end);
+    } else if (name->of_triangles) {
+      triangle_data = name->text;
       pass_unknown(code, end);
     } else if (name->refused) {
       if (integer("a count") != 0) in.fail(refusal("each cell of this section", name->text, *name->refused));

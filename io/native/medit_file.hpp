@@ -34,7 +34,8 @@ class MeditFile {
   Document& document;
   Scanner in;
   int dimension = 0;
-  bool ended = false;  ///< the keyword End was there
+  bool ended = false;              ///< the keyword End was there
+  std::string_view triangle_data;  ///< the name of a section that was passed over, and that a flip would falsify
 
   /// Moves to the next section that matters, after one that has been read or skipped. Refuses cells that cannot be
   /// smoothed. Returns `end` at the end of the file too.

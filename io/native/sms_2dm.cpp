@@ -106,7 +106,8 @@ class Cards {
       std::erase_if(given, [](double value) { return std::isnan(value); });
       if (std::ranges::adjacent_find(given, std::not_equal_to()) == given.end()) continue;
       warn(builder_.mesh, Code::not_resampled,
-           cat("the elements keep their values in the column ", quote(column.name), ", even where they move"));
+           cat("unless edges are flipped, the elements keep their values in the column ", quote(column.name),
+               ", even where they move"));
     }
   }
 
@@ -117,9 +118,10 @@ class Cards {
     double value = 0;
     for (std::size_t i = 0; in_.at_number() && parse_real(in_.peek(), value) == in_.peek().size(); ++i) {
       if (i + 1 == most_materials) in_.fail(cat("an element has more than ", most_materials, " materials"));
-      if (i == columns.size()) columns.push_back({cat("material_", i + 2), 1, {}});
+      Document& document = builder_.document();
+      if (i == columns.size()) stored_.push_back(builder_.add_cell_field(document, cat("material_", i + 2)));
       columns[i].values.resize(builder_.element_count(), no_value);
-      columns[i].values.back() = value;
+      columns[i].values.back() = document.note({value, in_.position()}, stored_[i], builder_.element_count() - 1, 0);
       in_.word();
     }
   }
@@ -155,6 +157,7 @@ class Cards {
   Scanner in_;
   Builder& builder_;
   std::vector<std::int32_t> string_;
+  std::vector<std::size_t> stored_;  ///< the document's column for each of the cell fields
   std::int64_t strings_ = 0;
   bool had_material_ = false;
 };

@@ -167,6 +167,7 @@ class Su2Reader {
       if (found.kind != List::Kind::elements && cell.size > 2) {
         in.fail(refusal("the cell behind this marker", "its faces are not lines", Unsupported::solid));
       }
+      cell.position = in.position();
       for (std::size_t k = 0; k < cell.size; ++k) cell.nodes[k] = node(in);
       return cell;
     };

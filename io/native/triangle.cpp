@@ -1,6 +1,9 @@
 // The .node and .ele files of Shewchuk's Triangle: https://www.cs.cmu.edu/~quake/triangle.node.html
+#include <set>
+
 #include "io/formats.hpp"
 #include "io/native/builder.hpp"
+#include "io/rules/labels.hpp"
 
 namespace planish::io {
 namespace {
@@ -11,8 +14,8 @@ struct NodeRecord {
   std::int64_t marker = 0;
 };
 
-Scanner scan(const Document& document) {
-  Scanner in(document.file.bytes, document.file.name(), triangle_syntax);
+Scanner scan(const InputFile& file) {
+  Scanner in(file.bytes, file.name(), triangle_syntax);
   in.more();
   return in;
 }
@@ -27,7 +30,7 @@ void expect_end(Scanner& in, std::string_view things) {
 }
 
 void read_nodes(Document& document, Builder& builder) {
-  Scanner in = scan(document);
+  Scanner in = scan(document.file);
   const std::size_t count = in.count(6, "nodes");
   const std::int64_t dimension = in.more_on_line() ? in.integer("the dimension") : 2;
   if (dimension != 2 && dimension != 3) in.fail(cat("the dimension is ", dimension, ", not 2"));
@@ -57,37 +60,45 @@ void read_nodes(Document& document, Builder& builder) {
   expect_end(in, "nodes");
 }
 
-void read_elements(const Document& document, Builder& builder) {
-  Scanner in = scan(document);
+void read_elements(Document& document, Builder& builder) {
+  Scanner in = scan(document.file);
   const std::size_t count = in.count(8, "triangles");
   const std::int64_t size = in.more_on_line() ? in.integer("the number of nodes in a triangle") : 3;
   if (size == 6) in.fail(refusal("each element", "a triangle of 6 nodes", Unsupported::high_order));
   if (size == 4 || size == 10) in.fail(refusal("each element", "a tetrahedron", Unsupported::solid));
   if (size != 3) in.fail(cat("a triangle cannot have ", size, " nodes"));
   std::vector<Field>& attributes = builder.extras.cell_fields;
-  attributes.resize(count == 0 ? 0 : optional_count(in, count, 0, "attributes"));
-  for (std::size_t i = 0; i < attributes.size(); ++i) attributes[i].name = cat("attribute_", i + 1);
+  std::vector<std::size_t> columns(count == 0 ? 0 : optional_count(in, count, 0, "attributes"));
+  for (std::size_t i = 0; i < columns.size(); ++i)
+    columns[i] = builder.add_cell_field(document, cat("attribute_", i + 1));
+  builder.cells_document = &document;
   // Triangle puts a region's attribute after any others.
   if (!attributes.empty()) builder.name_tags({"region"});
   builder.expect_cells(in, count);
   const auto read = [&](Scanner& from, std::size_t /*index*/) {
     from.next_line();
-    std::pair<Element, std::vector<double>> record{{from.integer("a triangle's number"), builder.read_cell(from, 3)},
+    std::pair<Element, std::vector<Placed>> record{{from.integer("a triangle's number"), builder.read_cell(from, 3)},
                                                    {}};
-    for (std::size_t i = 0; i < attributes.size(); ++i) record.second.push_back(from.real("an attribute"));
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+      from.advance();
+      const std::size_t position = from.position();
+      record.second.push_back({from.real("an attribute"), position});
+    }
     return record;
   };
   read_records(in, builder.reading.threads, count, read, [&](const auto& record) {
     const auto& [element, values] = record;
-    for (std::size_t i = 0; i < values.size(); ++i) attributes[i].values.push_back(values[i]);
-    builder.add_element({element.id, element.cell, {values.empty() ? 0 : to_tag(values.back())}});
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      attributes[i].values.push_back(document.note(values[i], columns[i], builder.element_count(), 0));
+    }
+    builder.add_element({element.id, element.cell, {values.empty() ? 0 : to_tag(values.back().value)}});
   });
   expect_end(in, "triangles");
 }
 
 /// A marked node lies on a segment. It is pinned, unless the segment is plainly just the boundary, along which it may
 /// slide: both its neighbours there have its marker, and no marked node inside the mesh is joined to it.
-void pin_marked_nodes(Mesh& mesh, const std::vector<std::int64_t>& markers) {
+void pin_marked_nodes(Mesh& mesh, const Elements& elements, const std::vector<std::int64_t>& markers) {
   std::vector<std::pair<std::int32_t, std::int32_t>> edges;
   for (std::size_t corner = 0; corner < mesh.connectivity.size(); ++corner) {
     const std::int32_t a = mesh.connectivity[corner];
@@ -111,6 +122,35 @@ void pin_marked_nodes(Mesh& mesh, const std::vector<std::int64_t>& markers) {
   for (std::size_t node = 0; node < markers.size(); ++node) {
     if (markers[node] != 0 && alike[node] != 2) pin(mesh, node);
   }
+  const auto may_be_segment = [&](std::int32_t a, std::int32_t b) {
+    return markers[a] != 0 && markers[b] != 0 && !on_boundary[a];
+  };
+  keep_edges(mesh, elements, may_be_segment, "marked nodes");
+}
+
+/// The .poly file that Triangle writes has no nodes of its own, and lists the edges that lie on segments.
+void keep_segments(Builder& builder) {
+  const std::filesystem::path path = sibling(builder.document().file.path, ".poly");
+  std::error_code error;
+  if (!builder.reading.options.follow_references || !std::filesystem::is_regular_file(path, error)) return;
+  std::set<std::pair<std::int32_t, std::int32_t>> segments;
+  try {
+    const InputFile file = load_file(path, builder.reading);
+    Scanner in = scan(file);
+    if (in.integer("the number of nodes") != 0) return;
+    in.next_line();
+    for (std::size_t left = in.count(6, "segments"); left > 0; --left) {
+      in.next_line();
+      in.integer("a segment's number");
+      const Cell segment = builder.read_cell(in, 2);
+      segments.emplace(segment.nodes[0], segment.nodes[1]);
+    }
+  } catch (const FileError& fault) {
+    return warn(builder.mesh, Code::companion_cells,
+                cat("segments may be flipped, since they cannot be read: ", fault.what()));
+  }
+  const auto is_segment = [&](std::int32_t a, std::int32_t b) { return segments.contains({a, b}); };
+  keep_edges(builder.mesh, builder.extras.elements, is_segment, quote(path.filename().string()));
 }
 
 void name_markers(Builder& builder, const std::vector<std::int64_t>& markers) {
@@ -126,7 +166,7 @@ void name_markers(Builder& builder, const std::vector<std::int64_t>& markers) {
 bool holds_nodes(const Document& document) {
   const std::string extension = extension_of(document.file.path);
   if (is_extension_of(Format::triangle, extension)) return extension == ".node";
-  Scanner in = scan(document);
+  Scanner in = scan(document.file);
   in.word();
   return in.accept("2");
 }
@@ -147,8 +187,9 @@ void read_triangle(Builder& builder) {
     named.file.blame([&] { read_nodes(other, builder); });
     read_elements(named, builder);
   }
+  keep_segments(builder);
   if (builder.extras.node_tags.empty()) return;
-  pin_marked_nodes(builder.mesh, builder.extras.node_tags[0].values);
+  pin_marked_nodes(builder.mesh, builder.extras.elements, builder.extras.node_tags[0].values);
   name_markers(builder, builder.extras.node_tags[0].values);
 }
 

@@ -34,6 +34,9 @@ struct Arrays {
   /// Fields get their names and no values, for a caller that has its own arrays resampled where they are.
   bool names_only = false;
   std::vector<NamedSet> sets{};
+  std::vector<Candidate> words_of_cells{};  ///< arrays of strings, as a number for each
+  bool typeless = false;                    ///< the format writes whole numbers as it does reals
+  bool for_flips = true;                    ///< false leaves out the labels and the cell fields that arrays would give
 };
 
 /// Null if there is none.

@@ -3,6 +3,8 @@
 #include <map>
 #include <optional>
 
+#include "io/rules/labels.hpp"
+
 namespace planish::io {
 namespace {
 
@@ -44,9 +46,18 @@ void pin_model_nodes(Mesh& mesh, const Elements& elements, std::span<const std::
       round.unpaired ^= static_cast<std::uint32_t>(nodes[(k + 1) % n] ^ nodes[(k + n - 1) % n]);
     }
   });
+  std::vector<bool> embedded;
   for (const auto& [node, round] : on_curves) {
-    if (round.inside_one_surface()) pin(mesh, node);
+    if (!round.inside_one_surface()) continue;
+    pin(mesh, node);
+    embedded.resize(mesh.node_count());
+    embedded[node] = true;
   }
+  if (embedded.empty()) return;
+  const auto along_curve = [&](std::int32_t a, std::int32_t b) {
+    return embedded[a] && (of_nodes[2 * b] == 0 || (embedded[b] && of_nodes[2 * a + 1] == of_nodes[2 * b + 1]));
+  };
+  keep_edges(mesh, elements, along_curve, "embedded curves");
 }
 
 void use_gmsh_model(Mesh& mesh, const Elements& elements, const Arrays& arrays) {

@@ -5,8 +5,8 @@
 
 namespace planish::io {
 
-/// Pins the nodes on the model's points, and on curves that are embedded in a surface. `of_nodes` has the dimension and
-/// the tag of each node's entity, and `of_elements` the tag of each element's.
+/// Pins the nodes on the model's points, and on curves that are embedded in a surface, whose edges it keeps. `of_nodes`
+/// has the dimension and the tag of each node's entity, and `of_elements` the tag of each element's.
 void pin_model_nodes(Mesh& mesh, const Elements& elements, std::span<const std::int64_t> of_nodes,
                      std::span<const std::int64_t> of_elements);
 

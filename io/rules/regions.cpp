@@ -35,13 +35,6 @@ TagList face_tags(const Candidate& array, const Elements& elements) {
   return elements.of_faces(tags_by_element(array, elements));
 }
 
-bool varies(const TagList& tags) { return std::ranges::adjacent_find(tags, std::not_equal_to()) != tags.end(); }
-
-/// Whether most cells have a value of their own.
-bool numbers_cells(const TagList& tags) {
-  return std::unordered_set(tags.begin(), tags.end()).size() > std::max(fewest_ids, tags.size() / 2);
-}
-
 /// Of Gmsh's two tags, the one that does not count: the physical groups are the regions, if the faces are in any.
 const Candidate* spare_gmsh_tags(const Elements& elements, const Arrays& arrays) {
   const Candidate* physical = find_scalar(arrays.of_cells, "gmsh:physical");
@@ -92,11 +85,6 @@ bool divides_regions(const TagList& tags, const TagList& regions) {
   return divides;
 }
 
-/// meshio makes nonsense of Gmsh's bounding entities, under a name that ends so, when it turns sets into an array.
-bool is_bookkeeping(std::string_view name) {
-  return is_ghost_array(name) || name.starts_with("planish_") || name.ends_with("gmsh:bounding_entities");
-}
-
 void warn_of_ignored(Mesh& mesh, const Elements& elements, const Arrays& arrays, const Candidate* spare) {
   std::vector<std::string> names;
   for (const Candidate& array : arrays.of_cells) {
@@ -126,6 +114,22 @@ void take_usual_regions(Mesh& mesh, const Elements& elements, const std::vector<
 }
 
 }  // namespace
+
+bool varies(const TagList& tags) { return std::ranges::adjacent_find(tags, std::not_equal_to()) != tags.end(); }
+
+bool numbers_cells(const TagList& tags) {
+  return std::unordered_set(tags.begin(), tags.end()).size() > std::max(fewest_ids, tags.size() / 2);
+}
+
+bool has_region_name(const Candidate& array) {
+  const auto matches = [loose = loose_name(array.name)](std::string_view name) { return loose_name(name) == loose; };
+  return std::ranges::any_of(first_region_names, matches) || std::ranges::any_of(further_region_names, matches);
+}
+
+bool is_bookkeeping(std::string_view name) {
+  // meshio makes nonsense of Gmsh's bounding entities, under a name that ends so, when it turns sets into an array.
+  return is_ghost_array(name) || name.starts_with("planish_") || name.ends_with("gmsh:bounding_entities");
+}
 
 std::string use_regions(Mesh& mesh, const Elements& elements, const Arrays& arrays, const std::string& wanted) {
   const Candidate* spare = spare_gmsh_tags(elements, arrays);

@@ -8,4 +8,11 @@ namespace planish::io {
 /// `wanted` is `ReadOptions::regions`. Returns the name of the array that gave the lines' tags, if one did.
 std::string use_regions(Mesh& mesh, const Elements& elements, const Arrays& arrays, const std::string& wanted);
 
+bool varies(const std::vector<std::int64_t>& tags);
+/// Whether most cells have a value of their own.
+bool numbers_cells(const std::vector<std::int64_t>& tags);
+bool has_region_name(const Candidate& array);
+/// Whether the array says nothing about the model.
+bool is_bookkeeping(std::string_view name);
+
 }  // namespace planish::io

@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "io/changes.hpp"
 #include "io/memory.hpp"
 #include "io/rules/roles.hpp"
 #include "io/text.hpp"
@@ -161,6 +162,46 @@ void add_field(const Field& field, vtkPointData& data) {
   data.AddArray(array);
 }
 
+/// A copy of the array of the same name, in which the faces have the field's values.
+template <class Array>
+void add_cell_field(const Field& field, std::span<const std::int64_t> cell_of_face, vtkUnstructuredGrid& grid) {
+  vtkNew<Array> array;
+  vtkDataArray* old = grid.GetCellData()->GetArray(field.name.c_str());
+  if (old != nullptr && old->GetNumberOfComponents() == field.components) {
+    array->DeepCopy(old);
+  } else {
+    array->SetNumberOfComponents(field.components);
+    array->SetNumberOfTuples(grid.GetNumberOfCells());
+    array->Fill(std::numeric_limits<double>::quiet_NaN());
+  }
+  array->SetName(field.name.c_str());
+  scatter_faces(field, cell_of_face, values_of(array.Get()));
+  grid.GetCellData()->AddArray(array);
+}
+
+void add_cell_fields(const Mesh& mesh, std::span<const std::int64_t> cell_of_face, vtkUnstructuredGrid& grid) {
+  for (const Field& field : mesh.cell_fields) {
+    if (!fits_cells(field, mesh)) continue;
+    const bool single = vtkFloatArray::SafeDownCast(grid.GetCellData()->GetArray(field.name.c_str())) != nullptr;
+    (single ? add_cell_field<vtkFloatArray> : add_cell_field<vtkDoubleArray>)(field, cell_of_face, grid);
+  }
+}
+
+/// The connectivity of the mesh's source, or a copy with the flips.
+vtkSmartPointer<vtkTypeInt64Array> with_flips(const Mesh& mesh, vtkUnstructuredGrid& source) {
+  const std::vector<ChangedCell> changed = changed_cells(mesh);
+  if (changed.empty()) return source.GetCells()->GetConnectivityArray64();
+  FlatCells cells = flat_cells(source);
+  auto copy = make_array<vtkTypeInt64Array>("connectivity", cells.connectivity);
+  cells.connectivity = values_of(copy.Get());
+  for (const ChangedCell& cell : changed) {
+    const auto nodes = cells.nodes(mesh.cell_ids.empty() ? cell.face : mesh.cell_ids[cell.face]);
+    if (nodes.size() != cell.after.size()) throw ArgumentError("a changed triangle is part of a strip");
+    std::ranges::copy(cell.after, nodes.begin());
+  }
+  return copy;
+}
+
 /// A vertex, a line or a hidden cell gets 1, so that it never looks like the worst cell.
 void add_quality(const char* name, const std::vector<double>& quality, const std::vector<std::int64_t>& cell_of_face,
                  vtkUnstructuredGrid& grid) {
@@ -212,7 +253,7 @@ Grid assemble_grid(const Mesh& mesh, bool extra_arrays) {
     vtkUnstructuredGrid& old = *mesh.source->vtk->grid;
     vtkNew<vtkUnsignedCharArray> types;
     types->ShallowCopy(old.GetCellTypesArray());
-    set_cells(*grid, types, old.GetCells()->GetOffsetsArray64(), old.GetCells()->GetConnectivityArray64());
+    set_cells(*grid, types, old.GetCells()->GetOffsetsArray64(), with_flips(mesh, old));
     share_arrays(*old.GetPointData(), point_data);
     share_arrays(*old.GetCellData(), *grid->GetCellData());
     share_arrays(*old.GetFieldData(), *grid->GetFieldData());
@@ -226,6 +267,7 @@ Grid assemble_grid(const Mesh& mesh, bool extra_arrays) {
   for (const auto* fields : {&extras.fields, &mesh.fields}) {
     for (const Field& field : *fields) add_field(field, point_data);
   }
+  add_cell_fields(mesh, cell_of_face, *grid);
   if (extra_arrays) {
     add_quality("planish_quality", mesh.quality, cell_of_face, *grid);
     add_quality("planish_quality_before", mesh.quality_before, cell_of_face, *grid);

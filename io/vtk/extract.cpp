@@ -1,4 +1,6 @@
 // From a checked grid to a Mesh.
+#include <vtkStringArray.h>
+
 #include <cmath>
 
 #include "io/selection.hpp"
@@ -41,6 +43,22 @@ std::vector<Candidate> candidates(vtkDataSetAttributes& data, const Roles& unkno
   return found;
 }
 
+std::vector<Candidate> string_arrays(vtkDataSetAttributes& data) {
+  std::vector<Candidate> found;
+  for (int i = 0; i < data.GetNumberOfArrays(); ++i) {
+    auto* words = vtkStringArray::SafeDownCast(data.GetAbstractArray(i));
+    if (words == nullptr) continue;
+    const auto digests = [words] {
+      std::vector<std::int64_t> values(words->GetNumberOfValues());
+      std::transform(words->GetPointer(0), words->GetPointer(0) + values.size(), values.begin(),
+                     std::hash<std::string>());
+      return values;
+    };
+    found.push_back({words->GetName(), words->GetNumberOfComponents(), false, {}, digests});
+  }
+  return found;
+}
+
 }  // namespace
 
 std::string role_of(vtkDataSetAttributes& arrays, int index) {
@@ -59,8 +77,9 @@ void extract_mesh(const VtkData& data, const InputFile& file, const ReadOptions&
   if (bad != points.end()) file.fail(cat("node ", (bad - points.begin()) / 3, " has a coordinate that is not finite"));
   copy_into(mesh.points, points);
 
-  const Arrays arrays{candidates(*grid.GetCellData(), data.unknown_cell_roles),
-                      candidates(*grid.GetPointData(), data.unknown_point_roles)};
+  const Arrays arrays{.of_cells = candidates(*grid.GetCellData(), data.unknown_cell_roles),
+                      .of_points = candidates(*grid.GetPointData(), data.unknown_point_roles),
+                      .words_of_cells = string_arrays(*grid.GetCellData())};
   file.blame([&] { fill_mesh(mesh, flat_cells(grid), arrays, options); });
 }
 

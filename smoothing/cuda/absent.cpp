@@ -15,7 +15,7 @@ namespace detail {
 
 std::vector<Device> list_devices() { refuse(); }
 bool device_started(int /*device*/) { return false; }
-int device_holding(const MeshView& /*mesh*/) { refuse(); }
+int device_holding(const MeshView& /*mesh*/, bool /*flips*/) { refuse(); }
 DeviceScope::DeviceScope(int /*device*/) { refuse(); }
 DeviceScope::~DeviceScope() {}  // not defaulted, since the other definition has work to do
 

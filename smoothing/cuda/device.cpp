@@ -33,7 +33,7 @@ std::vector<Device> list_devices() {
 
 bool device_started(int device) { return Channel::ever_acquired(device); }
 
-int device_holding(const MeshView& mesh) {
+int device_holding(const MeshView& mesh, bool flips) {
   device_count();
   std::vector<std::pair<const char*, const void*>> arrays = {{"points", mesh.points},
                                                              {"metric", mesh.metric},
@@ -54,6 +54,11 @@ int device_holding(const MeshView& mesh) {
     if (!values.empty()) arrays.emplace_back(what, values.data());
   }
   for (const FieldView& field : mesh.fields) arrays.emplace_back("a field", field.values);
+  if (flips) {
+    arrays.emplace_back("new_connectivity", mesh.new_connectivity);
+    if (!mesh.labels.empty()) arrays.emplace_back("labels", mesh.labels.data());
+    for (const FieldView& field : mesh.cell_fields) arrays.emplace_back("a cell field", field.values);
+  }
 
   int device = -1;
   for (const auto& [what, pointer] : arrays) {

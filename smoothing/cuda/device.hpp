@@ -15,7 +15,7 @@ std::vector<Device> list_devices();
 bool device_started(int device);
 
 /// The device that holds the mesh's arrays. Throws ArgumentError if one of them is elsewhere.
-int device_holding(const MeshView& mesh);
+int device_holding(const MeshView& mesh, bool flips);
 
 /// Makes a device the calling thread's current one, for a while.
 class DeviceScope {

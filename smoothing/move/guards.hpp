@@ -5,18 +5,21 @@
 
 namespace planish::detail {
 
+/// Whether the corner between two edges is sharper than this cotangent allows, or blunter than the guards do.
+template <class R>
+PLANISH_INLINE MaskOf<R> is_beyond(const Guards& guards, const Vec2<R>& a, const Vec2<R>& b, float cotangent) {
+  return either(R(cotangent) * cross(a, b) < dot(a, b), dot(a, b) < R(guards.least_cotangent) * cross(a, b));
+}
+
 /// The lanes in which a corner that the node shapes would be sharper or blunter than the guards allow.
 template <class P, class R>
 PLANISH_INLINE MaskOf<R> breaks_angles(const P& patch, const Guards& guards, const Vec2<R>& at) {
   MaskOf<R> found(false);
-  const auto beyond = [&](const Vec2<R>& a, const Vec2<R>& b, float cotangent) PLANISH_INLINE_LAMBDA {
-    return either(R(cotangent) * cross(a, b) < dot(a, b), dot(a, b) < R(guards.least_cotangent) * cross(a, b));
-  };
   const auto any_beyond = [&](const Sector<R>& s, const Vec2<R>& after_next, const Vec2<R>& before_previous,
                               float cotangent) PLANISH_INLINE_LAMBDA {
-    return either(beyond(s.next.at - at, s.previous.at - at, cotangent),
-                  either(beyond(after_next - s.next.at, at - s.next.at, cotangent),
-                         beyond(at - s.previous.at, before_previous - s.previous.at, cotangent)));
+    return either(is_beyond(guards, s.next.at - at, s.previous.at - at, cotangent),
+                  either(is_beyond(guards, after_next - s.next.at, at - s.next.at, cotangent),
+                         is_beyond(guards, at - s.previous.at, before_previous - s.previous.at, cotangent)));
   };
   patch.for_each_cell(
       [&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {

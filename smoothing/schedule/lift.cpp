@@ -111,6 +111,16 @@ double next_worst(const Run& run) {
 
 bool wants_lifting(const Run& run) { return worst_of(run) < goal_of(run).triangles; }
 
+void lift_locally(Run& run, double from, double work) {
+  constexpr int phases = power_count - lifting::first_local_power;
+  for (int i = lifting::first_local_power; i < power_count && run.left() > 0; ++i) {
+    run_phase(run, {.squarings = lifting::powers[i].squarings,
+                    .least = from,
+                    .pull = lifting::pull,
+                    .budget = {run.left(), work / phases}});
+  }
+}
+
 void lift(Run& run, StageNotes& notes) {
   const double work = allowed_work(run, notes.travelled_far);
   const double work_limit = run.work() + work;

@@ -230,6 +230,57 @@ inline constexpr double least_lift = 1.01;
 
 }  // namespace mending
 
+namespace flipping {
+
+/// Rounds of so many passes of flips, and then so many sweeps.
+struct Rounds {
+  int most, passes, sweeps;
+};
+/// A flip for valence leaves its nodes far out of place, so few are made before they move.
+inline constexpr Rounds for_valence{8, 3, 8};
+inline constexpr Rounds for_quality{4, 4, 6};
+/// As in relaxing's first round: the nodes have a cell or two to go.
+inline constexpr float relaxation = 1.4F;
+/// The rounds end with one that makes under this share of their flips.
+inline constexpr double last_share = 0.02;
+/// A flip for valence must leave this share of the worse cell's quality, which the moves then win back.
+inline constexpr double least_share = 0.3;
+/// Each aim opens flips for the other. Meshes far from their metric gain for up to this many cycles of both.
+inline constexpr int most_cycles = 6;
+inline constexpr double least_cycle_gain = 1e-3;
+/// Lifting opens flips for quality too. They are smoothed after if they raise the worst cell, or the mean by this much.
+inline constexpr int last_rounds = 3;
+inline constexpr double least_last_gain = 1e-4;
+/// Each attempt that ends worse bars one more ring round its poor cells. After these, only quality is aimed at.
+inline constexpr int valence_attempts = 3;
+/// Flips for quality end by themselves. A fan of n slivers takes about n passes, and this bounds their time.
+inline constexpr int most_passes = 200;
+
+}  // namespace flipping
+
+namespace trying {
+
+/// Lifting leaves the cells that hold each other down within this share of the worst.
+inline constexpr double first_window = 0.003;
+/// If none of their edges can flip, the window grows so, up to cells that do not limit the worst.
+inline constexpr double widening = 3;
+inline constexpr double widest_window = 0.2;
+/// Lower than for valence, since a trial that fails is taken back.
+inline constexpr double least_share = 0.2;
+/// Flips for quality follow a trial at cells up to this factor better, which lifting has pulled down meanwhile.
+inline constexpr double follower_window = 1.02;
+/// More than lifting alone would gain by going on.
+inline constexpr double least_rise = 1.002;
+/// In a row. Twice as many raised the worst cell by a thousandth, for a third more sweeps.
+inline constexpr int most_failures = 12;
+/// What one trial's lifting may take: visits for each free node of the mesh, and about this many sweeps.
+inline constexpr double lifting_work = 10;
+inline constexpr int sweeps = 200;
+/// The visits of all trials, as lifting's base. A mesh of over 400,000 free nodes cannot afford one.
+inline constexpr double work = lifting::base_work;
+
+}  // namespace trying
+
 namespace regrading {
 
 /// The promise: the factor that the local cell size stays within, at 99% of the nodes.

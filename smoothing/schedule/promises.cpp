@@ -22,13 +22,14 @@ double acute_degrees(double key) {
 
 }  // namespace
 
-Promises::Promises(const Options& options, const TargetTraits& target, Target reported, const Survey& input,
-                   const Angles& input_angles, Index cells)
+Promises::Promises(const Options& options, const TargetTraits& target, Target reported, const Quality& input,
+                   const Angles& input_angles)
     : most_inverted(input.inverted) {
   if (input.inverted > 0 || reported == Target::reference) return;
-  least_worst = input.worst;
+  least_min = input.min;
+  if (!options.flip) least_worst = input.worst;
   if (options.method != Method::optimize) return;
-  if (reported == Target::shape) least_mean = input.total.value() / cells - promises::mean_loss;
+  if (reported == Target::shape) least_mean = input.mean - promises::mean_loss;
   if (!target.keeps_model()) return;
 
   // Of the cells with a given angle, the best has equal edges there.
@@ -56,7 +57,7 @@ Promises::Promises(const Options& options, const TargetTraits& target, Target re
 }
 
 bool Promises::kept_by(const Quality& result, const Angles& result_angles) const {
-  return result.inverted <= static_cast<std::size_t>(most_inverted) && result.worst >= least_worst &&
+  return result.inverted <= most_inverted && result.min >= least_min && result.worst >= least_worst &&
          result.mean >= least_mean && result_angles.triangles >= angles.triangles &&
          result_angles.quads >= angles.quads;
 }

@@ -9,13 +9,15 @@ namespace planish::detail {
 struct Promises {
   Guards guards;        ///< what each move is held to, which leaves room for rounding
   Angles angles{0, 0};  ///< what the result is held to
-  Index most_inverted = 0;
+  std::size_t most_inverted = 0;
+  /// A flip that mends a triangle with no free node gives its poor share to cells that have one, and so lowers `worst`.
+  double least_min = -infinity;
   double least_worst = -infinity;
   double least_mean = -infinity;
 
   /// `reported` is the target that the report gives.
-  Promises(const Options& options, const TargetTraits& target, Target reported, const Survey& input,
-           const Angles& input_angles, Index cells);
+  Promises(const Options& options, const TargetTraits& target, Target reported, const Quality& input,
+           const Angles& input_angles);
 
   /// The moves and the schedule keep the promises by themselves. This is the check that they did.
   [[nodiscard]] bool kept_by(const Quality& result, const Angles& result_angles) const;

@@ -16,14 +16,14 @@ RoundPlan::RoundPlan(int sweeps_done, int allowed)
       horizon(static_cast<double>(std::clamp(done, sweeps, rounds::longest_horizon)) / sweeps) {}
 
 Run::Run(Engine& engine, const Options& options, const TargetTraits& target, const Survey& input,
-         const Promises& promises, Snapshot snapshot)
+         const Promises& promises, Progress progress)
     : engine_(engine),
       options_(options),
       target_(target),
       counts_(engine.counts()),
       now_(input),
       promises_(promises),
-      snapshot_(std::move(snapshot)) {}
+      progress_(std::move(progress)) {}
 
 void Run::settle() {
   floor_ = now_.worst_valid;
@@ -37,6 +37,7 @@ void Run::checkpoint_mean() {
 
 void Run::roll_back() {
   engine_.roll_back();
+  counts_ = engine_.counts();
   look_afresh();
 }
 
@@ -98,9 +99,12 @@ void Run::stride(const Pass& pass, const std::function<void(const Engine::Take&)
   work_ += rounds::stride_work * counts_.free_nodes;
 }
 
-void Run::reconnect(const Integers& connectivity) {
-  counts_ = engine_.reconnect(connectivity);
+Index Run::flip(const FlipRule& rule) {
+  const Index flips = engine_.flip(rule);
+  if (flips == 0) return 0;
+  counts_ = engine_.counts();
   look();
+  return flips;
 }
 
 bool Run::converge(const Budget& budget, const std::function<double(const RoundPlan&)>& make_round) {
@@ -125,7 +129,8 @@ void Run::sweep(const Pass& pass, int count) {
     if (!options_.on_progress || sweeps_ % options_.every != 0) continue;
     fraction_ += std::max(0.0, goal_ - fraction_) * (1 - std::pow(rounds::progress_gap_kept, options_.every));
     fraction_ = std::max(fraction_, static_cast<double>(sweeps_) / options_.sweeps);
-    if (!options_.on_progress({sweeps_, fraction_, snapshot_})) stop_ = Stop::cancelled;
+    if (!options_.on_progress({sweeps_, fraction_, progress_.snapshot, progress_.snapshot_cells}))
+      stop_ = Stop::cancelled;
   }
 }
 

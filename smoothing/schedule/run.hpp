@@ -30,10 +30,9 @@ struct Budget {
 
 class Run {
  public:
-  using Snapshot = decltype(Progress::snapshot);
-
+  /// `progress` has the functions that the callback gets.
   Run(Engine& engine, const Options& options, const TargetTraits& target, const Survey& input, const Promises& promises,
-      Snapshot snapshot);
+      Progress progress);
 
   [[nodiscard]] Engine& engine() const { return engine_; }
   [[nodiscard]] const Options& options() const { return options_; }
@@ -41,7 +40,8 @@ class Run {
   [[nodiscard]] const MeshCounts& counts() const { return counts_; }
   [[nodiscard]] const Survey& now() const { return now_; }
   [[nodiscard]] double mean() const { return now_.total.value() / counts_.cells; }
-  [[nodiscard]] int left() const { return stop_ == Stop::cancelled ? 0 : options_.sweeps - sweeps_; }
+  [[nodiscard]] bool cancelled() const { return stop_ == Stop::cancelled; }
+  [[nodiscard]] int left() const { return cancelled() ? 0 : options_.sweeps - sweeps_; }
   [[nodiscard]] double work() const { return work_; }  ///< roughly, the nodes visited
 
   /// The mesh is as valid as it will get. Fixes the target, and from here on no cell falls below the present worst.
@@ -70,8 +70,8 @@ class Run {
   void look() { now_ = engine_.survey(); }
   /// After nodes have moved with no regard for the target.
   void look_afresh();
-  /// See Engine::reconnect.
-  void reconnect(const Integers& connectivity);
+  /// See Engine::flip.
+  Index flip(const FlipRule& rule);
 
   /// The stopping rule. Calls `make_round`, which returns its relative gain, or 0 if there is no more to do, until the
   /// gain over the plan's horizon is under the tolerance, or the budget is spent. Returns false if its work was.
@@ -92,7 +92,7 @@ class Run {
   MeshCounts counts_;
   Survey now_;
   Promises promises_;
-  Snapshot snapshot_;
+  Progress progress_;
   Pass last_pass_;
   double floor_ = 0;
   int sweeps_ = 0;

@@ -21,10 +21,7 @@ bool poor_cells_only(const Run& run, const StageNotes& /*notes*/) { return run.o
 bool whole_mesh(const Run& run, const StageNotes& notes) {
   return !poor_cells_only(run, notes) && !follows_walls(run, notes);
 }
-bool keeps_grading(const Run& run, const StageNotes& notes) {
-  return run.target().keeps_model() && !notes.untangled && run.options().method == Method::optimize &&
-         whole_mesh(run, notes);
-}
+bool flips(const Run& run, const StageNotes& /*notes*/) { return run.options().flip && !run.cancelled(); }
 bool runs_to_cap(const Run& run, const StageNotes& /*notes*/) { return run.options().tolerance == 0; }
 bool mean_lost(const Run& run, const StageNotes& /*notes*/) { return !run.keeps_mean(); }
 
@@ -41,6 +38,7 @@ constexpr Stage stages[] = {
     {poor_cells_only,       mend},
     {mean_lost,             win_back_mean},
     {keeps_grading,         regrade},
+    {flips,                 flip_edges},
     {runs_to_cap,           use_up_sweeps},
     {mean_lost,             win_back_mean},
 };
@@ -48,11 +46,16 @@ constexpr Stage stages[] = {
 
 }  // namespace
 
+bool keeps_grading(const Run& run, const StageNotes& notes) {
+  return run.target().keeps_model() && !notes.untangled && run.options().method == Method::optimize &&
+         whole_mesh(run, notes);
+}
+
 void improve(Run& run, StageNotes& notes) {
   if (run.target().objective == Objective::cell_target && !notes.denoised && run.left() > 0) denoise(run, notes);
   relax(run, notes);
   if (!notes.will_lift || !wants_lifting(run)) return;
-  if (run.options().only_below == 0) run.checkpoint_mean();
+  if (run.options().only_below == 0 && !notes.flipping) run.checkpoint_mean();
   lift(run, notes);
 }
 
@@ -65,8 +68,12 @@ void win_back_mean(Run& run, StageNotes& notes) {
 void run_schedule(Run& run) {
   const bool ideal =
       run.now().worst > 1 - rounding::ideal_gap && (run.options().tolerance > 0 || run.target().follows_walls());
-  if (run.counts().free_nodes == 0 || ideal) return;
   StageNotes notes;
+  if (run.counts().free_nodes == 0 || ideal) {
+    if (!flips(run, notes)) return;
+    run.settle();
+    return flip_edges(run, notes);
+  }
   for (const Stage& stage : stages) {
     if (stage.wanted(run, notes)) stage.carry_out(run, notes);
   }

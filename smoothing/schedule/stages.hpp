@@ -1,6 +1,7 @@
 // The stages of a call that sweep. schedule.cpp has their order.
 #pragma once
 
+#include "smoothing/schedule/parameters.hpp"
 #include "smoothing/schedule/run.hpp"
 
 namespace planish::detail {
@@ -11,7 +12,8 @@ struct StageNotes {
   bool denoised = false;
   bool travelled_far = false;  ///< strides gained much, so lifting may have far to go too
   bool will_lift = false;
-  double best_mean = 0;  ///< the best mean quality that relaxing saw
+  bool flipping = false;  ///< the checkpoint is the mesh without flips, and must stay so
+  double best_mean = 0;   ///< the best mean quality that relaxing saw
 };
 
 /// Removes inverted cells. If some remain, ends with the fewest that it saw.
@@ -44,6 +46,9 @@ void relax(Run& run, StageNotes& notes);
 /// Raises the worst cells, for as small a loss of the best mean as it can.
 void lift(Run& run, StageNotes& notes);
 
+/// Lifts only round the cells under this quality, with so much work.
+void lift_locally(Run& run, double from, double work);
+
 /// Whether a cell is left that is not good enough.
 bool wants_lifting(const Run& run);
 
@@ -55,6 +60,18 @@ void win_back_mean(Run& run, StageNotes& notes);
 
 /// Improves the cells under Options::only_below, and then ever more rings round them, for as long as that helps.
 void mend(Run& run, StageNotes& notes);
+
+/// Whether `regrade` applies.
+bool keeps_grading(const Run& run, const StageNotes& notes);
+
+/// What a round of flips with this aim must keep to.
+FlipRule flip_rule(const Run& run, FlipAim aim, int passes = flipping::most_passes);
+
+/// Flips edges of the worst cells by lot and lifts, and takes back what did not help. Returns whether anything did.
+bool try_flips(Run& run, double least_mean);
+
+/// Flips edges of a mesh that is as good as moves make it, and smooths again. If that ends worse, goes back.
+void flip_edges(Run& run, StageNotes& notes);
 
 /// Takes back the change of the local cell size where it is too great.
 void regrade(Run& run, StageNotes& notes);

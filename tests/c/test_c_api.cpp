@@ -291,3 +291,44 @@ TEST_CASE_FIXTURE(Fan, "null pointers are refused, and each thread has its own m
   std::thread([] { planish_smoother_smooth(nullptr, nullptr); }).join();
   CHECK(std::string(planish_message()) == "mesh is null");
 }
+
+TEST_CASE_FIXTURE(Fan, "flips come back in the caller's own integers, and only when they are asked for") {
+  points = {-2, 0, 0, -1, 2, 0, 0, 1};
+  mesh.node_count = 4;
+  mesh.cell_count = 2;
+  options.target = PLANISH_TARGET_SHAPE;
+  const auto check_as = [&]<class T>(T base) {
+    const auto raised = [&](std::vector<T> nodes) {
+      for (T& node : nodes) node += base;
+      return nodes;
+    };
+    const std::vector<T> given = raised({0, 1, 2, 0, 2, 3}), labels{1, 2};
+    std::vector<T> result(6);
+    std::array<double, 2> density{1, 3};
+    const planish_field field{density.data(), 1};
+    mesh.connectivity = given.data();
+    mesh.integer_size = sizeof(T);
+    mesh.index_base = static_cast<std::int32_t>(base);
+    mesh.new_connectivity = result.data();
+    mesh.cell_fields = &field;
+    mesh.cell_field_count = 1;
+    mesh.labels = labels.data();
+    options.flip = 0;
+    REQUIRE(planish_smooth(&mesh, &options, &report) == PLANISH_OK);
+    CHECK(result == std::vector<T>(6));
+    options.flip = 1;
+    REQUIRE(planish_smooth(&mesh, &options, &report) == PLANISH_OK);
+    CHECK(result == given);
+    mesh.labels = nullptr;
+    REQUIRE(planish_smooth(&mesh, &options, &report) == PLANISH_OK);
+    CHECK(report.flips == 1);
+    CHECK(std::ranges::is_permutation(result, raised({0, 1, 3, 1, 2, 3})));
+    CHECK(density == std::array<double, 2>{2, 2});
+    mesh.new_connectivity = nullptr;
+    CHECK(planish_smooth(&mesh, &options, &report) == PLANISH_ERROR_ARGUMENT);
+  };
+  for (const int base : {0, 1}) {
+    check_as(std::int32_t{base});
+    check_as(std::int64_t{base});
+  }
+}

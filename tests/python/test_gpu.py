@@ -67,6 +67,23 @@ def test_same_bits_as_the_host(gpu, grid, method, real, integer):
     assert_array_equal(gpu.down(planish.quality(given, cells).values), expected.quality_before)
 
 
+@pytest.mark.parametrize("inplace", [False, True])
+def test_flips(gpu, grid, inplace):
+    points, cells = grid(30)
+    points[:, 0] += 0.5 * points[:, 1]
+    labels, density = np.arange(len(cells)) // 580, np.arange(len(cells)) / 7
+    expected = planish.smooth(points, cells, flip=True, labels=labels, cell_fields={"u": density}, backend="cpu")
+    given = gpu.up(cells)
+    fields = {"u": gpu.up(density)}
+    result = planish.smooth(
+        gpu.up(points), given, flip=True, labels=gpu.up(labels), cell_fields=fields, inplace=inplace
+    )
+    assert result.report.flips == expected.report.flips > 0
+    assert_array_equal(gpu.down(result.cells), expected.cells, strict=True)
+    assert_array_equal(gpu.down(result.cell_fields["u"]), expected.cell_fields["u"])
+    assert_array_equal(gpu.down(given), expected.cells if inplace else cells)
+
+
 def test_constraints_metric_and_fields(gpu, grid):
     points, cells = grid(30, quads=True)
     arrays = {

@@ -2,7 +2,7 @@
 #include <doctest/doctest.h>
 
 #include "apps/benchmark/device_mesh.hpp"
-#include "tests/support/meshes.hpp"
+#include "tests/support/random_case.hpp"
 
 namespace planish::test {
 
@@ -49,6 +49,24 @@ TEST_SUITE("gpu") {
       device.download();
       CHECK(mesh.points == host.points);
       CHECK(mesh.adapted_metric == host.adapted_metric);
+    }
+  }
+
+  TEST_CASE("new cells, labels and cell fields may be on the device") {
+    for (unsigned seed = 0; seed < 20; ++seed) {
+      auto [host, options] = random_case_with_flips(seed);
+      Mesh mesh = host;
+      run(host, options);
+      benchmark::DeviceMesh device(mesh.view(), 0);
+      smooth(device.view(), options);
+      device.download();
+      CHECK(mesh.points == host.points);
+      CHECK(mesh.connectivity == host.connectivity);
+      CHECK(mesh.cell_fields[0].values == host.cell_fields[0].values);
+
+      MeshView mixed = device.view();
+      mixed.new_connectivity = mesh.connectivity.data();
+      CHECK_THROWS_WITH_AS(smooth(mixed, options), "new_connectivity is not in device memory", ArgumentError);
     }
   }
 

@@ -3,60 +3,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <random>
 
 #include "apps/benchmark/aerofoil.hpp"
 #include "smoothing/cpu/sweep.hpp"
 #include "smoothing/job.hpp"
-#include "tests/support/meshes.hpp"
+#include "tests/support/random_case.hpp"
 
 namespace planish::test {
 using doctest::Approx;
 
 namespace {
-
-struct Case {
-  Mesh mesh;
-  Options options;
-};
-
-Case random_case(unsigned seed) {
-  std::mt19937 dice(seed);
-  const auto among = [&]<class T>(std::initializer_list<T> values) { return values.begin()[dice() % values.size()]; };
-  const GridRecipe recipe{.columns = among({3, 8, 17}),
-                          .rows = among({4, 11}),
-                          .quads = among({0.0, 0.0, 0.4, 1.0}),
-                          .jitter = among({0.1, 0.24, 0.24, 0.6}),
-                          .thrown = among({0.0, 0.0, 0.0, 0.1}),
-                          .metric = among({false, false, true}),
-                          .seed = seed};
-  Case c{make_grid(recipe), {}};
-  if (!recipe.metric) {
-    const double squeeze = among({1.0, 1.0, 0.05, 1e-6});
-    const double bend = among({0.0, 0.02}) * squeeze;
-    const double turn = among({0.0, 0.7});
-    const double offset = among({0.0, 5e6});
-    move_points(c.mesh, [&](XY p) {
-      const double y = squeeze * p[1] + bend * p[0] * p[0];
-      return XY{offset + p[0] * std::cos(turn) - y * std::sin(turn), p[0] * std::sin(turn) + y * std::cos(turn)};
-    });
-  }
-  for (std::size_t node = 0; node < c.mesh.node_count(); ++node) c.mesh.pinned.push_back(dice() % 30 == 0 ? 1 : 0);
-  c.mesh.fields = {{"copy", 3, c.mesh.points}};
-  c.options = {.method = among({Method::optimize, Method::optimize, Method::laplacian, Method::midpoint}),
-               .target = among({Target::automatic, Target::shape, Target::input}),
-               .boundary = among({Boundary::fixed, Boundary::fixed, Boundary::slide}),
-               .max_move = among({0.0, 0.0, 0.0, 0.3}),
-               .sweeps = among({1, 7, 60, 300})};
-  if (!recipe.metric && dice() % 5 == 0) {
-    c.mesh.adapt = "front";
-    Field& front = c.mesh.fields.emplace_back(Field{c.mesh.adapt, 1, {}});
-    const Mesh grid = make_grid(recipe);
-    for (std::size_t node = 0; node < grid.node_count(); ++node)
-      front.values.push_back(std::tanh(3 * point(grid, node)[0] - 4));
-  }
-  return c;
-}
 
 std::vector<Case> moved_walls(double nodes) {
   const benchmark::Aerofoil foil(nodes);
@@ -113,6 +69,8 @@ TEST_CASE("every back end, instruction set and block size gives the bits of one 
 #endif
   std::vector<Case> cases = moved_walls(2000.0 / share);
   for (unsigned seed = 1000; seed < 1000 + 80 / share; ++seed) cases.push_back(random_case(seed));
+  for (unsigned seed = 2000; seed < 2000 + 40 / share; ++seed) cases.push_back(random_case_with_flips(seed));
+  cases.push_back({make_grid({.columns = 120, .rows = 120}), {.sweeps = 100 / share, .flip = true}});
   const Mesh enough_for_threads = make_grid({.columns = 150, .rows = 150, .thrown = 0.01});
   cases.push_back({enough_for_threads, {.sweeps = 40 / share}});
   const Mesh enough_for_strides = make_grid({.columns = 150, .rows = 150, .quads = 0.02, .layout = Layout::far});
@@ -135,6 +93,8 @@ TEST_CASE("every back end, instruction set and block size gives the bits of one 
       const Report report = detail::Job(mesh.view(), options, tuning).smooth();
       CHECK(mesh.points == expected.points);
       CHECK((mesh.fields.empty() || mesh.fields[0].values == expected.fields[0].values));
+      CHECK(mesh.connectivity == expected.connectivity);
+      CHECK((mesh.cell_fields.empty() || mesh.cell_fields[0].values == expected.cell_fields[0].values));
       CHECK(report.sweeps == wanted.sweeps);
       CHECK(report.after.mean == wanted.after.mean);
       CHECK(report.after.p1 == wanted.after.p1);

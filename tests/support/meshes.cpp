@@ -98,7 +98,10 @@ void set_cells(Mesh& mesh, const std::vector<Cell>& cells) {
 
 void split_quads(Mesh& mesh) {
   std::vector<Cell> cells;
-  for (const Cell& q : cells_of(mesh)) cells.insert(cells.end(), {{q[0], q[1], q[3]}, {q[1], q[2], q[3]}});
+  for (const Cell& q : cells_of(mesh)) {
+    if (q.size() == 3) cells.push_back(q);
+    if (q.size() == 4) cells.insert(cells.end(), {{q[0], q[1], q[3]}, {q[1], q[2], q[3]}});
+  }
   set_cells(mesh, cells);
 }
 

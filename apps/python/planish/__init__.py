@@ -85,7 +85,7 @@ def smooth(
             and PyTorch arrays on a GPU are smoothed there, on the current stream.
         cells: Node indices from 0, of shape (cells, 3) or (cells, 4). A mixed mesh is a list of cells, or a flat array
             with `offsets`.
-        inplace: Change the points and fields that were given, and not copies of them.
+        inplace: Change the points and fields that were given, and with `flip` the cells, and not copies of them.
         pin: With a meshio or VTK mesh, one or several names of point arrays, markers, physical groups or sets.
         options: See `Options`.
 
@@ -93,7 +93,8 @@ def smooth(
         TypeError, ArgumentError, MeshError, DeviceError: The input is then as it was, and so it is after Ctrl-C.
     """
     if adapter := _adapter_for(points, cells, pin):
-        return adapter(points if inplace else adapter.copy(points)).smooth({**_prepared(options), "pin": pin})
+        keywords = {**_prepared(options), "pin": pin}
+        return adapter.smooth_in_place(points, keywords) if inplace else adapter(adapter.copy(points)).smooth(keywords)
     return ArrayMesh(points, cells, _prepared(options), inplace).smooth()
 
 
@@ -108,7 +109,8 @@ class Smoother:
     """Keeps adjacency, colours and device buffers for a mesh whose points change between calls.
 
     It takes arrays and options as `smooth` does. The cells, regions, pins and lines are read once. The points, metric,
-    reference and fields are read at each call, so update those same arrays between calls.
+    reference and fields are read at each call, so update those same arrays between calls. With `flip`, each call
+    writes the cells, and the next starts from those.
     """
 
     def __init__(self, points: Array, cells: Array, **options: Unpack[Options]) -> None:

@@ -1,7 +1,7 @@
 """Checks the caller's arrays, converts them to what the library takes, and runs it."""
 
 from collections.abc import Mapping
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -51,10 +51,15 @@ class ArrayMesh:
             raise TypeError("cells is missing; give points and cells, or a mesh (planish.read opens a file)")
         self._given_points = points
         self._given_cells = _flatten(cells, self._keywords)
-        fields = self._keywords.pop("fields", None)
-        self._given_fields = {} if fields is None else fields
-        if not isinstance(self._given_fields, Mapping):
-            raise TypeError("fields must map names to arrays")
+        self._unflattened_cells = cells
+        self._given_fields = self._take_mapping("fields")
+        self._given_cell_fields = self._take_mapping("cell_fields")
+
+    def _take_mapping(self, keyword: str) -> Mapping[str, Any]:
+        fields = self._keywords.pop(keyword, None)
+        if not isinstance(fields, Mapping | None):
+            raise TypeError(f"{keyword} must map names to arrays")
+        return fields or {}
 
     def _adopt(self, name: str, value: Any, kinds: tuple[str, ...], what: str) -> Array:
         try:
@@ -86,9 +91,9 @@ class ArrayMesh:
                 self._outputs.append((array, work))
         return work, "float32" if dtype == "float32" else "float64"
 
-    def _field(self, name: str, value: Any, nodes: int, changed: bool) -> tuple[Array, str]:
+    def _field(self, name: str, value: Any, rows: int, changed: bool) -> tuple[Array, str]:
         field, dtype = self._reals(name, value, changed)
-        expect_shape(name, field, tuple(field.shape[:1]) == (nodes,) and 0 not in field.shape[1:], f"({nodes}, ...)")
+        expect_shape(name, field, tuple(field.shape[:1]) == (rows,) and 0 not in field.shape[1:], f"({rows}, ...)")
         return field, dtype
 
     def _field_named(self, field: Any) -> Any:
@@ -112,7 +117,7 @@ class ArrayMesh:
         """Sets the number of cells, and returns the integer arrays."""
         arrays = {
             name: self._integers(name, value)
-            for name in ("offsets", "regions", "lines", "line_tags")
+            for name in ("offsets", "regions", "labels", "lines", "line_tags")
             if (value := self._keywords.pop(name, None)) is not None
         }
         cells = arrays["connectivity"] = self._integers("cells", self._given_cells)
@@ -123,14 +128,41 @@ class ArrayMesh:
         else:
             expect_shape("cells", cells, tuple(cells.shape[1:]) in ((3,), (4,)), "(cells, 3), (cells, 4), or offsets")
             self._cells = len(cells)
-        if (regions := arrays.get("regions")) is not None:
-            expect_shape("regions", regions, regions.shape == (self._cells,), f"({self._cells},), a tag a cell")
+        for name in "regions", "labels":
+            if (tags := arrays.get(name)) is not None:
+                expect_shape(name, tags, tags.shape == (self._cells,), f"({self._cells},), a tag a cell")
         if (lines := arrays.get("lines")) is not None:
             expect_shape("lines", lines, tuple(lines.shape[1:]) == (2,) or lines.shape == (0,), "(lines, 2)")
         if (tags := arrays.get("line_tags")) is not None:
             count = 0 if lines is None else len(lines)
             expect_shape("line_tags", tags, tags.shape == (count,), f"({count},), a tag a line")
         return arrays
+
+    def _bind_flips(self, arrays: dict[str, Array]) -> dict[str, Any]:
+        """Sets the new cells and the cell fields, and returns them as the library takes them."""
+        given, work = self._space.adopt(self._given_cells, "cells"), arrays["connectivity"]
+        if not self._inplace:
+            work = self._space.convert(work, dtype_of(work), copy=True)
+        elif not self._space.writable(self._given_cells):
+            raise ArgumentError("cells is read-only, or not an array, so edges cannot be flipped in place")
+        elif work is not given:
+            self._outputs.append((given, work))
+        self._flipped = work, dtype_of(given), arrays.get("offsets", ())
+        self._cell_fields = {
+            name: self._field(f"cell field {name!r}", value, self._cells, changed=True)
+            for name, value in self._given_cell_fields.items()
+        }
+        return {"new_connectivity": work, "cell_fields": [field for field, _ in self._cell_fields.values()]}
+
+    def _cell_results(self) -> dict[str, Any]:
+        if self._inplace or not self._keywords.get("flip"):
+            return {"cells": self._unflattened_cells, "cell_fields": dict(self._given_cell_fields)}
+        work, dtype, offsets = self._flipped
+        cells = self._space.convert(work, dtype)
+        if self._given_cells is not self._unflattened_cells:
+            cells = [cells[start:end] for start, end in pairwise(map(int, offsets))]
+        fields = {name: self._space.convert(*field) for name, field in self._cell_fields.items()}
+        return {"cells": cells, "cell_fields": fields}
 
     def _bind_nodes(self, moving: bool) -> dict[str, Array]:
         """Sets the points and the fields, and returns the other arrays that have a value a node."""
@@ -161,6 +193,8 @@ class ArrayMesh:
     def _bind(self, moving: bool, outputs: tuple[str, ...] = ()) -> dict[str, Array]:
         """Hands the arrays to the library, and returns the output arrays of these names and their target twins."""
         arrays = self._bind_nodes(moving) | self._bind_cells()
+        if moving and self._keywords.get("flip"):
+            arrays |= self._bind_flips(arrays)
         if self._keywords.pop("carry", None):
             raise ArgumentError("carry is for a meshio or VTK mesh; with arrays, only `fields` are resampled")
         points, dtype = self._points
@@ -192,6 +226,7 @@ class ArrayMesh:
             "looks_like_degrees": self._keywords.get("lonlat"),
             "periodic_pinned": self._keywords.get("boundary") != "slide",  # the markers would have stayed anyway
             "companion_file": not moving,
+            "companion_cells": not (moving and self._keywords.get("flip")),
         }
         return (*(diagnostic for diagnostic in earlier if not moot.get(diagnostic.code)), *diagnostics)
 
@@ -210,6 +245,7 @@ class ArrayMesh:
         with self._space.active():
             outputs = self._bind(moving=True, outputs=("quality", "quality_before", "colors"))
             report = self._run()
+            outputs |= self._cell_results()
             if self._inplace:
                 return Result(self._given_points, report, fields=dict(self._given_fields), **outputs)
             fields = {name: self._space.convert(*field) for name, field in self._fields.items()}

@@ -20,7 +20,7 @@ Path: TypeAlias = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 class Mesh:
     """What `read` returns: a mesh with its file's constraints and fields, and all else that `write` needs.
 
-    The points and the fields' values can be changed. The cells cannot.
+    The points and the fields' values can be changed. The cells change only by `smooth` with `flip`.
     """
 
     __module__ = "planish"
@@ -121,7 +121,7 @@ def read(
         path: The content decides the format.
         regions, pinned, metric: The name of one of the file's arrays, or "none".
         metric_file: A Medit .sol or .solb file.
-        carry: Point arrays that are not to be resampled, or "all".
+        carry: Arrays that are to stay as they are, or "all" for every field.
         pin: One or several names of point arrays, markers, physical groups or node strings, whose nodes stay.
         threads: The most to use; 0 takes all cores.
 
@@ -138,7 +138,7 @@ def read(
 
 
 def write(mesh: Mesh, path: Path, *, threads: int = 0) -> None:
-    """Writes a mesh from `read` in its own format. Only the coordinates and values that have changed differ.
+    """Writes a mesh from `read` in its own format. Only the coordinates, values and cells that have changed differ.
 
     Triangle's other file, and the resampled metric file, go beside it. A file is replaced whole, or not at all.
     `threads` is as for `read`.

@@ -18,8 +18,16 @@ Names: TypeAlias = str | int | Iterable[str | int] | None
 """One name or several. A number stands for a tag."""
 
 
+_STRIP = 6
+"""VTK's number for a strip of triangles."""
+
+
 def _encode(name: object) -> bytes:
     return name if isinstance(name, bytes) else str(name).encode(errors="surrogateescape")
+
+
+def _decode(name: bytes) -> str:
+    return name.decode(errors="surrogateescape")
 
 
 def _encode_all(keyword: str, names: Names) -> list[bytes]:
@@ -104,23 +112,31 @@ class MeshAdapter(ABC):
         """Smooths the mesh itself."""
         return replace(self.as_arrays(options, inplace=True).smooth(), mesh=self.mesh)
 
+    @classmethod
+    def smooth_in_place(cls, mesh: Any, options: Mapping[str, Any]) -> Result:
+        """Smooths a mesh that is the caller's, and may share arrays with others."""
+        return cls(mesh).smooth(options)
+
 
 def bind(
     whole: _core.Mesh, points: Array, fields: Mapping[str, Array], options: Mapping[str, Any], inplace: bool
 ) -> ArrayMesh:
     """These points and fields with the cells of a mesh, and those of its constraints that the options do not give."""
-    for name in ("offsets", "lines", "line_tags", "fields"):
+    for name in ("offsets", "lines", "line_tags", "fields", "labels", "cell_fields"):
         if options.get(name) is not None:
             raise ArgumentError(f"{name} cannot be given with a mesh, which has its own")
     own = whole.constants()
     if "connectivity" not in own:
         raise MeshError("the mesh has no triangles or quads")
     keywords = {**options, "fields": fields}
-    for name in ("offsets", "regions", "pinned", "lines", "line_tags", "metric"):
+    for name in ("offsets", "regions", "labels", "pinned", "lines", "line_tags", "metric"):
         if keywords.get(name) is None:
             keywords[name] = own.get(name)
-    cells = own["connectivity"] if "offsets" in own else own["connectivity"].reshape(-1, 3)
-    return ArrayMesh(points, cells, keywords, inplace, whole)
+    cells = own["connectivity"]
+    if options.get("flip"):
+        cells = whole.connectivity()
+        keywords["cell_fields"] = {_decode(name): values for name, values in whole.cell_fields().items()}
+    return ArrayMesh(points, cells if "offsets" in own else cells.reshape(-1, 3), keywords, inplace, whole)
 
 
 def _take_choice(keyword: str, options: dict[str, Any], arrays: dict[bytes, Array], rows: int, what: str) -> str | None:
@@ -177,6 +193,37 @@ class FlatAdapter(MeshAdapter):
             if np.shape(values) == (2,):
                 yield name, partial(group, *values)
 
+    def cell_words(self) -> Mapping[str, Array]:
+        """The arrays of strings that `cell_data` lacks."""
+        return {}
+
+    @abstractmethod
+    def update_cells(self, fields: Mapping[str, Array]) -> None:
+        """Gives the mesh the present `connectivity`, and these values, a row a cell, for some of its cell arrays."""
+
+    def _take_flips(self, result: Result) -> None:
+        sizes, own = np.diff(self.offsets), self._whole.constants()
+        faces = own.get("cell_ids", np.arange(len(result.quality)))
+        if np.any(self.types == _STRIP):  # nothing was flipped
+            return
+        is_face = np.zeros(len(sizes), bool)
+        is_face[faces] = True
+        old = self.connectivity.copy()
+        self.connectivity[np.repeat(is_face, sizes)] = own["connectivity"]
+        # A repeat follows the cell before it, in its own order of the nodes.
+        repeated = np.broadcast_to(self.repeats, sizes.shape)
+        first = np.maximum.accumulate(np.where(repeated, 0, np.arange(len(sizes))))
+        again = np.flatnonzero(repeated & (sizes == 3))
+        corners, originals = (self.offsets[cells, None] + np.arange(3) for cells in (again, first[again]))
+        order = (old[corners][:, :, None] == old[originals][:, None, :]).argmax(axis=2)
+        self.connectivity[corners] = np.take_along_axis(self.connectivity[originals], order, axis=1)
+        fields = {}
+        for name, values in result.cell_fields.items():
+            rows = np.array(self.cell_data[name]).reshape(len(sizes), -1)
+            rows[faces] = values.reshape(len(faces), -1)
+            fields[name] = rows[first]
+        self.update_cells(fields)
+
     @abstractmethod
     def type_name(self, cell: int) -> str:
         """What the mesh's library calls this cell's type; empty if it has no such type."""
@@ -206,6 +253,7 @@ class FlatAdapter(MeshAdapter):
             options.pop("pin", None),
         )
         roles = {_encode(name): role for name, role in self.point_roles.items()}
+        flips = bool(options.get("flip"))
         xyz = np.zeros((nodes, 3))
         xyz[:, : points.shape[1]] = points
         self._whole = _core.from_cells(
@@ -218,6 +266,8 @@ class FlatAdapter(MeshAdapter):
             [NamedSet(_encode(name), members) for name, members in self.sets() if name],
             self.own_regions,
             choices,
+            [NamedArray(_encode(name), array, cells) for name, array in (self.cell_words() if flips else {}).items()],
+            flips,
         )
         chosen = self._whole.fields()
         fields = {
@@ -240,6 +290,8 @@ class FlatAdapter(MeshAdapter):
             vectors = np.array(self.point_data[name], np.float64, order="C")
             _core.keep_unit_length(vectors, directions[name])
             self.point_data[name][...] = vectors
+        if options.get("flip"):
+            self._take_flips(result)
         qualities = {"planish_quality": result.quality, "planish_quality_before": result.quality_before}
         metric = {} if result.adapted_metric is None else {"planish_metric": result.adapted_metric}
         self.update(

@@ -1,7 +1,7 @@
 """meshio meshes."""
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -134,6 +134,16 @@ class MeshioAdapter(FlatAdapter):
 
     def type_name(self, cell: int) -> str:
         return str(self.mesh.cells[np.searchsorted(self._starts, cell, side="right") - 1].type)
+
+    def update_cells(self, fields: Mapping[str, Array]) -> None:
+        for block, nodes in zip(
+            self.mesh.cells, np.split(self.connectivity, self.offsets[self._starts[1:-1]]), strict=True
+        ):
+            if len(block):
+                block.data = nodes.reshape(block.data.shape).astype(block.data.dtype)
+        for name, rows in fields.items():
+            parts = zip(self.mesh.cell_data[name], np.split(rows, self._starts[1:-1]), strict=True)
+            self.mesh.cell_data[name] = [new.reshape(np.shape(old)) for old, new in parts]
 
     def update(self, point_data: dict[str, Array], cell_data: dict[str, Array]) -> None:
         self.mesh.point_data.update(point_data)

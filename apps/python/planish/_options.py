@@ -29,6 +29,8 @@ class TableOptions(TypedDict, total=False):
     """Move no node farther than this many times its mean input edge length; 0 sets no limit. Default: 0."""
     only_below: float
     """Move only the nodes round cells that score under this against their target, as few as will do; 0 sets no limit. Default: 0."""
+    flip: bool
+    """Also flip edges between triangles, which gives cells other nodes. Default: False."""
     sweeps: int
     """The most sweeps to make; 0 moves nothing, unless there is a reference to follow. Default: 10000."""
     tolerance: float

@@ -37,8 +37,12 @@ class Options(TableOptions, total=False):
     mesh, also the mesh at rest, or the name of a point array that holds the places at rest."""
     fields: Mapping[str, Array]
     """Point fields to resample at the new positions."""
+    labels: Array
+    """A tag a cell. With `flip`, edges between two labels stay, though their nodes move."""
+    cell_fields: Mapping[str, Array]
+    """With `flip`, each is remapped so that it keeps its integral."""
     carry: str | list[str] | tuple[str, ...]
-    """A mesh's floating-point point arrays that are not to be resampled, or "all"."""
+    """A mesh's arrays that are to stay as they are, or "all" for every field."""
     on_progress: Callable[[int, float], object] | None
     """Called every `every` sweeps with the sweeps done and the fraction of the work. Return False to stop there."""
 
@@ -138,6 +142,8 @@ class Report:
     diagnostics: tuple[Diagnostic, ...] = ()
     change: Change | None = None
     """None without `assess`."""
+    flips: int = 0
+    """The edges that the input lacks."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,6 +166,9 @@ class Result:
     target_quality_before: Array | None = field(repr=False, default=None)
     adapted_metric: Array | None = field(repr=False, default=None)
     """With `adapt`, the metric at each node of the result: xx, yy, zz, xy, yz and xz."""
+    cells: Array = field(repr=False, default=None)
+    """The triangles and quads, laid out as they were given. Only `flip` changes them."""
+    cell_fields: dict[str, Array] = field(repr=False, default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,25 @@
 """VTK data sets, which include PyVista's meshes and ParaView's. Imported only when one is given."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from vtkmodules.util.numpy_support import numpy_to_vtk, numpy_to_vtkIdTypeArray, vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkUnsignedCharArray
-from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkGenericCell, vtkUnstructuredGrid
+from vtkmodules.vtkCommonDataModel import (
+    VTK_POLYGON,
+    VTK_QUAD,
+    VTK_TRIANGLE,
+    vtkCellArray,
+    vtkGenericCell,
+    vtkUnstructuredGrid,
+)
 from vtkmodules.vtkFiltersCore import vtkAppendFilter
 
 from ._errors import MeshError
 from ._meshes import FlatAdapter
-from ._types import Array
+from ._types import Array, Result
 
 
 def _numbers(array: Any) -> Array:
@@ -51,6 +60,12 @@ def _cell_types(grid: vtkUnstructuredGrid) -> Array:
         return vtk_to_numpy(grid.GetCellTypesArray())
 
 
+def _cell_array(offsets: Array, connectivity: Array) -> vtkCellArray:
+    cells = vtkCellArray()
+    cells.SetData(*(numpy_to_vtkIdTypeArray(array, deep=True) for array in (offsets, connectivity)))
+    return cells
+
+
 class VtkAdapter(FlatAdapter):
     def __init__(self, mesh: Any) -> None:
         super().__init__(mesh)
@@ -77,16 +92,47 @@ class VtkAdapter(FlatAdapter):
         result.DeepCopy(mesh)
         return result
 
+    @classmethod
+    def smooth_in_place(cls, mesh: Any, options: Mapping[str, Any]) -> Result:
+        """Flips give the mesh arrays of its own: another that shared its points or its cells alone would be tangled."""
+        if not options.get("flip"):
+            return super().smooth_in_place(mesh, options)
+        result = cls(cls.copy(mesh)).smooth(options)
+        mesh.ShallowCopy(result.mesh)
+        return replace(result, mesh=mesh)
+
     def type_name(self, cell: int) -> str:
         example = vtkGenericCell()
         example.SetCellType(self.types[cell])
         return str(example.GetRepresentativeCell().GetClassName()) if example.GetCellType() == self.types[cell] else ""
 
+    def cell_words(self) -> Mapping[str, Array]:
+        data = self.mesh.GetCellData()
+        arrays = (data.GetAbstractArray(i) for i in range(data.GetNumberOfArrays()))
+        return {
+            array.GetName(): np.array([array.GetValue(i) for i in range(array.GetNumberOfValues())])
+            for array in arrays
+            if array.IsA("vtkStringArray") and array.GetName()
+        }
+
+    def _set_cells(self) -> None:
+        """Of a structured grid, which has only quads, none can have changed."""
+        if self.mesh.IsA("vtkUnstructuredGrid"):
+            self.mesh.SetCells(numpy_to_vtk(self.types, deep=True), _cell_array(self.offsets, self.connectivity))
+        elif self.mesh.IsA("vtkPolyData"):
+            polygons = np.isin(self.types, (VTK_TRIANGLE, VTK_QUAD, VTK_POLYGON))
+            self.mesh.SetPolys(_cell_array(np.r_[0, np.diff(self.offsets)[polygons].cumsum()], self.nodes_of(polygons)))
+            self.mesh.DeleteCells()  # only its index of them
+
+    def update_cells(self, fields: Mapping[str, Array]) -> None:
+        self._set_cells()
+        for name, rows in fields.items():
+            self.cell_data[name][...] = rows.reshape(self.cell_data[name].shape)
+            self.mesh.GetCellData().GetArray(name).Modified()
+
     def update(self, point_data: dict[str, Array], cell_data: dict[str, Array]) -> None:
         if not np.array_equal(self.types, self._own_types):
-            cells = vtkCellArray()
-            cells.SetData(*(numpy_to_vtkIdTypeArray(array, deep=True) for array in (self.offsets, self.connectivity)))
-            self.mesh.SetCells(numpy_to_vtk(self.types, deep=True), cells)
+            self._set_cells()
         for data, arrays in (self.mesh.GetPointData(), point_data), (self.mesh.GetCellData(), cell_data):
             for name, values in arrays.items():
                 array = numpy_to_vtk(values, deep=True)

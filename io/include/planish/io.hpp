@@ -16,7 +16,7 @@ struct ReadOptions {
   std::string pin{};                    ///< as an entry of `pins`, but a point array takes the place of `fixed`
   std::string metric{};                 ///< a point array; a metric is used only when named
   std::filesystem::path metric_file{};  ///< a Medit .sol or .solb
-  std::vector<std::string> carry{};     ///< point arrays that are not resampled, or "all"
+  std::vector<std::string> carry{};     ///< arrays that stay as they are; "all" is every field
 
   bool follow_references = true;  ///< false refuses a file that needs another one (.pvtu, .node and .ele)
   std::size_t max_bytes = 0;      ///< refuse a file that decodes to more than this; 0 sets no limit
@@ -55,7 +55,7 @@ void check_writable(const Mesh& mesh, const std::filesystem::path& path, const W
 
 /// Writes VTK, or the format that the mesh was read from, as the extension says. The file is written beside its
 /// target and renamed into place. Triangle's other file and a resampled metric file go next to it. Throws FileError,
-/// or ArgumentError for a change to the cells that the output could not hold.
+/// or ArgumentError for a change to the cells, other than flips, that the output could not hold.
 void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options = {});
 
 /// The usual extension, with its dot, of the format in which the mesh goes back to its user: that of its

@@ -45,6 +45,9 @@ enum class Code {
 
   nothing_to_adapt,  ///< the field has no curvature beyond its noise
   field_has_gaps,    ///< the field to adapt to has missing values
+
+  flips_blocked,    ///< labels or lines keep most edges from being flipped
+  companion_cells,  ///< a file beside the mesh describes its cells or edges, and goes stale if they are flipped
 };
 
 /// The enumerator's own name, as reports give it.

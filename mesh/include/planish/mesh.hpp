@@ -38,9 +38,9 @@ class Integers {
   bool wide_ = false;
 };
 
-/// A point field that is resampled in place at the nodes' new positions.
+/// A point field that is resampled in place at the nodes' new positions, or a cell field.
 struct FieldView {
-  double* values = nullptr;  ///< `components` values a node, with no gaps
+  double* values = nullptr;  ///< `components` values a node or a cell, with no gaps
   int components = 1;
   double fill_value = std::numeric_limits<double>::quiet_NaN();  ///< stands for missing data, as NaN does
 };
@@ -90,6 +90,11 @@ struct MeshView {
   /// A field whose second derivatives give the metric. Read only, so list it in `fields` to resample it.
   FieldView adapt{};
   double* adapted_metric = nullptr;  ///< output with `adapt`: at each node of the result, xx yy zz xy yz xz
+
+  // Used only with Options::flip.
+  void* new_connectivity = nullptr;      ///< output, of the type and length of `connectivity`, which it may be
+  Integers labels{};                     ///< a tag a cell; edges between two labels stay, though their nodes move
+  std::vector<FieldView> cell_fields{};  ///< remapped in place, so that each keeps its integral
 };
 
 struct Field {
@@ -137,6 +142,10 @@ struct Mesh {
   std::vector<double> reference;
   std::string adapt;                   ///< the name of one of `fields`
   std::vector<double> adapted_metric;  ///< filled by `smooth`
+
+  std::vector<std::int64_t> labels;
+  std::string labels_from;  ///< the arrays or sections that gave the labels
+  std::vector<Field> cell_fields;
 
   [[nodiscard]] std::size_t node_count() const { return points.size() / 3; }
   [[nodiscard]] std::size_t cell_count() const {

@@ -41,6 +41,8 @@ struct Progress {
   /// Copies out the current points and cell qualities, laid out like the mesh's own and in the same kind of
   /// memory. Only the two coordinates that move are written. Either pointer may be null.
   std::function<void(double* points, double* quality)> snapshot{};
+  /// With Options::flip, copies out the current cells, as into MeshView::new_connectivity.
+  std::function<void(void* connectivity)> snapshot_cells{};
 };
 
 struct Options {
@@ -72,6 +74,8 @@ struct Options {
   double no_data = std::numeric_limits<double>::quiet_NaN();
   bool fit_far_metric = false;  ///< as `fit_metric`, but only if the metric asks for under half or over twice the cells
   bool assess = false;          ///< also measure what a solver feels, and what changed
+
+  bool flip = false;  ///< also flip edges between triangles
 };
 
 /// Throws ArgumentError if an option is out of range.
@@ -110,7 +114,7 @@ struct Change {
   double move = 0;          ///< the largest, in units of the node's mean input edge length
   double size = 1;          ///< the factor by which the local cell size changed, at the 99th percentile of the nodes
   double layer_height = 0;  ///< the largest factor by which a kept layer's height at a wall changed; 0 if there is none
-  std::size_t flips = 0;
+  std::size_t flips = 0;    ///< the edges that the input lacks; counted without Options::assess too
   std::vector<double> fields;  ///< for each field in turn, the relative change of its integral
 };
 
@@ -149,14 +153,14 @@ Quality quality(Mesh& mesh, const Options& options = {});
 /// Keeps adjacency, colours and device buffers for a mesh whose points change between calls.
 class Smoother {
  public:
-  /// Reads the cells, regions, pins and lines now. The view's other arrays must outlive their use.
+  /// Reads the cells, regions, labels, pins and lines now. The view's other arrays must outlive their use.
   explicit Smoother(const MeshView& mesh, const Options& options = {});
   Smoother(Smoother&& other) noexcept;
   Smoother& operator=(Smoother&& other) noexcept;
   ~Smoother();
 
   /// Smooths whatever the view's points, metric, reference and fields hold now, and adapts to the field as it is now.
-  /// Cells keep the winding found at first.
+  /// Cells keep the winding found at first. With Options::flip, they are those that the last call left.
   Report smooth();
 
  private:

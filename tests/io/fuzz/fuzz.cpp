@@ -41,7 +41,7 @@ void check_sound(Mesh& mesh) {
   detail::Threads threads(1);
   for (const io::Document& document : mesh.source->documents) {
     std::ostringstream same;
-    document.rewrite(mesh, threads, same);
+    document.rewrite({.mesh = mesh}, threads, same);
     require(same.str() == document.file.bytes, "an unchanged mesh gives another file");
   }
 }

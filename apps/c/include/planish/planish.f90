@@ -40,6 +40,8 @@ module planish
     type(c_ptr) :: reference, adapt
     integer(c_int64_t) :: adapt_components
     type(c_ptr) :: adapted_metric
+    type(c_ptr) :: new_connectivity, labels, cell_fields
+    integer(c_int64_t) :: cell_field_count
   end type
 
   type, bind(c) :: planish_options
@@ -51,6 +53,7 @@ module planish
     integer(c_int64_t) :: every
     real(c_double) :: only_below, no_data
     integer(c_int32_t) :: fit_far_metric, assess
+    integer(c_int64_t) :: flip
   end type
 
   type, bind(c) :: planish_statistics
@@ -71,6 +74,7 @@ module planish
     real(c_double) :: transfer_seconds, setup_seconds, smooth_seconds
     type(planish_assessment) :: assessed_before, assessed_after
     real(c_double) :: move, size_change, layer_change
+    integer(c_int64_t) :: flips
   end type
 
   interface

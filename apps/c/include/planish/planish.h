@@ -41,7 +41,7 @@ enum {
   PLANISH_STOP_WORK_LIMIT = 3
 };
 
-/* A point field that is resampled in place at the nodes' new positions. */
+/* A point field that is resampled in place at the nodes' new positions, or a cell field. */
 typedef struct planish_field {
   double* values;
   int64_t components;
@@ -60,7 +60,7 @@ typedef struct planish_mesh {
   int32_t integer_size;   /* bytes of a signed integer in each `void*` array: 4 (default) or 8 */
   int32_t index_base;     /* what connectivity, offsets, lines and messages count from: 0, or 1 in host memory */
   int32_t nodes_per_cell; /* 3 (default) or 4; ignored when there are offsets */
-  int32_t memory;         /* where all the arrays live, except the list `fields` itself, which is on the host */
+  int32_t memory;         /* where all the arrays live, except the lists of fields, which are on the host */
   void* stream;           /* the cudaStream_t that orders work on device arrays */
 
   const void* offsets;         /* for mixed meshes: where each cell starts, and then the end */
@@ -91,6 +91,12 @@ typedef struct planish_mesh {
   const double* adapt;      /* a field that gives the metric; read only, so list it in `fields` to resample it */
   int64_t adapt_components; /* 1 by default */
   double* adapted_metric;   /* output with `adapt`: at each node of the result, xx yy zz xy yz xz */
+
+  /* Used only with the option `flip`. */
+  void* new_connectivity;           /* output, laid out as `connectivity`, which it may be */
+  const void* labels;               /* a tag a cell; edges between two labels stay, though their nodes move */
+  const planish_field* cell_fields; /* remapped in place, so that each keeps its integral */
+  int64_t cell_field_count;
 } planish_mesh;
 
 /* Each member means what its namesake in planish/smooth.hpp does, and has the same default. */
@@ -120,6 +126,7 @@ typedef struct planish_options {
   double no_data;
   int32_t fit_far_metric;
   int32_t assess;
+  int64_t flip;
 } planish_options;
 
 /* Cell quality is 1 for an ideal cell, 0 for a flat one and negative when inverted. This struct will not grow. */
@@ -166,6 +173,8 @@ typedef struct planish_report {
   double move;         /* the largest, in units of the node's mean input edge length */
   double size_change;  /* the factor by which the local cell size changed, at the 99th percentile of the nodes */
   double layer_change; /* the largest factor by which a kept layer's height at a wall changed; 0 if there is none */
+
+  int64_t flips; /* the edges that the input lacks */
 } planish_report;
 
 /* Set the defaults. `size` is the size of the caller's struct. */
@@ -183,8 +192,9 @@ int planish_quality(const planish_mesh* mesh, const planish_options* options, pl
 int planish_assess(const planish_mesh* mesh, const planish_options* options, planish_statistics* statistics,
                    planish_assessment* assessment);
 
-/* Keeps the set-up of a mesh whose points change between calls. Creating it reads the cells, regions, pins and lines;
- * the mesh's other arrays must outlive their use. */
+/* Keeps the set-up of a mesh whose points change between calls. Creating it reads the cells, regions, labels, pins and
+ * lines; the mesh's other arrays must outlive their use. With `flip`, each call starts from the cells that the last one
+ * left. */
 typedef struct planish_smoother planish_smoother;
 int planish_smoother_create(const planish_mesh* mesh, const planish_options* options, planish_smoother** smoother);
 int planish_smoother_smooth(planish_smoother* smoother, planish_report* report);
