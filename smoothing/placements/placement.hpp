@@ -1,5 +1,5 @@
 // A placement decides where a node really lands when a step asks to move it. It holds its own data, and numbers nodes
-// as the input mesh does, so rebuilding the working mesh does not concern it.
+// as the input mesh does, so a flip does not concern it.
 #pragma once
 
 #include "mesh/algebra.hpp"
