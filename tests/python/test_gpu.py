@@ -72,11 +72,12 @@ def test_flips(gpu, grid, inplace):
     points, cells = grid(30)
     points[:, 0] += 0.5 * points[:, 1]
     labels, density = np.arange(len(cells)) // 580, np.arange(len(cells)) / 7
-    expected = planish.smooth(points, cells, flip=True, labels=labels, cell_fields={"u": density}, backend="cpu")
+    options = {"flip": True, "target": "shape"}  # by default, a sheared grid is kept
+    expected = planish.smooth(points, cells, **options, labels=labels, cell_fields={"u": density}, backend="cpu")
     given = gpu.up(cells)
     fields = {"u": gpu.up(density)}
     result = planish.smooth(
-        gpu.up(points), given, flip=True, labels=gpu.up(labels), cell_fields=fields, inplace=inplace
+        gpu.up(points), given, **options, labels=gpu.up(labels), cell_fields=fields, inplace=inplace
     )
     assert result.report.flips == expected.report.flips > 0
     assert_array_equal(gpu.down(result.cells), expected.cells, strict=True)
