@@ -84,16 +84,18 @@ void flip_edges(Run& run, StageNotes& notes) {
   run.spare_cells_above(unflipped);
   run.engine().checkpoint();
   notes.flipping = true;
-  for (int attempt = 0; !run.cancelled(); ++attempt) {
-    const bool for_valence = flip_and_smooth(run, notes, attempt < flipping::valence_attempts);
+  bool aims_at_valence = true;
+  for (int attempt = 1; !run.cancelled(); ++attempt) {
+    const bool for_valence = flip_and_smooth(run, notes, aims_at_valence);
     const bool keeps_worst = run.now().worst_valid >= least_worst;
     // A better valence is no gain in itself.
     const bool gains = !for_valence || run.mean() > unflipped_mean || run.now().worst_valid > unflipped;
     if (keeps_worst && gains && run.mean() >= least_mean && run.keeps_mean()) break;
-    run.engine().bar_flips(least_worst, attempt + 1);
+    // Only a cell that got worse shows where to bar them.
+    aims_at_valence = for_valence && !keeps_worst && attempt < flipping::valence_attempts;
+    if (aims_at_valence) run.engine().bar_flips(least_worst, attempt);
     run.roll_back();
     if (!for_valence) break;
-    if (keeps_worst) attempt = flipping::valence_attempts;  // no cell shows where to bar them
   }
   if (try_flips(run, least_mean) && keeps_grading(run, notes)) regrade(run, notes);
   notes.flipping = false;
