@@ -26,9 +26,7 @@ std::vector<ChangedCell> changed_cells(const Mesh& mesh) {
   std::vector<ChangedCell> cells;
   if (mesh.connectivity == mesh.source->connectivity) return cells;
   for (std::size_t face = 0; face < mesh.cell_count(); ++face) {
-    const std::size_t start = mesh.offsets.empty() ? 3 * face : mesh.offsets[face];
-    const std::size_t size = mesh.offsets.empty() ? 3 : mesh.offsets[face + 1] - start;
-    const ChangedCell cell{face, {&mesh.source->connectivity[start], size}, {&mesh.connectivity[start], size}};
+    const ChangedCell cell{face, nodes_of_cell(mesh, face, mesh.source->connectivity), nodes_of_cell(mesh, face)};
     if (!std::ranges::equal(cell.before, cell.after)) cells.push_back(cell);
   }
   return cells;

@@ -14,6 +14,15 @@ namespace planish::io {
 
 using NodeSpan = std::span<const std::int32_t>;
 
+/// The nodes of one of a mesh's cells, in its own connectivity or in an earlier one with the same layout.
+inline NodeSpan nodes_of_cell(const Mesh& mesh, std::size_t cell, NodeSpan connectivity) {
+  if (mesh.offsets.empty()) return connectivity.subspan(3 * cell, 3);
+  return connectivity.subspan(mesh.offsets[cell], mesh.offsets[cell + 1] - mesh.offsets[cell]);
+}
+inline NodeSpan nodes_of_cell(const Mesh& mesh, std::size_t cell) {
+  return nodes_of_cell(mesh, cell, mesh.connectivity);
+}
+
 struct Elements {
   std::vector<std::uint8_t> sizes;     ///< 1 for a vertex, 2 for a line, 3 for a triangle, 4 for a quad
   std::vector<std::int32_t> vertices;  ///< the node of each vertex; the Mesh has the nodes of lines and faces

@@ -13,6 +13,8 @@
 
 #include "smoothing/stopwatch.hpp"
 
+#include "io/elements.hpp"
+
 namespace planish::benchmark {
 
 VtkSmoothing smooth_with_vtk(Subject& subject) {
@@ -22,9 +24,8 @@ VtkSmoothing smooth_with_vtk(Subject& subject) {
   for (std::size_t node = 0; node < mesh.node_count(); ++node) points->InsertNextPoint(&mesh.points[3 * node]);
   vtkNew<vtkCellArray> cells;
   for (std::size_t cell = 0; cell < mesh.cell_count(); ++cell) {
-    const std::size_t begin = mesh.offsets.empty() ? 3 * cell : mesh.offsets[cell];
-    const std::size_t end = mesh.offsets.empty() ? begin + 3 : mesh.offsets[cell + 1];
-    const std::vector<vtkIdType> nodes(mesh.connectivity.data() + begin, mesh.connectivity.data() + end);
+    const io::NodeSpan listed = io::nodes_of_cell(mesh, cell);
+    const std::vector<vtkIdType> nodes(listed.begin(), listed.end());
     cells->InsertNextCell(static_cast<vtkIdType>(nodes.size()), nodes.data());
   }
   vtkNew<vtkPolyData> surface;

@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
+#include "io/elements.hpp"
 #include "io/xml.hpp"
 
 namespace planish::app {
@@ -39,12 +41,10 @@ History::History(fs::path path, const Mesh& input, const WriteOptions& options, 
 
 void History::show_flips() {
   std::vector<double> valence(frame_.node_count()), flipped(frame_.cell_count());
-  for (std::size_t cell = 0, corner = 0; cell < flipped.size(); ++cell) {
-    for (const std::size_t end = frame_.offsets.empty() ? corner + 3 : frame_.offsets[cell + 1]; corner < end;
-         ++corner) {
-      ++valence[frame_.connectivity[corner]];
-      if (frame_.connectivity[corner] != input_cells_[corner]) flipped[cell] = 1;
-    }
+  for (const std::int32_t node : frame_.connectivity) ++valence[node];
+  for (std::size_t cell = 0; cell < flipped.size(); ++cell) {
+    flipped[cell] =
+        std::ranges::equal(io::nodes_of_cell(frame_, cell), io::nodes_of_cell(frame_, cell, input_cells_)) ? 0 : 1;
   }
   frame_.fields = {{"planish_valence", 1, std::move(valence)}};
   frame_.cell_fields = {{"planish_flipped", 1, std::move(flipped)}};

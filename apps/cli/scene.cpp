@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "io/elements.hpp"
+
 namespace planish::app {
 namespace {
 
@@ -93,8 +95,7 @@ Polygon Viewport::show(Polygon polygon) const {
 }
 
 std::span<const std::int32_t> Scene::nodes(std::size_t cell) const {
-  if (mesh->offsets.empty()) return connectivity.subspan(3 * cell, 3);
-  return connectivity.subspan(mesh->offsets[cell], mesh->offsets[cell + 1] - mesh->offsets[cell]);
+  return io::nodes_of_cell(*mesh, cell, connectivity);
 }
 
 Polygon Scene::outline(std::size_t cell) const {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <new>
 
+#include "io/text.hpp"
+
 namespace planish::app {
 namespace {
 
@@ -76,7 +78,7 @@ std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const
         one.message += "; name a cell array with --carry to flip across it";
     }
     const auto is_named = [&](const Field& field) {
-      return one.message.find('"' + field.name + '"') != std::string::npos;
+      return one.message.find(io::quote(field.name)) != std::string::npos;
     };
     if (one.code == Code::regions_ignored && options.flip && std::ranges::any_of(mesh.cell_fields, is_named)) {
       one.message += ", or --flip averages its values where cells change";

@@ -43,7 +43,7 @@ void add_array_labels(Mesh& mesh, const Elements& elements, const Candidate& arr
 bool holds_labels(const Candidate& array, const Elements& elements, bool typeless) {
   if (!array.floating || holds_ids(array)) return true;
   if (array.components != 1 || !(typeless || has_region_name(array)) || !holds_whole_numbers(array)) return false;
-  return has_region_name(array) || !numbers_cells(gather_faces(tags_of(array), 1, elements));
+  return has_region_name(array) || !numbers_cells(face_tags(array, elements));
 }
 
 }  // namespace

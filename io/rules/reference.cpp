@@ -1,23 +1,15 @@
 #include "io/rules/reference.hpp"
 
 #include <algorithm>
-#include <span>
 
+#include "io/elements.hpp"
 #include "io/text.hpp"
 #include "planish/error.hpp"
 
 namespace planish::io {
 namespace {
 
-using Nodes = std::span<const std::int32_t>;
-
-Nodes nodes_of_cell(const Mesh& mesh, std::size_t cell) {
-  const Nodes all = mesh.connectivity;
-  return mesh.offsets.empty() ? all.subspan(3 * cell, 3)
-                              : all.subspan(mesh.offsets[cell], mesh.offsets[cell + 1] - mesh.offsets[cell]);
-}
-
-bool same_cell(Nodes a, Nodes b) {
+bool same_cell(NodeSpan a, NodeSpan b) {
   const std::size_t size = a.size();
   for (std::size_t start = 0; start < size && size == b.size(); ++start) {
     for (const std::size_t step : {std::size_t{1}, size - 1}) {
@@ -29,7 +21,7 @@ bool same_cell(Nodes a, Nodes b) {
   return false;
 }
 
-std::string listed(const Mesh& mesh, Nodes nodes) {
+std::string listed(const Mesh& mesh, NodeSpan nodes) {
   std::string list;
   for (const std::int32_t node : nodes) list += cat(' ', mesh.node_ids.empty() ? node : mesh.node_ids[node]);
   return list;
@@ -45,8 +37,8 @@ void check_reference(const Mesh& mesh, const Mesh& reference) {
     throw MeshError(cat("the reference has ", reference.cell_count(), " cells, and the mesh ", mesh.cell_count()));
   }
   for (std::size_t cell = 0; cell < mesh.cell_count(); ++cell) {
-    const Nodes own = nodes_of_cell(mesh, cell);
-    const Nodes other = nodes_of_cell(reference, cell);
+    const NodeSpan own = nodes_of_cell(mesh, cell);
+    const NodeSpan other = nodes_of_cell(reference, cell);
     if (same_cell(own, other)) continue;
     throw MeshError(cat("cell ", mesh.cell_ids.empty() ? static_cast<std::int64_t>(cell) : mesh.cell_ids[cell],
                         " has the nodes", listed(mesh, own), ", but in the reference", listed(mesh, other),

@@ -31,10 +31,6 @@ constexpr std::size_t few_values = 256;
 /// So many cells, as round one node, may each be of another material.
 constexpr std::size_t fewest_ids = 8;
 
-TagList face_tags(const Candidate& array, const Elements& elements) {
-  return elements.of_faces(tags_by_element(array, elements));
-}
-
 /// Of Gmsh's two tags, the one that does not count: the physical groups are the regions, if the faces are in any.
 const Candidate* spare_gmsh_tags(const Elements& elements, const Arrays& arrays) {
   const Candidate* physical = find_scalar(arrays.of_cells, "gmsh:physical");
@@ -114,6 +110,10 @@ void take_usual_regions(Mesh& mesh, const Elements& elements, const std::vector<
 }
 
 }  // namespace
+
+TagList face_tags(const Candidate& array, const Elements& elements) {
+  return elements.of_faces(tags_by_element(array, elements));
+}
 
 bool varies(const TagList& tags) { return std::ranges::adjacent_find(tags, std::not_equal_to()) != tags.end(); }
 
