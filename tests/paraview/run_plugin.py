@@ -25,6 +25,12 @@ def points(algorithm):
     return vtk_to_numpy(output(algorithm).GetPoints().GetData()).copy()
 
 
+def connectivity(algorithm):
+    mesh = output(algorithm)
+    cells = mesh.GetPolys() if mesh.IsA("vtkPolyData") else mesh.GetCells()
+    return vtk_to_numpy(cells.GetConnectivityArray()).copy()
+
+
 def sample(name):
     return simple.OpenDataFile(str(source / "data" / name))
 
@@ -60,6 +66,14 @@ assert output(simple.PlanishSmooth(Input=with_front, AdaptArray="u")).GetPointDa
 with_rest = simple.Calculator(Input=plate, ResultArrayName="rest", Function="coords")
 shifted = simple.Calculator(Input=with_rest, CoordinateResults=1, Function="coords + iHat")
 assert np.allclose(points(simple.PlanishSmooth(Input=shifted, ReferenceArray="rest")) - start, [1, 0, 0])
+
+for mesh in plate, simple.ExtractSurface(Input=plate):
+    given = connectivity(mesh)
+    moved, flipped = (simple.PlanishSmooth(Input=mesh, Flip=flip) for flip in (0, 1))
+    assert (connectivity(moved) == given).all()
+    assert (connectivity(flipped) != given).any()
+    assert (connectivity(mesh) == given).all()
+    assert flipped.CellData["planish_quality"].GetRange()[0] >= moved.CellData["planish_quality"].GetRange()[0]
 
 released = {"Method": "optimize", "Target": "auto", "Boundary": "fixed", "Backend": "auto", "LonLat": 0, "ZAsField": 0}
 released |= {"CornerAngle": 30, "MaxMove": 0, "Sweeps": 10000, "Tolerance": 0.001}
