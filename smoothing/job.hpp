@@ -19,8 +19,8 @@ class Job {
   Job& operator=(const Job&) = delete;
   ~Job();
 
-  /// `reread` is for a caller whose points may have changed since the constructor saw them. Tests and the benchmark
-  /// bring schedules of their own.
+  /// `reread` is for a caller whose points may have changed since the constructor saw them. The benchmark brings a
+  /// schedule of its own.
   Report smooth(bool reread = false, const Schedule& schedule = run_schedule);
   Quality measure();
 

@@ -11,9 +11,8 @@
 
 #include <filesystem>
 
-#include "smoothing/stopwatch.hpp"
-
 #include "io/elements.hpp"
+#include "smoothing/stopwatch.hpp"
 
 namespace planish::benchmark {
 

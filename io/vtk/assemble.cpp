@@ -70,7 +70,7 @@ void share_arrays(vtkFieldData& from, vtkFieldData& to) {
 Extras extras_of(const Mesh& mesh) {
   Extras extras;
   for (std::size_t cell = 0; cell < mesh.cell_count(); ++cell) {
-    extras.elements.sizes.push_back(mesh.offsets.empty() ? 3 : mesh.offsets[cell + 1] - mesh.offsets[cell]);
+    extras.elements.sizes.push_back(nodes_of_cell(mesh, cell).size());
   }
   extras.elements.sizes.resize(mesh.cell_count() + mesh.lines.size() / 2, 2);
   if (!mesh.regions.empty() || !mesh.line_tags.empty()) {
