@@ -36,6 +36,8 @@ std::string_view name(Code code) {
     case Code::field_has_gaps: return "field_has_gaps";
     case Code::flips_blocked: return "flips_blocked";
     case Code::companion_cells: return "companion_cells";
+    case Code::cells_left_out: return "cells_left_out";
+    case Code::mostly_features: return "mostly_features";
   }
   // clang-format on
   return "unknown";

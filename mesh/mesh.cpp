@@ -50,7 +50,8 @@ MeshView Mesh::view() {
                 .reference = optional(reference, 3 * nodes, "reference"),
                 .adapted_metric = optional(adapted_metric, 6 * nodes, "adapted_metric"),
                 .new_connectivity = connectivity.data(),
-                .labels = labels};
+                .labels = labels,
+                .order = order};
   for (Field& field : cell_fields) {
     const std::size_t length = cells * static_cast<std::size_t>(field.components);
     // A program that knows nothing of these may have changed the cells. Only a call that flips refuses the null.

@@ -10,7 +10,7 @@ enum class Code {
   other,  ///< an error that has no code of its own
 
   // Of errors.
-  not_flat,            ///< the mesh is a curved or tilted surface
+  not_flat,            ///< the mesh is a curved or tilted surface, where that is not handled
   not_degrees,         ///< a latitude is out of range
   date_line,           ///< the longitudes of a cell jump
   metric_with_lonlat,  ///< these two cannot be combined
@@ -48,6 +48,9 @@ enum class Code {
 
   flips_blocked,    ///< labels or lines keep most edges from being flipped
   companion_cells,  ///< a file beside the mesh describes its cells or edges, and goes stale if they are flipped
+
+  cells_left_out,   ///< some cells are valid as they are, but have no quality; their nodes stay
+  mostly_features,  ///< most nodes of a surface lie on sharp edges, as when z is in other units than x and y
 };
 
 /// The enumerator's own name, as reports give it.

@@ -15,6 +15,7 @@ namespace planish {
 inline constexpr std::size_t max_nodes = 500'000'000;
 inline constexpr std::size_t max_cells = 500'000'000;
 inline constexpr std::size_t max_valence = 2048;  ///< cells at one node
+inline constexpr int max_sides = 64;              ///< of a polygon
 
 /// An array of 32- or 64-bit signed integers that someone else owns.
 class Integers {
@@ -51,11 +52,11 @@ enum class Memory { host, device };
 struct MeshView {
   double* points = nullptr;  ///< smoothed in place
   std::size_t node_count = 0;
-  int dimension = 2;       ///< 2, or 3 for a mesh in a plane parallel to xy, xz or yz
+  int dimension = 2;       ///< 2, or 3 for a mesh in any plane or on a curved surface
   std::size_t stride = 0;  ///< doubles from one point to the next; 0 means `dimension`
 
-  Integers connectivity{};  ///< the nodes of each triangle and quad, counted from 0, wound either way
-  int nodes_per_cell = 3;   ///< 3 or 4; ignored when there are offsets
+  Integers connectivity{};  ///< the nodes of each cell, counted from 0, wound either way
+  int nodes_per_cell = 3;   ///< ignored when there are offsets
   Integers offsets{};       ///< for mixed meshes: where each cell starts, and then the total
 
   Integers regions{};                    ///< a tag a cell; nodes between regions are fixed, or slide
@@ -95,6 +96,10 @@ struct MeshView {
   void* new_connectivity = nullptr;      ///< output, of the type and length of `connectivity`, which it may be
   Integers labels{};                     ///< a tag a cell; edges between two labels stay, though their nodes move
   std::vector<FieldView> cell_fields{};  ///< remapped in place, so that each keeps its integral
+
+  /// With 1, a cell of five or more nodes is a polygon. With 2, each cell lists its corners, the middles of the edges
+  /// that start at them, and perhaps its centre: 6 nodes for a triangle, and 8 or 9 for a quad.
+  int order = 1;
 };
 
 struct Field {
@@ -146,6 +151,8 @@ struct Mesh {
   std::vector<std::int64_t> labels;
   std::string labels_from;  ///< the arrays or sections that gave the labels
   std::vector<Field> cell_fields;
+
+  int order = 1;
 
   [[nodiscard]] std::size_t node_count() const { return points.size() / 3; }
   [[nodiscard]] std::size_t cell_count() const {
