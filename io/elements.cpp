@@ -32,13 +32,15 @@ std::vector<std::int64_t> Elements::faces() const {
 }
 
 std::vector<std::int32_t> Elements::face_offsets() const {
-  if (std::find(sizes.begin(), sizes.end(), 4) == sizes.end()) return {};
+  if (std::ranges::all_of(sizes, [](int size) { return size <= 3; })) return {};
   std::vector<std::int32_t> offsets{0};
   make_room(offsets, sizes.size());
   for (std::size_t i = 0; i < sizes.size(); ++i) {
-    if (is_face(i)) offsets.push_back(offsets.back() + sizes[i]);
+    if (!is_face(i)) continue;
+    if (offsets.back() > INT32_MAX - sizes[i]) throw MeshError("the cells list more than 2^31 nodes in all");
+    offsets.push_back(offsets.back() + sizes[i]);
   }
-  if (offsets.back() == 3 * (std::ssize(offsets) - 1)) offsets.clear();  // the quads are all hidden
+  if (offsets.back() == 3 * (std::ssize(offsets) - 1)) offsets.clear();  // the larger cells are all hidden
   return offsets;
 }
 
@@ -54,7 +56,7 @@ std::vector<std::int64_t> Elements::of_faces(std::vector<std::int64_t> values) c
 std::vector<std::int64_t> Elements::of_lines(std::span<const std::int64_t> values) const {
   std::vector<std::int64_t> found;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
-    if (sizes[i] == 2) found.push_back(values[i]);
+    if (sizes[i] == 2) found.insert(found.end(), is_curved_line(i) ? 2 : 1, values[i]);
   }
   return found;
 }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <limits>
+#include <utility>
 
 #include "io/memory.hpp"
 #include "io/reading.hpp"
@@ -14,20 +15,22 @@ namespace {
 /// VTK's numbers.
 struct CellType {
   enum : unsigned char { empty, vertex, vertices, line, polyline, triangle, strip, polygon, pixel, quad };
+  enum : unsigned char { line3 = 21, triangle6, quad8, quad9 = 28 };
   enum : unsigned char { lagrange_line = 68, lagrange_triangle, lagrange_quad };
   enum : unsigned char { bezier_line = 75, bezier_triangle, bezier_quad };
 };
 
 constexpr std::size_t any_size = std::numeric_limits<std::size_t>::max();
 
-/// The least and the most nodes of a cell. By default, no number will do.
+/// The least and the most nodes of a first-order cell, and those of a second-order one. By default, no number will do.
 struct CellKind {
   CellFamily family = CellFamily::polygon;
   std::size_t least = any_size;
   std::size_t most = 0;
+  std::size_t curved = any_size;
 };
 
-/// By type. Lagrange and Bezier cells count while they are linear.
+/// By type. The further nodes of a Bezier cell do not lie on it, so it counts only while it is linear.
 constexpr std::array<CellKind, 256> cell_kinds = [] {
   using enum CellFamily;
   using T = CellType;
@@ -39,8 +42,13 @@ constexpr std::array<CellKind, 256> cell_kinds = [] {
   kinds[T::polyline] = {polyline, 0, any_size};
   kinds[T::triangle] = kinds[T::lagrange_triangle] = kinds[T::bezier_triangle] = {polygon, 3, 3};
   kinds[T::strip] = {strip, 0, any_size};
-  kinds[T::polygon] = {polygon, 3, 4};
+  kinds[T::polygon] = {polygon, 3, max_sides};
   kinds[T::pixel] = kinds[T::quad] = kinds[T::lagrange_quad] = kinds[T::bezier_quad] = {polygon, 4, 4};
+  kinds[T::line3].family = polyline;
+  kinds[T::line3].curved = kinds[T::lagrange_line].curved = 3;
+  kinds[T::triangle6].curved = kinds[T::lagrange_triangle].curved = 6;
+  kinds[T::quad8].curved = 8;
+  kinds[T::quad9].curved = kinds[T::lagrange_quad].curved = 9;
   return kinds;
 }();
 
@@ -51,14 +59,14 @@ std::string why_refused(std::size_t cell, int type, std::size_t size, const std:
   for (const char* solid : {"tetra", "voxel", "hexahedron", "wedge", "pyramid", "prism", "polyhedron", "convex"}) {
     if (lower_case(name).find(solid) != std::string::npos) return refusal(who, name, Unsupported::solid);
   }
-  if (type == CellType::polygon && size > kind.most) return refusal(who, cat(size, " sides"), Unsupported::polygon);
-  if (kind.least > kind.most || (type >= CellType::lagrange_line && size > kind.most)) {
+  if (type == CellType::polygon && size > kind.most) return refusal(who, cat(size, " sides"), Unsupported::many_sides);
+  if ((kind.least > kind.most && kind.curved == any_size) || (type >= CellType::lagrange_line && size > kind.most)) {
     return refusal(who, name, Unsupported::high_order);
   }
   return cat(who, " is a ", name, " but has ", size, " nodes");
 }
 
-/// Cuts cells into vertices, lines, triangles and quads.
+/// Cuts cells into vertices, lines and faces.
 class Splitter {
  public:
   Splitter(const FlatCells& cells, Mesh& mesh) : mesh_(mesh) {
@@ -70,7 +78,11 @@ class Splitter {
     make_room(mesh.connectivity, cells.connectivity.size());
     make_room(elements.cells, cells.types.size());
     for (std::size_t cell = 0; cell < cells.types.size(); ++cell) {
-      split(cell, family_of(cells.types[cell]), cells.nodes(cell));
+      if (cells.order(cell) == 2) {
+        add(cell, cells.nodes(cell), 2);
+      } else {
+        split(cell, family_of(cells.types[cell]), cells.nodes(cell));
+      }
     }
   }
 
@@ -95,15 +107,15 @@ class Splitter {
     }
   }
 
-  void add(std::size_t cell, Nodes nodes) {
-    elements.add(nodes, mesh_);
+  void add(std::size_t cell, Nodes nodes, int order = 1) {
+    elements.add(nodes, order, mesh_);
     elements.cells.push_back(static_cast<std::int64_t>(cell));
   }
 
   Mesh& mesh_;
 };
 
-/// The cell of each triangle and quad, or nothing if they are the first cells.
+/// The cell of each face, or nothing if they are the first cells.
 std::vector<std::int64_t> cells_of_faces(const Elements& elements) {
   if (elements.cells.empty() && elements.hidden.empty()) return {};
   std::vector<std::int64_t> cells;
@@ -119,6 +131,15 @@ std::vector<std::int64_t> cells_of_faces(const Elements& elements) {
 
 }  // namespace
 
+int FlatCells::order(std::size_t cell) const { return nodes(cell).size() == cell_kinds[types[cell]].curved ? 2 : 1; }
+
+unsigned char cell_type(std::size_t size, int order) {
+  using T = CellType;
+  if (order == 2) return size == 3 ? T::line3 : size == 6 ? T::triangle6 : size == 8 ? T::quad8 : T::quad9;
+  constexpr unsigned char by_size[] = {T::empty, T::vertex, T::line, T::triangle, T::quad, T::polygon};
+  return by_size[std::min(size, std::size(by_size) - 1)];
+}
+
 CellFamily family_of(int type) { return cell_kinds[type].family; }
 
 void check_cells(const FlatCells& cells, std::size_t node_count, const CellTypeName& type_name, Mesh& warned) {
@@ -129,11 +150,16 @@ void check_cells(const FlatCells& cells, std::size_t node_count, const CellTypeN
   }
   const FlatCells::Index last = static_cast<FlatCells::Index>(node_count) - 1;
   bool pixels = false;
+  int order_of_faces = 0;
   for (std::size_t cell = 0; cell < cells.types.size(); ++cell) {
     const auto nodes = cells.nodes(cell);
     unsigned char& type = cells.types[cell];
-    if (nodes.size() < cell_kinds[type].least || nodes.size() > cell_kinds[type].most) {
+    const int order = cells.order(cell);
+    if (order == 1 && (nodes.size() < cell_kinds[type].least || nodes.size() > cell_kinds[type].most)) {
       throw MeshError(why_refused(cell, type, nodes.size(), type_name(cell)));
+    }
+    if (family_of(type) >= CellFamily::polygon && std::exchange(order_of_faces, order) == 3 - order) {
+      throw MeshError(refusal(cat("cell ", cell), type_name(cell), Unsupported::mixed_orders));
     }
     for (const FlatCells::Index node : nodes) {
       if (node >= 0 && node <= last) continue;

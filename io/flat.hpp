@@ -21,7 +21,12 @@ struct FlatCells {
   [[nodiscard]] std::span<Index> nodes(std::size_t cell) const {
     return connectivity.subspan(offsets[cell], offsets[cell + 1] - offsets[cell]);
   }
+  /// 2 for a second-order cell that can be smoothed, and otherwise 1.
+  [[nodiscard]] int order(std::size_t cell) const;
 };
+
+/// The plainest type for a cell of so many nodes.
+unsigned char cell_type(std::size_t size, int order);
 
 /// In the order of the lists of a .vtp file.
 enum class CellFamily { vertices, polyline, polygon, strip };
@@ -35,11 +40,11 @@ using CellTypeName = std::function<std::string(std::size_t cell)>;
 /// Throws MeshError for a bad index, or a cell that cannot be smoothed. Turns pixels into quads, with a warning.
 void check_cells(const FlatCells& cells, std::size_t node_count, const CellTypeName& type_name, Mesh& warned);
 
-/// Gives a mesh that has its points the triangles and quads of checked cells, but for hidden ones and ghosts, and all
-/// that `select` chooses.
+/// Gives a mesh that has its points the faces of checked cells, but for hidden ones and ghosts, and all that
+/// `select` chooses.
 void fill_mesh(Mesh& mesh, const FlatCells& cells, const Arrays& arrays, const ReadOptions& options);
 
-/// The quality of each of a source's cells, from that of the triangles and quads: the worst of a strip, and `absent`
+/// The quality of each of a source's cells, from that of the faces: the worst of a strip, and `absent`
 /// where there is none. An empty `cell_of_face` means that they are the first cells.
 std::vector<double> quality_by_cell(std::span<const double> quality, std::span<const std::int64_t> cell_of_face,
                                     std::size_t cell_count, double absent);

@@ -12,6 +12,22 @@ namespace planish {
 namespace io {
 namespace {
 
+/// Whether the cells face both up and down, as on a shell and never on a map.
+bool overhangs(const Mesh& mesh) {
+  bool level = true;
+  for (std::size_t z = 2; z < mesh.points.size(); z += 3) level = level && mesh.points[z] == mesh.points[2];
+  if (level) return false;
+  bool faces[2] = {};
+  for (std::size_t cell = 0; cell < mesh.cell_count(); ++cell) {
+    const NodeSpan nodes = nodes_of_cell(mesh, cell);
+    const auto side = [&](int k, int axis) {
+      return mesh.points[3 * nodes[k] + axis] - mesh.points[3 * nodes[0] + axis];
+    };
+    faces[side(1, 0) * side(2, 1) > side(1, 1) * side(2, 0) ? 1 : 0] = true;
+  }
+  return faces[0] && faces[1];
+}
+
 /// Any small mesh lies within the range of longitudes and latitudes. Outside the coastal formats it must also lie
 /// well off the equator, where a mesh in ordinary units seldom does and where degrees distort the most.
 bool looks_like_degrees(const Mesh& mesh, Format format) {
@@ -27,7 +43,7 @@ bool looks_like_degrees(const Mesh& mesh, Format format) {
     nearest_latitude = std::min(nearest_latitude, std::abs(p[1]));
   }
   const bool coastal = format == Format::adcirc || format == Format::sms_2dm;
-  return coastal ? west != 0 || south != 0 : nearest_latitude >= 10 && west != 0;
+  return coastal ? west != 0 || south != 0 : nearest_latitude >= 10 && west != 0 && !overhangs(mesh);
 }
 
 Mesh read_native(InputFile file, const Reading& reading, Source& source) {
@@ -89,7 +105,7 @@ Mesh read_file(InputFile file, Format format, Reading& reading) {
   }
   Mesh mesh =
       vtk ? vtk_formats()->read(std::move(file), reading, *source) : read_native(std::move(file), reading, *source);
-  if (mesh.cell_count() == 0) named.fail("the file has no triangles or quads");
+  if (mesh.cell_count() == 0) named.fail("the file has no triangles, quads or polygons");
   if (const std::filesystem::path& metric = reading.options.metric_file; !metric.empty()) {
     read_metric_file(mesh, *source, load_file(metric, reading), reading.options);
   }

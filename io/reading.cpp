@@ -85,10 +85,22 @@ std::string too_many_arrays() {
 }
 
 std::string refusal(std::string_view cell, std::string_view name, Unsupported why) {
-  const char* kind = why == Unsupported::solid        ? "a 3D cell"
-                     : why == Unsupported::high_order ? "a second-order or higher cell"
-                                                      : "a polygon of five or more sides";
-  return cat(cell, " is ", kind, " (", name, "); only linear triangles and quads can be smoothed");
+  const auto because = [&](const char* kind, std::string_view reason) {
+    return cat(cell, " is ", kind, " (", name, "); ", reason);
+  };
+  switch (why) {
+    case Unsupported::solid:
+      return because("a 3D cell", "only 2D cells can be smoothed");
+    case Unsupported::high_order:
+      return because("a higher-order cell",
+                     "of those, only 3-node lines, 6-node triangles and 8- and 9-node quads can be smoothed");
+    case Unsupported::mixed_orders:
+      return because("of another order than the cells before it", "first- and second-order cells cannot be mixed");
+    case Unsupported::many_sides:
+      return because("a polygon", cat("the limit is ", max_sides, " sides"));
+    default:
+      return because("a polygon", "polygons are not read from this format");
+  }
 }
 
 }  // namespace planish::io

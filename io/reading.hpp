@@ -57,7 +57,7 @@ std::string too_many_arrays();
 /// The warning for text that ends in a digit of a coordinate or of a cell, since nothing can show that it is the last.
 inline constexpr const char* open_ended = "the last number of the mesh has no line end after it; it may be cut short";
 
-enum class Unsupported { solid, high_order, polygon };
+enum class Unsupported { solid, high_order, mixed_orders, many_sides, polygon };
 
 /// Why a cell is refused. `name` is the format's own word for it.
 std::string refusal(std::string_view cell, std::string_view name, Unsupported why);

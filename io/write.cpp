@@ -20,15 +20,17 @@ namespace fs = std::filesystem;
 }
 
 void check_cells(const Mesh& mesh) {
-  std::size_t end = 3 * mesh.cell_count();
+  std::size_t end = mesh.order == 2 ? 0 : 3 * mesh.cell_count();
   if (!mesh.offsets.empty()) {
-    const auto odd = [](std::int64_t a, std::int64_t b) { return b - a != 3 && b - a != 4; };
+    const auto odd = [&](std::int64_t a, std::int64_t b) {
+      return mesh.order == 2 ? b - a != 6 && b - a != 8 && b - a != 9 : b - a < 3 || b - a > max_sides;
+    };
     const bool sound =
         mesh.offsets[0] == 0 && std::adjacent_find(mesh.offsets.begin(), mesh.offsets.end(), odd) == mesh.offsets.end();
     end = sound ? mesh.offsets.back() : -1;
   }
   if (end != mesh.connectivity.size() || end == 0 || mesh.lines.size() % 2 != 0) {
-    throw ArgumentError("the connectivity, offsets and lines do not describe triangles, quads and pairs of nodes");
+    throw ArgumentError("the connectivity, offsets and lines do not describe cells of its order and pairs of nodes");
   }
   for (const auto* nodes : {&mesh.connectivity, &mesh.lines}) {
     for (const std::int32_t node : *nodes) {
@@ -84,7 +86,7 @@ std::string vtk_extension(const Mesh& mesh, const fs::path& path) {
   if (vtk == nullptr) refuse(path, "it would be a VTK file, and this build of Planish has no VTK", Code::needs_vtk);
   if (!(mesh.source && mesh.source->vtk) && array_count(mesh) > max_vtk_arrays) refuse(path, too_many_arrays());
   if (extension == ".vtp" && !vtk->fits_polydata(mesh)) {
-    refuse(path, "a .vtp file would change the order of this mesh's cells; write a .vtu file");
+    refuse(path, "a .vtp file would change the order or the types of this mesh's cells; write a .vtu file");
   }
   if (asked) return extension;
   if (extension.empty()) return native_extension(mesh);

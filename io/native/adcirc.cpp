@@ -30,9 +30,9 @@ void read_elements(Scanner& in, Builder& builder, std::size_t count) {
     const std::int64_t id = from.integer("an element's number");
     const std::int64_t size = from.integer("an element's number of nodes");
     if (size != 3 && size != 4) {
-      from.fail(cat("element ", id, " has ", size, " nodes; only linear triangles and quads can be smoothed"));
+      from.fail(cat("element ", id, " has ", size, " nodes, not 3 or 4"));
     }
-    return Element{id, builder.read_cell(from, size)};
+    return Element{id, builder.read_cell(from, {static_cast<std::size_t>(size)})};
   });
 }
 

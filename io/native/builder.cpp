@@ -89,10 +89,14 @@ void Builder::add_element(const Element& element) {
   const auto& [id, cell, tags] = element;
   if (cell.ends_file) warn(mesh, Code::maybe_truncated, open_ended);
   if (extras.elements.sizes.size() == max_cells) document().file.fail(beyond_limits(0, max_cells + 1));
+  if (cell.order != mesh.order && cell.dimension() == 2 && !mesh.connectivity.empty()) {
+    cells_document->file.fail(refusal(cat("element ", id), cat(cell.size, " nodes"), Unsupported::mixed_orders));
+  }
   cell_numbers.add(id);
   if (extras.elements.sizes.size() == extras.elements.sizes.capacity()) make_cell_room(1);
-  if (cell.size == 3) cells_document->note({cell.position, static_cast<std::uint32_t>(element_count()), cell.width});
-  extras.elements.add(cell, mesh);
+  if (cell.size == 3 && cell.order == 1)
+    cells_document->note({cell.position, static_cast<std::uint32_t>(element_count()), cell.width});
+  extras.elements.add(cell, cell.order, mesh);
   for (std::size_t i = 0; i < extras.cell_tags.size(); ++i) extras.cell_tags[i].values.push_back(tags[i]);
 }
 
@@ -173,7 +177,7 @@ Mesh Builder::finish() {
   for (std::size_t node = 0; node < mesh.node_count(); ++node) mesh.node_ids[node] = node_numbers[node];
 
   const std::vector<std::uint8_t>& sizes = extras.elements.sizes;
-  mesh.offsets = extras.elements.face_offsets();
+  document().file.blame([&] { mesh.offsets = extras.elements.face_offsets(); });
   make_room(mesh.cell_ids, sizes.size());
   for (std::size_t cell = 0; cell < sizes.size(); ++cell) {
     if (extras.elements.is_face(cell)) mesh.cell_ids.push_back(cell_numbers[cell]);

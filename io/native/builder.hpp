@@ -14,16 +14,28 @@
 
 namespace planish::io {
 
-/// The nodes of a vertex, a line, a triangle or a quad.
+/// A format's type of cell.
+struct Shape {
+  std::size_t size = 0;
+  std::uint8_t order = 1;
+  std::array<std::uint8_t, 9> places{0, 1, 2, 3, 4, 5, 6, 7, 8};  ///< of each of the file's nodes, in VTK's order
+};
+
+/// A 3-node line that lists its middle between its ends.
+inline constexpr Shape line3_in_a_row{3, 2, {0, 2, 1}};
+
+/// A cell of up to nine nodes, in VTK's order.
 struct Cell {
   std::size_t size = 0;
-  std::array<std::int32_t, 4> nodes{};
+  std::array<std::int32_t, 9> nodes{};
+  std::uint8_t order = 1;
   bool ends_file = false;
   std::uint8_t width = 0;  ///< these two as in a CellRecord
   std::size_t position = 0;
 
   [[nodiscard]] auto begin() const { return nodes.begin(); }
   [[nodiscard]] auto end() const { return nodes.begin() + size; }
+  [[nodiscard]] int dimension() const { return size == 1 ? 0 : size == order + 1U ? 1 : 2; }
 };
 
 /// A cell with its number, and the tags that `name_tags` has named.
@@ -82,9 +94,13 @@ class Builder {
   }
   /// Reads the numbers of a cell's nodes, which are Ts in a binary file.
   template <class T = std::int32_t>
-  [[nodiscard]] Cell read_cell(Scanner& in, std::size_t size) const {
-    Cell cell{.size = size, .width = static_cast<std::uint8_t>(in.binary ? sizeof(T) : 0), .position = in.position()};
-    for (std::size_t i = 0; i < size; ++i) cell.nodes[i] = node(in, in.number<T>("a node's number"));
+  [[nodiscard]] Cell read_cell(Scanner& in, const Shape& shape) const {
+    Cell cell{.size = shape.size,
+              .order = shape.order,
+              .width = static_cast<std::uint8_t>(in.binary ? sizeof(T) : 0),
+              .position = in.position()};
+    for (std::size_t i = 0; i < shape.size; ++i)
+      cell.nodes[shape.places[i]] = node(in, in.number<T>("a node's number"));
     cell.ends_file = in.remaining() == 0;
     return cell;
   }

@@ -30,7 +30,7 @@ void read_freefem(Builder& builder) {
   for (const std::size_t size : {3, 2}) {
     const auto read = [&](Scanner& from, std::size_t /*index*/) {
       from.next_line();
-      const Element element{0, builder.read_cell(from, size), {from.integer("a label")}};
+      const Element element{0, builder.read_cell(from, {size}), {from.integer("a label")}};
       if (from.at_number()) from.expected("the end of the line (is a count on the first line too low?)");
       return element;
     };

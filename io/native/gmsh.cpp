@@ -271,9 +271,11 @@ class GmshReader {
 
 }  // namespace
 
-std::size_t GmshFile::cell_size(const Scanner& from, std::int64_t type, std::int64_t id) {
-  if (type >= 1 && type <= 3) return type + 1;
-  if (type == 15) return 1;
+Shape GmshFile::shape(const Scanner& from, std::int64_t type, std::int64_t id) {
+  if (type >= 1 && type <= 3) return {static_cast<std::size_t>(type) + 1};
+  if (type >= 8 && type <= 10) return {3 * static_cast<std::size_t>(type - 7), 2};
+  if (type == 15) return {1};
+  if (type == 16) return {8, 2};
   const auto within = [&](std::int64_t first, std::int64_t last) { return type >= first && type <= last; };
   if (!within(1, 140)) from.fail(cat("element ", id, " has the unknown type ", type));
   const bool solid = within(4, 7) || within(11, 14) || within(17, 19) || within(29, 33) || type == 35 ||

@@ -30,8 +30,8 @@ struct GmshFile {
   static void skip_reals(Scanner& from, std::size_t count) {
     for (; count > 0; --count) from.number<double>("a number");
   }
-  /// The nodes of an element of this type. Refuses those that cannot be smoothed.
-  static std::size_t cell_size(const Scanner& from, std::int64_t type, std::int64_t id);
+  /// Refuses the types that cannot be smoothed.
+  static Shape shape(const Scanner& from, std::int64_t type, std::int64_t id);
   /// Pins a node of a periodic pair. Gmsh also lists pairs on entities that it did not save.
   void pin_periodic(std::int64_t id);
   void warn_of_parameters();

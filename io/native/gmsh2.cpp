@@ -65,7 +65,7 @@ void read_elements(GmshFile& file) {
         partitions = joined(partitions, tag);
       }
     }
-    element.cell = builder.read_cell(in, GmshFile::cell_size(in, header.type, element.id));
+    element.cell = builder.read_cell(in, GmshFile::shape(in, header.type, element.id));
     return std::pair(element, partitions);
   };
   Element previous;
@@ -74,7 +74,7 @@ void read_elements(GmshFile& file) {
     const Element& element = record.first;
     const auto& [id, cell, tags] = element;
     // Gmsh writes an element again for each further physical group that it is in, and reversed if the group says so.
-    if (cell.size > 2 && tags[0] != previous.tags[0] && tags[1] == previous.tags[1] &&
+    if (cell.dimension() == 2 && tags[0] != previous.tags[0] && tags[1] == previous.tags[1] &&
         std::ranges::is_permutation(cell, previous.cell)) {
       file.overlapping_groups = true;
       builder.repeat_element(previous.cell, cell);
@@ -82,8 +82,7 @@ void read_elements(GmshFile& file) {
       builder.add_element(previous = element);
     }
     const std::size_t end = builder.element_count();
-    const auto dimension = static_cast<std::int64_t>(std::min<std::size_t>(cell.size, 3)) - 1;
-    if (tags[0] != 0) file.add_to_group({dimension, tags[0]}, {end - 1, end});
+    if (tags[0] != 0) file.add_to_group({cell.dimension(), tags[0]}, {end - 1, end});
     if (record.second == 0) return;
     partitions.resize(end);
     partitions.back() = record.second;

@@ -95,9 +95,9 @@ void Gmsh4::read_elements() {
     element_blocks_.push_back({entity, builder.extras.elements.sizes.size(), length});
     builder.read_elements(in_, length, [&](Scanner& in, std::size_t /*index*/) {
       const std::int64_t id = size(in, "an element's number");
-      const std::size_t nodes = GmshFile::cell_size(in, type, id);
+      const Shape shape = GmshFile::shape(in, type, id);
       const Cell cell =
-          file_.wide ? builder.read_cell<std::int64_t>(in, nodes) : builder.read_cell<std::uint32_t>(in, nodes);
+          file_.wide ? builder.read_cell<std::int64_t>(in, shape) : builder.read_cell<std::uint32_t>(in, shape);
       return Element{id, cell, {0, entity.second}};
     });
     found += length;

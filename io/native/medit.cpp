@@ -11,17 +11,20 @@
 namespace planish::io {
 namespace {
 
-/// What a section's records are about, as the size of a cell: 1 for vertices, 2 for edges and so on.
+/// What a section's records are about, as the corners of a cell: 1 for vertices, 2 for edges and so on.
 std::size_t subject(Keyword keyword) {
   switch (keyword) {
     case Keyword::edges:
+    case Keyword::edges_p2:
     case Keyword::required_edges:
     case Keyword::periodic_edges:
       return 2;
     case Keyword::triangles:
+    case Keyword::triangles_p2:
     case Keyword::required_triangles:
       return 3;
     case Keyword::quads:
+    case Keyword::quads_q2:
     case Keyword::required_quads:
       return 4;
     default:
@@ -29,11 +32,18 @@ std::size_t subject(Keyword keyword) {
   }
 }
 
-bool holds_cells(Keyword keyword) { return keyword >= Keyword::edges && keyword <= Keyword::quads; }
+bool holds_curved_cells(Keyword keyword) { return keyword >= Keyword::triangles_p2 && keyword <= Keyword::quads_q2; }
+bool holds_cells(Keyword keyword) {
+  return (keyword >= Keyword::edges && keyword <= Keyword::quads) || holds_curved_cells(keyword);
+}
+
+Shape shape_of(Keyword keyword) {
+  return holds_curved_cells(keyword) ? Shape{3 * (subject(keyword) - 1), 2} : Shape{subject(keyword)};
+}
 
 /// The numbers in one record of a section of cells, or of things that are fixed.
 std::size_t record_length(Keyword keyword) {
-  return holds_cells(keyword) ? subject(keyword) + 1 : keyword >= Keyword::periodic_vertices ? 2 : 1;
+  return holds_cells(keyword) ? shape_of(keyword).size + 1 : keyword >= Keyword::periodic_vertices ? 2 : 1;
 }
 
 class MeditReader {
@@ -49,7 +59,7 @@ class MeditReader {
       } else if (keyword == Keyword::solution) {
         solution();
       } else if (holds_cells(keyword) && has_vertices_) {
-        cells(subject(keyword));
+        cells(keyword);
       } else {
         waiting_.emplace_back(keyword, in_.position());
         file_.skip(record_length(keyword));
@@ -65,13 +75,19 @@ class MeditReader {
   }
 
  private:
+  /// Where the nodes of a section's cells stand in the mesh.
+  struct Section {
+    std::size_t start = 0;
+    std::size_t stride = 0;
+  };
+
   /// Reads the sections of cells, or the others, that had to wait for what they refer to.
   void revisit(bool of_cells) {
     const std::size_t resume = in_.position();
     for (const auto& [keyword, position] : waiting_) {
       if (holds_cells(keyword) != of_cells) continue;
       in_.seek(position);
-      of_cells ? cells(subject(keyword)) : fixed(subject(keyword), record_length(keyword));
+      of_cells ? cells(keyword) : fixed(subject(keyword), record_length(keyword));
     }
     in_.seek(resume);
   }
@@ -94,13 +110,18 @@ class MeditReader {
     });
   }
 
-  void cells(std::size_t size) {
-    const std::size_t count = file_.count(size + 1, size == 2 ? "edges" : size == 3 ? "triangles" : "quadrilaterals");
+  void cells(Keyword keyword) {
+    const std::size_t size = subject(keyword);
+    const Shape shape = shape_of(keyword);
+    const std::size_t count = file_.count(shape.size + 1, size == 2   ? "edges"
+                                                          : size == 3 ? "triangles"
+                                                                      : "quadrilaterals");
     builder_.expect_cells(in_, count);
-    if (count != 0)
-      sections_[size][counts_[size]] = (size == 2 ? builder_.mesh.lines : builder_.mesh.connectivity).size();
+    const Section section = size == 2 ? Section{builder_.mesh.lines.size(), size * shape.order}
+                                      : Section{builder_.mesh.connectivity.size(), shape.size};
+    if (count != 0) sections_[size][counts_[size]] = section;
     const auto read = [&](Scanner& in, std::size_t /*index*/) {
-      const Cell cell = file_.wide() ? builder_.read_cell<std::int64_t>(in, size) : builder_.read_cell(in, size);
+      const Cell cell = file_.wide() ? builder_.read_cell<std::int64_t>(in, shape) : builder_.read_cell(in, shape);
       return Element{0, cell, {file_.integer(in, "a cell's reference")}};
     };
     read_records(in_, builder_.reading.threads, count, read, [&](Element element) {
@@ -119,9 +140,12 @@ class MeditReader {
         continue;
       }
       if (id < 1 || id > counts_[size]) in_.fail(cat("there is no ", size == 2 ? "edge " : "cell ", id));
-      const auto& [before, start] = *std::prev(sections_[size].lower_bound(id));
-      const std::int32_t* nodes = &(size == 2 ? mesh.lines : mesh.connectivity)[start + (id - 1 - before) * size];
-      for (std::size_t i = 0; i < size; ++i) pin(mesh, nodes[i]);
+      const auto& [before, section] = *std::prev(sections_[size].lower_bound(id));
+      const NodeSpan nodes = size == 2 ? mesh.lines : mesh.connectivity;
+      for (const std::int32_t node :
+           nodes.subspan(section.start + (id - 1 - before) * section.stride, section.stride)) {
+        pin(mesh, node);
+      }
       if (size == 3) required_triangles_.insert(id);
     }
   }
@@ -148,9 +172,8 @@ class MeditReader {
   bool has_vertices_ = false;
   std::vector<std::pair<Keyword, std::size_t>> waiting_;
   std::set<std::int64_t> required_triangles_;
-  std::int64_t counts_[5] = {};  ///< by size of cell
-  /// By size of cell: for each section, the cells of that size before it, and where its nodes start in the mesh.
-  std::map<std::int64_t, std::size_t> sections_[5];
+  std::int64_t counts_[5] = {};                  ///< by subject
+  std::map<std::int64_t, Section> sections_[5];  ///< by subject, and by the number of its cells before them
 };
 
 }  // namespace

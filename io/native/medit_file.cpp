@@ -12,6 +12,8 @@ struct Name {
   int code;
   std::optional<Unsupported> refused{};
   bool of_triangles = false;
+  /// For a section that could give second-order cells another meaning: the numbers that leave them as VTK has them.
+  std::string_view usual{};
 };
 
 constexpr auto volume_kind = Unsupported::solid;
@@ -22,16 +24,19 @@ constexpr Name known[] = {
     {"MeshVersionFormatted", 1}, {"Dimension", 3}, {"Vertices", 4}, {"Edges", 5}, {"Triangles", 6},
     {"Quadrilaterals", 7}, {"Quadrangles", 7}, {"Corners", 13}, {"RequiredVertices", 15}, {"RequiredEdges", 16},
     {"RequiredTriangles", 17}, {"RequiredQuadrilaterals", 18}, {"End", 54}, {"SolAtVertices", 62},
-    {"PeriodicVertices", 82}, {"PeriodicEdges", 83},
+    {"PeriodicVertices", 82}, {"PeriodicEdges", 83}, {"EdgesP2", 25}, {"TrianglesP2", 24}, {"QuadrilateralsQ2", 27},
+    {"BezierBasis", 126, {}, false, "0"}, {"EdgesP2Ordering", 127, {}, false, "3 0 2 1"},
+    {"TrianglesP2Ordering", 129, {}, false, "6 200 020 002 110 011 101"},
+    {"QuadrilateralsQ2Ordering", 131, {}, false, "9 00 20 22 02 10 21 12 01 11"},
     {"NormalAtTriangleVertices", 21, {}, true}, {"SolAtTriangles", 64, {}, true}, {"ISolAtTriangles", 72, {}, true},
     {"PeriodicTriangles", 84, {}, true},
     {"Tetrahedra", 8, volume_kind}, {"Prisms", 9, volume_kind}, {"Pentahedra", 9, volume_kind},
     {"Hexahedra", 10, volume_kind}, {"Hexaedra", 10, volume_kind}, {"Pyramids", 49, volume_kind},
     {"Polyhedra", 46, volume_kind}, {"TetrahedraP2", 30, volume_kind}, {"HexahedraQ2", 33, volume_kind},
     {"PrismsP2", 86, volume_kind}, {"PyramidsP2", 87, volume_kind},
-    {"EdgesP2", 25, curved_kind}, {"EdgesP3", 92, curved_kind}, {"EdgesP4", 93, curved_kind},
-    {"TrianglesP2", 24, curved_kind}, {"TrianglesP3", 90, curved_kind}, {"TrianglesP4", 91, curved_kind},
-    {"QuadrilateralsQ2", 27, curved_kind}, {"QuadrilateralsQ3", 88, curved_kind},
+    {"EdgesP3", 92, curved_kind}, {"EdgesP4", 93, curved_kind},
+    {"TrianglesP3", 90, curved_kind}, {"TrianglesP4", 91, curved_kind},
+    {"QuadrilateralsQ3", 88, curved_kind},
     {"QuadrilateralsQ4", 89, curved_kind}, {"Polygons", 47, Unsupported::polygon}};
 // clang-format on
 
@@ -111,6 +116,13 @@ int MeditFile::next_code(std::size_t& end) {
   return code;
 }
 
+void MeditFile::expect_usual(std::string_view section, std::string_view digits) {
+  for (const char digit : digits) {
+    if (digit == ' ' || integer("a whole number") == digit - '0') continue;
+    in.fail(cat(section, " is not the usual one; second-order cells must list points on them, corners first"));
+  }
+}
+
 void MeditFile::pass_unknown(int code, std::size_t end) {
   if (!in.binary) {
     while (in.at_number()) in.word();
@@ -132,6 +144,8 @@ Keyword MeditFile::next() {
     } else if (name->of_triangles) {
       triangle_data = name->text;
       pass_unknown(code, end);
+    } else if (!name->usual.empty()) {
+      expect_usual(name->text, name->usual);
     } else if (name->refused) {
       if (integer("a count") != 0) in.fail(refusal("each cell of this section", name->text, *name->refused));
     } else if (keyword == Keyword::dimension) {

@@ -21,6 +21,9 @@ enum class Keyword {
   required_edges = 16,
   required_triangles = 17,
   required_quads = 18,
+  triangles_p2 = 24,
+  edges_p2 = 25,
+  quads_q2 = 27,
   end = 54,
   solution = 62,
   periodic_vertices = 82,
@@ -58,6 +61,7 @@ class MeditFile {
 
  private:
   int next_code(std::size_t& end);
+  void expect_usual(std::string_view section, std::string_view digits);
   void pass_unknown(int code, std::size_t end);
 
   Storage storage_ = Storage::text;

@@ -14,6 +14,15 @@ constexpr Syntax syntax{.comments = "#!", .by_line = true};
 constexpr std::size_t most_materials = 32;
 constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
+/// Second-order cells list their nodes all the way round, and then the centre.
+constexpr std::pair<std::string_view, Shape> element_cards[] = {{"E3T", {3}},
+                                                                {"E4Q", {4}},
+                                                                {"E2L", {2}},
+                                                                {"E3L", line3_in_a_row},
+                                                                {"E6T", {6, 2, {0, 3, 1, 4, 2, 5}}},
+                                                                {"E8Q", {8, 2, {0, 4, 1, 5, 2, 6, 3, 7}}},
+                                                                {"E9Q", {9, 2, {0, 4, 1, 5, 2, 6, 3, 7, 8}}}};
+
 /// A line in the first of two passes, which takes only the nodes.
 struct NodeLine {
   std::size_t position;
@@ -69,8 +78,9 @@ class Cards {
     in.more();
     Card card{in.position()};
     const std::string_view name = in.word();
-    if (const std::size_t size = same(name, "E3T") ? 3 : same(name, "E4Q") ? 4 : same(name, "E2L") ? 2 : 0; size != 0) {
-      card.element = {in.integer("an element's number"), builder_.read_cell(in, size)};
+    const auto* type = std::ranges::find_if(element_cards, [&](const auto& entry) { return same(name, entry.first); });
+    if (type != std::end(element_cards)) {
+      card.element = {in.integer("an element's number"), builder_.read_cell(in, type->second)};
       card.tagged = in.more_on_line();
       if (card.tagged) card.element->tags[0] = material(in);
       card.goes_on = in.more_on_line();
@@ -89,12 +99,7 @@ class Cards {
       if (card.goes_on) further_columns();
       return;
     }
-    const std::string_view name = in_.word();
-    if (same(name, "NS")) return node_string();
-    for (const std::string_view curved : {"E3L", "E6T", "E8Q", "E9Q"}) {
-      if (!same(name, curved)) continue;
-      in_.fail(refusal(cat("element ", in_.integer("an element's number")), curved, Unsupported::high_order));
-    }
+    if (in_.accept("NS")) node_string();
   }
 
   void finish() {

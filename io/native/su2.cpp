@@ -8,17 +8,28 @@
 namespace planish::io {
 namespace {
 
-/// The nodes of a cell of this type, which is VTK's number for it.
-std::size_t cell_size(const Scanner& in, std::int64_t type, std::int64_t id) {
-  if (type == 5) return 3;
-  if (type == 9) return 4;
-  if (type == 3) return 2;
-  if (type == 1) return 1;
+/// A type is VTK's number. The finite-element solver adds the grid's order less one in the hundreds, and lists such a
+/// cell's nodes row by row; the ten-thousands are about its solution.
+Shape su2_shape(const Scanner& in, std::int64_t type, std::int64_t id) {
+  static constexpr std::pair<std::int64_t, Shape> shapes[] = {{5, {3}},
+                                                              {9, {4}},
+                                                              {3, {2}},
+                                                              {1, {1}},
+                                                              {21, {3, 2}},
+                                                              {22, {6, 2}},
+                                                              {23, {8, 2}},
+                                                              {28, {9, 2}},
+                                                              {103, line3_in_a_row},
+                                                              {105, {6, 2, {0, 3, 1, 5, 4, 2}}},
+                                                              {109, {9, 2, {0, 4, 1, 7, 8, 5, 3, 6, 2}}}};
+  for (const auto& [number, shape] : shapes) {
+    if (type % 10000 == number) return shape;
+  }
   const std::string who = cat("element ", id);
   const std::string name = cat("type ", type);
-  if (type >= 10 && type <= 14) in.fail(refusal(who, name, Unsupported::solid));
-  // The finite-element solver puts the order in the ten-thousands.
-  if ((type > 20 && type < 35) || type > 10000) in.fail(refusal(who, name, Unsupported::high_order));
+  const std::int64_t basic = type % 100;
+  if ((basic >= 10 && basic <= 14) || (basic >= 24 && basic <= 29)) in.fail(refusal(who, name, Unsupported::solid));
+  if ((type >= 30 && type < 35) || type > 100) in.fail(refusal(who, name, Unsupported::high_order));
   in.fail(cat(who, " has the unknown ", name));
 }
 
@@ -163,12 +174,13 @@ class Su2Reader {
     const std::int64_t first_id = found.kind == List::Kind::elements ? elements_ : 0;
     const auto read_cell = [&](Scanner& in, std::size_t index) {
       in.next_line();
-      Cell cell{cell_size(in, in.integer("an element's type"), first_id + static_cast<std::int64_t>(index))};
-      if (found.kind != List::Kind::elements && cell.size > 2) {
+      const Shape shape = su2_shape(in, in.integer("an element's type"), first_id + static_cast<std::int64_t>(index));
+      Cell cell{.size = shape.size, .order = shape.order};
+      if (found.kind != List::Kind::elements && cell.dimension() == 2) {
         in.fail(refusal("the cell behind this marker", "its faces are not lines", Unsupported::solid));
       }
       cell.position = in.position();
-      for (std::size_t k = 0; k < cell.size; ++k) cell.nodes[k] = node(in);
+      for (std::size_t k = 0; k < cell.size; ++k) cell.nodes[shape.places[k]] = node(in);
       return cell;
     };
     std::int64_t id = first_id;

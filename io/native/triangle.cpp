@@ -64,9 +64,10 @@ void read_elements(Document& document, Builder& builder) {
   Scanner in = scan(document.file);
   const std::size_t count = in.count(8, "triangles");
   const std::int64_t size = in.more_on_line() ? in.integer("the number of nodes in a triangle") : 3;
-  if (size == 6) in.fail(refusal("each element", "a triangle of 6 nodes", Unsupported::high_order));
   if (size == 4 || size == 10) in.fail(refusal("each element", "a tetrahedron", Unsupported::solid));
-  if (size != 3) in.fail(cat("a triangle cannot have ", size, " nodes"));
+  if (size != 3 && size != 6) in.fail(cat("a triangle cannot have ", size, " nodes"));
+  // Each middle node lies opposite the corner of its place.
+  const Shape shape = size == 3 ? Shape{3} : Shape{6, 2, {0, 1, 2, 4, 5, 3}};
   std::vector<Field>& attributes = builder.extras.cell_fields;
   std::vector<std::size_t> columns(count == 0 ? 0 : optional_count(in, count, 0, "attributes"));
   for (std::size_t i = 0; i < columns.size(); ++i)
@@ -77,8 +78,8 @@ void read_elements(Document& document, Builder& builder) {
   builder.expect_cells(in, count);
   const auto read = [&](Scanner& from, std::size_t /*index*/) {
     from.next_line();
-    std::pair<Element, std::vector<Placed>> record{{from.integer("a triangle's number"), builder.read_cell(from, 3)},
-                                                   {}};
+    std::pair<Element, std::vector<Placed>> record{
+        {from.integer("a triangle's number"), builder.read_cell(from, shape)}, {}};
     for (std::size_t i = 0; i < columns.size(); ++i) {
       from.advance();
       const std::size_t position = from.position();
@@ -100,11 +101,13 @@ void read_elements(Document& document, Builder& builder) {
 /// slide: both its neighbours there have its marker, and no marked node inside the mesh is joined to it.
 void pin_marked_nodes(Mesh& mesh, const Elements& elements, const std::vector<std::int64_t>& markers) {
   std::vector<std::pair<std::int32_t, std::int32_t>> edges;
-  for (std::size_t corner = 0; corner < mesh.connectivity.size(); ++corner) {
-    const std::int32_t a = mesh.connectivity[corner];
-    const std::int32_t b = mesh.connectivity[corner % 3 == 2 ? corner - 2 : corner + 1];
-    if (markers[a] != 0 && markers[b] != 0) edges.emplace_back(std::minmax(a, b));
-  }
+  elements.for_each(mesh, [&](std::size_t /*element*/, NodeSpan nodes) {
+    const Outline outline(nodes, mesh.order);
+    for (std::size_t k = 0; k < outline.size(); ++k) {
+      const std::int32_t a = outline[k], b = outline[k + 1];
+      if (markers[a] != 0 && markers[b] != 0) edges.emplace_back(std::minmax(a, b));
+    }
+  });
   std::sort(edges.begin(), edges.end());
   std::vector<bool> on_boundary(markers.size());
   std::vector<int> alike(markers.size());
@@ -142,7 +145,7 @@ void keep_segments(Builder& builder) {
     for (std::size_t left = in.count(6, "segments"); left > 0; --left) {
       in.next_line();
       in.integer("a segment's number");
-      const Cell segment = builder.read_cell(in, 2);
+      const Cell segment = builder.read_cell(in, {2});
       segments.emplace(segment.nodes[0], segment.nodes[1]);
     }
   } catch (const FileError& fault) {

@@ -50,7 +50,7 @@ void hide_ghosts(Mesh& mesh, Elements& elements, const Arrays& arrays) {
     return !points.empty() && std::ranges::any_of(nodes, [&](std::int32_t node) -> bool { return points[node]; });
   });
   if (mesh.connectivity.empty() && !elements.hidden.empty()) {
-    throw MeshError("every triangle and quad is a hidden or a ghost cell");
+    throw MeshError("every 2D cell is a hidden or a ghost cell");
   }
 }
 

@@ -38,12 +38,14 @@ void pin_model_nodes(Mesh& mesh, const Elements& elements, std::span<const std::
   }
   std::map<std::int32_t, Surroundings> on_curves;
   elements.for_each(mesh, [&](std::size_t i, NodeSpan nodes) {
-    for (std::size_t k = 0, n = nodes.size(); k < n && n > 2; ++k) {
-      if (of_nodes[2 * nodes[k]] != 1) continue;
-      Surroundings& round = on_curves[nodes[k]];
+    if (nodes.size() < 3) return;
+    const Outline outline(nodes, mesh.order);
+    for (std::size_t k = 1; k <= outline.size(); ++k) {
+      if (of_nodes[2 * outline[k]] != 1) continue;
+      Surroundings& round = on_curves[outline[k]];
       round.several_surfaces |= round.surface.value_or(of_elements[i]) != of_elements[i];
       round.surface = of_elements[i];
-      round.unpaired ^= static_cast<std::uint32_t>(nodes[(k + 1) % n] ^ nodes[(k + n - 1) % n]);
+      round.unpaired ^= static_cast<std::uint32_t>(outline[k + 1] ^ outline[k - 1]);
     }
   });
   std::vector<bool> embedded;

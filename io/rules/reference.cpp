@@ -9,12 +9,12 @@
 namespace planish::io {
 namespace {
 
-bool same_cell(NodeSpan a, NodeSpan b) {
+bool same_outline(const Outline& a, const Outline& b) {
   const std::size_t size = a.size();
   for (std::size_t start = 0; start < size && size == b.size(); ++start) {
     for (const std::size_t step : {std::size_t{1}, size - 1}) {
       std::size_t k = 0;
-      while (k < size && a[k] == b[(start + k * step) % size]) ++k;
+      while (k < size && a[k] == b[start + k * step]) ++k;
       if (k == size) return true;
     }
   }
@@ -39,7 +39,7 @@ void check_reference(const Mesh& mesh, const Mesh& reference) {
   for (std::size_t cell = 0; cell < mesh.cell_count(); ++cell) {
     const NodeSpan own = nodes_of_cell(mesh, cell);
     const NodeSpan other = nodes_of_cell(reference, cell);
-    if (same_cell(own, other)) continue;
+    if (own.size() == other.size() && same_outline({own, mesh.order}, {other, reference.order})) continue;
     throw MeshError(cat("cell ", mesh.cell_ids.empty() ? static_cast<std::int64_t>(cell) : mesh.cell_ids[cell],
                         " has the nodes", listed(mesh, own), ", but in the reference", listed(mesh, other),
                         "; both must list the same nodes and cells in the same order"));

@@ -1,5 +1,4 @@
 // From a Mesh and its source to a grid that can be written.
-#include <vtkCellType.h>
 #include <vtkFloatArray.h>
 #include <vtkIntArray.h>
 
@@ -85,7 +84,6 @@ Extras extras_of(const Mesh& mesh) {
 
 /// Returns the grid's cell for each of the mesh's.
 std::vector<std::int64_t> build_cells(const Mesh& mesh, const Extras& extras, vtkUnstructuredGrid& grid) {
-  constexpr unsigned char by_size[] = {VTK_EMPTY_CELL, VTK_VERTEX, VTK_LINE, VTK_TRIANGLE, VTK_QUAD};
   vtkNew<vtkUnsignedCharArray> types;
   vtkNew<vtkTypeInt64Array> offsets;
   vtkNew<vtkTypeInt64Array> connectivity;
@@ -98,8 +96,15 @@ std::vector<std::int64_t> build_cells(const Mesh& mesh, const Extras& extras, vt
   std::vector<std::int64_t> cell_of_face;
   extras.elements.for_each(mesh, [&](std::size_t element, NodeSpan nodes) {
     const auto cell = static_cast<vtkIdType>(element);
-    for (const std::int32_t node : nodes) connectivity->InsertNextValue(node);
-    types->SetValue(cell, by_size[nodes.size()]);
+    const vtkIdType start = offsets->GetValue(cell);
+    if (connectivity->GetNumberOfValues() == start) {
+      for (const std::int32_t node : nodes) connectivity->InsertNextValue(node);
+      types->SetValue(cell, cell_type(nodes.size(), nodes.size() > 2 ? mesh.order : 1));
+    } else {  // the second half of a curved line, whose middle comes last
+      connectivity->SetValue(start + 1, nodes[1]);
+      connectivity->InsertNextValue(nodes[0]);
+      types->SetValue(cell, cell_type(3, 2));
+    }
     offsets->SetValue(cell + 1, connectivity->GetNumberOfValues());
     if (extras.elements.is_face(element)) cell_of_face.push_back(cell);
   });
@@ -233,8 +238,16 @@ void add_movement(const Mesh& mesh, vtkPointData& data) {
 }  // namespace
 
 bool fits_polydata(const Mesh& mesh) {
+  if (mesh.order != 1) return false;
   if (!mesh.source) return mesh.lines.empty();
-  if (mesh.source->vtk) return in_polydata_order(flat_cells(*mesh.source->vtk->grid).types);
+  if (mesh.source->vtk) {
+    const FlatCells cells = flat_cells(*mesh.source->vtk->grid);
+    for (std::size_t cell = 0; cell < cells.types.size(); ++cell) {
+      if (cells.order(cell) != 1) return false;
+    }
+    return in_polydata_order(cells.types);
+  }
+  if (!mesh.source->extras.elements.curved_lines.empty()) return false;
   const std::vector<std::uint8_t>& sizes = mesh.source->extras.elements.sizes;
   return std::is_sorted(sizes.begin(), sizes.end(), [](int a, int b) { return std::min(a, 3) < std::min(b, 3); });
 }

@@ -63,7 +63,7 @@ void append_piece(vtkUnstructuredGrid& whole, vtkUnstructuredGrid& piece, const 
 /// Adds the arrays that the whole lacks. Warns if it has one with other values.
 void merge_field_data(vtkFieldData& whole, vtkFieldData& part, Mesh& warned);
 
-/// Fills the mesh with the grid's triangles and quads, its constraints and the arrays that the options choose.
+/// Fills the mesh with the grid's faces, its constraints and the arrays that the options choose.
 void extract_mesh(const VtkData& data, const InputFile& file, const ReadOptions& options, Mesh& mesh);
 
 /// The mesh's points and fields, everything else from its source, and the planish_* arrays. Refers to the mesh.

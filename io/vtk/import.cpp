@@ -34,7 +34,6 @@ void gather_polydata(vtkPolyData& data, CellLists& cells) {
                                                  {data.GetLines(), VTK_POLY_LINE},
                                                  {data.GetPolys(), VTK_POLYGON},
                                                  {data.GetStrips(), VTK_TRIANGLE_STRIP}};
-  constexpr int by_size[] = {VTK_EMPTY_CELL, VTK_VERTEX, VTK_LINE, VTK_TRIANGLE, VTK_QUAD};
   for (const auto& [list, general] : kinds) {
     if (list->GetNumberOfCells() == 0) continue;  // an absent list is one object that all threads share
     list->ConvertTo64BitStorage();
@@ -44,7 +43,7 @@ void gather_polydata(vtkPolyData& data, CellLists& cells) {
       const vtkTypeInt64 size = offsets[cell + 1] - offsets[cell];
       const bool simple = (general == VTK_POLY_VERTEX && size == 1) || (general == VTK_POLY_LINE && size == 2) ||
                           (general == VTK_POLYGON && (size == 3 || size == 4));
-      cells.add(simple ? by_size[size] : general, nodes.subspan(offsets[cell], size));
+      cells.add(simple ? cell_type(size, 1) : general, nodes.subspan(offsets[cell], size));
     }
   }
 }

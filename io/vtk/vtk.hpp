@@ -12,7 +12,7 @@ namespace planish::io {
 /// Reads a legacy or XML file, as `source.format` says, and fills in the source.
 Mesh read_vtk(InputFile file, Reading& reading, Source& source);
 
-/// Whether the cells are in the order that a .vtp file imposes: vertices, lines, polygons, strips.
+/// Whether the cells are straight, and in the order that a .vtp file imposes: vertices, lines, polygons, strips.
 bool fits_polydata(const Mesh& mesh);
 
 /// Writes ".vtu", ".vtp" or ".vtk".

@@ -76,8 +76,8 @@ def test_quality_counts_cells_as_the_mesh_does(make):
     ("cells", "options", "message"),
     [
         ([("tetra", [[0, 1, 2, 3]])], {}, "(?i)cell 189 is a .*tetra"),
-        ([("triangle6", [range(6)])], {}, "cell 189 is a second-order .*(triangle6|vtkQuadraticTriangle)"),
-        ([("polygon", [range(5)])], {}, "cell 189 is a polygon .*5 sides"),
+        ([("triangle6", [range(6)])], {}, "cell 189 is of another order .*(triangle6|vtkQuadraticTriangle)"),
+        ([("polygon", [range(65)])], {}, "cell 189 is a polygon .*65 sides"),
         ([("vertex", [[144]])], {}, "cell 189 refers to node 144"),
         ([("triangle", [[0, 1, 144]])], {}, "cell 189"),
         ([], {"metric": "size"}, 'no point array "size"; the mesh has "ramp"'),
