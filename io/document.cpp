@@ -20,25 +20,46 @@ struct Present {
 double to_mesh(const Column& column, double stored) { return column.size ? 1 / (stored * stored) : stored; }
 double to_file(const Column& column, double value) { return column.size ? 1 / std::sqrt(value) : value; }
 
+bool is_text(Storage storage) { return storage < Storage::float32; }
+
 /// Decodes the number that starts the text, and returns its length.
 std::size_t decode(const Column& column, std::string_view text, double& value) {
-  if (column.storage == Storage::text) return parse_real(text, value);
-  const bool single = column.storage == Storage::float32;
-  value = single ? load<float>(text.data(), column.swapped) : load<double>(text.data(), column.swapped);
-  return single ? 4 : 8;
+  switch (column.storage) {
+    case Storage::float32:
+      value = load<float>(text.data(), column.swapped);
+      return sizeof(float);
+    case Storage::float64:
+      value = load<double>(text.data(), column.swapped);
+      return sizeof(double);
+    case Storage::byte:
+      value = load<std::uint8_t>(text.data(), false);
+      return 1;
+    default:
+      const std::size_t length = parse_real(text, value);
+      if (column.storage == Storage::float_text) value = static_cast<float>(value);
+      return length;
+  }
 }
 
 void encode(const Column& column, double value, std::string& out) {
-  if (column.storage == Storage::text) {
-    const std::size_t start = out.size();
-    append(out, value);
-    // Before a separating comma, a whole number would look like one with a decimal comma.
-    if (out.find_first_not_of("-0123456789", start) == std::string::npos) out += ".0";
-  } else if (column.storage == Storage::float32) {
-    store(out, static_cast<float>(value), column.swapped);
-  } else {
-    store(out, value, column.swapped);
+  const std::size_t start = out.size();
+  switch (column.storage) {
+    case Storage::float32:
+      return store(out, static_cast<float>(value), column.swapped);
+    case Storage::float64:
+      return store(out, value, column.swapped);
+    case Storage::byte:
+      return store(out, static_cast<std::uint8_t>(std::lround(std::clamp(value, 0.0, 255.0))), false);
+    case Storage::whole_text:
+      return append(out, std::llround(value));
+    case Storage::float_text:
+      append(out, static_cast<float>(value));
+      break;
+    default:
+      append(out, value);
   }
+  // Before a separating comma, a whole number would look like one with a decimal comma.
+  if (out.find_first_not_of("-0123456789", start) == std::string::npos) out += ".0";
 }
 
 std::vector<Present> present_values(const std::vector<Column>& columns, const Revision& revision) {
@@ -67,9 +88,12 @@ Placed Document::parse(Scanner& in, std::size_t column) const {
   const std::string_view what = kind.of_cells        ? "an element's value"
                                 : kind.field.empty() ? "a coordinate"
                                                      : "a node's value";
-  if (kind.storage == Storage::text) in.advance();
+  if (is_text(kind.storage)) in.advance();
   const std::size_t position = in.position();
-  const double value = kind.storage == Storage::float32 ? in.number<float>(what) : in.number<double>(what);
+  double value = kind.storage == Storage::float32 ? in.number<float>(what)
+                 : kind.storage == Storage::byte  ? static_cast<double>(in.number<std::uint8_t>(what))
+                                                  : in.number<double>(what);
+  if (kind.storage == Storage::float_text) value = static_cast<float>(value);
   if (kind.size && !(value > 0)) in.fail(cat("the edge length ", value, " is not positive"));
   return {to_mesh(kind, value), position};
 }
@@ -98,7 +122,7 @@ void Document::rewrite(const Revision& revision, Threads& threads, std::ostream&
       const double value = values[std::size_t{slot.node} * components + slot.component];
       double old = 0;
       const std::size_t length = decode(column, bytes.substr(slot.position), old);
-      if (value == to_mesh(column, old) || (std::isnan(value) && std::isnan(old))) continue;
+      if (value == to_mesh(column, old) || (std::isnan(value) && (column.skips_nan || std::isnan(old)))) continue;
       rewired.copy(copied, slot.position, add);
       encode(column, to_file(column, value), piece);
       copied = slot.position + length;

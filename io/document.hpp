@@ -15,7 +15,14 @@
 
 namespace planish::io {
 
-enum class Storage : std::uint8_t { text, float32, float64 };
+enum class Storage : std::uint8_t {
+  text,
+  float_text,  ///< stands for a float
+  whole_text,
+  float32,
+  float64,
+  byte,
+};
 
 /// How a file keeps the coordinates, or one field.
 struct Column {
@@ -24,6 +31,7 @@ struct Column {
   bool swapped = false;
   bool size = false;  ///< the file has an edge length h where the field has 1 / h^2
   bool of_cells = false;
+  bool skips_nan = false;  ///< NaN in the field leaves the file's number as it is
 };
 
 /// A number as the mesh holds it, and where it stands in the file.
@@ -57,6 +65,7 @@ class Document {
 
   /// Returns the column's index.
   std::size_t add_column(const Column& column);
+  [[nodiscard]] Column& column_at(std::size_t index) { return columns_[index]; }
 
   void expect(std::size_t numbers) { make_room(slots_, numbers); }
 

@@ -1,22 +1,11 @@
 #include "io/foreign.hpp"
 
-#include "io/scanner.hpp"
+#include "io/formats.hpp"
 
 namespace planish::io {
 namespace {
 
-/// Text formats show what they are within this, even after a long comment.
-constexpr std::size_t foreign_head_bytes = std::size_t{1} << 16U;
-
 bool mentions(std::string_view bytes, std::string_view text) { return bytes.find(text) != std::string_view::npos; }
-
-/// Whether an early line starts with one of these, in any letter case.
-bool has_line(std::string_view bytes, std::initializer_list<std::string_view> starts) {
-  for (Scanner in(bytes.substr(0, foreign_head_bytes), {}); in.more(); in.line()) {
-    if (std::ranges::any_of(starts, [&](std::string_view start) { return begins(in.rest(), start); })) return true;
-  }
-  return false;
-}
 
 bool is_hdf5(std::string_view bytes) { return bytes.starts_with("\x89HDF"); }
 bool is_netcdf(std::string_view bytes) { return bytes.starts_with("CDF") && bytes.size() > 3 && bytes[3] <= 5; }
@@ -28,7 +17,7 @@ bool is_exodus(std::string_view bytes) {
   return (is_hdf5(bytes) || is_netcdf(bytes)) && mentions(bytes, "num_el_in_blk");
 }
 bool is_med(std::string_view bytes) { return is_hdf5(bytes) && mentions(bytes, "ENS_MAA"); }
-bool is_xdmf(std::string_view bytes) { return mentions(bytes.substr(0, foreign_head_bytes), "<Xdmf"); }
+bool is_xdmf(std::string_view bytes) { return mentions(bytes.substr(0, recognised_bytes), "<Xdmf"); }
 bool is_mfem(std::string_view bytes) { return bytes.starts_with("MFEM "); }
 bool is_jigsaw(std::string_view bytes) { return has_line(bytes, {"MSHID=", "NDIMS="}); }
 bool is_abaqus(std::string_view bytes) { return has_line(bytes, {"*Heading", "*Node", "*Part"}); }

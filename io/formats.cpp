@@ -25,16 +25,21 @@ constexpr Description descriptions[] = {
     {Format::sms_2dm, "SMS 2dm", {".2dm"}},
     {Format::triangle, "Triangle", {".ele", ".node"}},
     {Format::freefem, "FreeFEM", {".msh"}},
+    {Format::obj, "OBJ", {".obj"}},
+    {Format::off, "OFF", {".off"}},
+    {Format::ply, "PLY", {".ply"}},
+    {Format::stl, "STL", {".stl"}},
 };
 
 const Description& describe(Format format) { return descriptions[static_cast<int>(format)]; }
 
 /// The formats that begin with a signature or a keyword.
 std::optional<Format> by_signature(const InputFile& file) {
+  if (is_binary_stl(file.bytes)) return Format::stl;
   if (is_binary_medit(file.bytes)) return Format::medit_binary;
   Scanner plain(file.bytes, file.name());
   if (plain.peek().starts_with('<')) {
-    if (plain.rest().substr(0, 1U << 16U).find("<VTKFile") != std::string_view::npos) return Format::vtk_xml;
+    if (plain.rest().substr(0, recognised_bytes).find("<VTKFile") != std::string_view::npos) return Format::vtk_xml;
   }
   if (plain.accept("#vtk") || (plain.accept("#") && plain.accept("vtk"))) {
     if (plain.accept("DataFile")) return Format::vtk_legacy;
@@ -45,6 +50,9 @@ std::optional<Format> by_signature(const InputFile& file) {
   if (same(word, "$MeshFormat") || same(word, "$Comments") || same(word, "$NOD")) return Format::gmsh;
   if (same(word, "MeshVersionFormatted") || same(word, "Dimension")) return Format::medit_text;
   if (same(word, "MESH2D")) return Format::sms_2dm;
+  if (same(word, "ply")) return Format::ply;
+  if (find_off_keyword(word) != std::string_view::npos) return Format::off;
+  if (same(word, "solid") && has_line(file.bytes, {"facet"})) return Format::stl;
   for (const char* keyword : {"NDIME", "NZONE", "IZONE", "NELEM", "NPOIN", "NMARK"}) {
     if (same(word, keyword) && in.at_number()) return Format::su2;
   }
@@ -82,6 +90,13 @@ bool looks_like_freefem(const InputFile& file) {
   return numbers == 4;
 }
 
+bool looks_like_obj(const InputFile& file) {
+  Scanner in(file.bytes, file.name(), {.comments = "#"});
+  const auto starts = [&](const char* keyword) { return in.accept(keyword); };
+  return std::ranges::any_of(std::array{"v", "vt", "vn", "o", "g", "s", "mtllib", "usemtl"}, starts) &&
+         has_line(file.bytes, {"v ", "v\t"});
+}
+
 /// For a title, a line of counts, and then a node's number, position and depth: how many counts. Otherwise 0.
 int adcirc_counts(const InputFile& file) {
   Scanner in(file.bytes, file.name(), adcirc_syntax);
@@ -112,6 +127,28 @@ bool is_binary_medit(std::string_view bytes) {
   return bytes.starts_with("\1\0\0\0"sv) || bytes.starts_with("\0\0\0\1"sv);
 }
 
+bool is_binary_stl(std::string_view bytes) {
+  constexpr std::size_t head = stl_title_bytes + sizeof(std::uint32_t);
+  return bytes.size() > head &&
+         bytes.size() - head == stl_facet_bytes * load<std::uint32_t>(&bytes[stl_title_bytes], false);
+}
+
+std::size_t find_off_keyword(std::string_view word) {
+  const std::string text = lower_case(word.substr(0, 32));
+  const std::size_t at = text.find_first_not_of("stcn4");
+  // Some files have no blank between the keyword and the first count.
+  const bool found = at != std::string::npos && text.compare(at, 3, "off") == 0 &&
+                     text.find_first_not_of("0123456789", at + 3) == std::string::npos;
+  return found ? at : std::string_view::npos;
+}
+
+bool has_line(std::string_view bytes, std::initializer_list<std::string_view> starts) {
+  for (Scanner in(bytes.substr(0, recognised_bytes), {}); in.more(); in.line()) {
+    if (std::ranges::any_of(starts, [&](std::string_view start) { return begins(in.rest(), start); })) return true;
+  }
+  return false;
+}
+
 Format recognise(const InputFile& file) {
   refuse_known_strangers(file);
   const std::string extension = extension_of(file.path);
@@ -121,18 +158,22 @@ Format recognise(const InputFile& file) {
   if (adcirc && is_extension_of(Format::adcirc, extension)) return Format::adcirc;
   if (const std::optional<Format> format = by_signature(file)) return *format;
   if (is_extension_of(Format::triangle, extension) && !adcirc) return Format::triangle;
+  // With no keyword, an OFF file starts as those of FreeFEM and Triangle do.
+  if (is_extension_of(Format::off, extension)) return Format::off;
   if (looks_like_freefem(file)) return Format::freefem;
   if (looks_like_triangle(file)) return Format::triangle;
   // The models read two counts and pass over whatever follows them.
   if (adcirc || (counts > 2 && is_extension_of(Format::adcirc, extension))) return Format::adcirc;
   refuse_foreign(file);
+  if (looks_like_obj(file)) return Format::obj;
   if (counts > 2) return Format::adcirc;
   // The reader of the format that the extension names can say best what is wrong.
   for (const Description& known : descriptions) {
     if (known.format != Format::vtk_legacy && is_extension_of(known.format, extension)) return known.format;
   }
-  file.fail(cat("line 1: ", quote(Scanner(file.bytes, {}).line()),
-                " does not begin a VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, 2dm, Triangle or FreeFEM file"));
+  file.fail(cat(
+      "line 1: ", quote(Scanner(file.bytes, {}).line()),
+      " does not begin a VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, 2dm, Triangle, FreeFEM, OBJ, OFF, PLY or STL file"));
 }
 
 std::string_view format_name(Format format) { return describe(format).name; }

@@ -18,6 +18,20 @@ inline constexpr Syntax triangle_syntax{.comments = "#", .separators = ",", .by_
 
 bool is_binary_medit(std::string_view bytes);
 
+/// The header of a binary STL file may start as a text file does, so only the length can tell.
+bool is_binary_stl(std::string_view bytes);
+inline constexpr std::size_t stl_title_bytes = 80;
+inline constexpr std::size_t stl_facet_bytes = 50;
+
+/// Where "OFF" stands in a word that is that format's keyword, or npos.
+std::size_t find_off_keyword(std::string_view word);
+
+/// Whether an early line starts with one of these, in any letter case.
+bool has_line(std::string_view bytes, std::initializer_list<std::string_view> starts);
+
+/// Text formats show what they are within this, even after a long comment.
+inline constexpr std::size_t recognised_bytes = std::size_t{1} << 16U;
+
 /// From the content; the extension settles only what that leaves open. Throws FileError.
 Format recognise(const InputFile& file);
 

@@ -31,6 +31,7 @@ bool overhangs(const Mesh& mesh) {
 /// Any small mesh lies within the range of longitudes and latitudes. Outside the coastal formats it must also lie
 /// well off the equator, where a mesh in ordinary units seldom does and where degrees distort the most.
 bool looks_like_degrees(const Mesh& mesh, Format format) {
+  if (format == Format::stl) return false;
   constexpr double infinity = std::numeric_limits<double>::infinity();
   double west = infinity;
   double south = infinity;
@@ -46,31 +47,19 @@ bool looks_like_degrees(const Mesh& mesh, Format format) {
   return coastal ? west != 0 || south != 0 : nearest_latitude >= 10 && west != 0 && !overhangs(mesh);
 }
 
+auto reader_of(Format format) {
+  constexpr std::pair<Format, void (*)(Builder&)> readers[] = {
+      {Format::gmsh, read_gmsh},         {Format::medit_text, read_medit}, {Format::medit_binary, read_medit},
+      {Format::su2, read_su2},           {Format::adcirc, read_adcirc},    {Format::sms_2dm, read_sms_2dm},
+      {Format::triangle, read_triangle}, {Format::freefem, read_freefem},  {Format::obj, read_obj},
+      {Format::off, read_off},           {Format::ply, read_ply},          {Format::stl, read_stl}};
+  return std::ranges::find_if(readers, [&](const auto& entry) { return entry.first == format; })->second;
+}
+
 Mesh read_native(InputFile file, const Reading& reading, Source& source) {
   source.documents.emplace_back(std::move(file), source.extension);
   Builder builder(source, reading);
-  switch (source.format) {
-    case Format::gmsh:
-      read_gmsh(builder);
-      break;
-    case Format::su2:
-      read_su2(builder);
-      break;
-    case Format::adcirc:
-      read_adcirc(builder);
-      break;
-    case Format::sms_2dm:
-      read_sms_2dm(builder);
-      break;
-    case Format::triangle:
-      read_triangle(builder);
-      break;
-    case Format::freefem:
-      read_freefem(builder);
-      break;
-    default:
-      read_medit(builder);
-  }
+  reader_of(source.format)(builder);
   return builder.finish();
 }
 

@@ -11,7 +11,7 @@ class Rewired {
     if (revision.cells.empty() || triangles.empty()) return;
     // Flips only deal out the same nodes anew, so each is spelled as one of the old records has it.
     spellings_.resize(revision.mesh.node_count());
-    Scanner in(bytes, {}, {.comments = "#", .separators = ",="});
+    Scanner in(bytes, {}, {.comments = "#", .separators = ",=\\"});
     auto record = triangles.begin();
     for (const ChangedCell& cell : revision.cells) {
       for (; record != triangles.end() && record->element <= revision.elements[cell.face]; ++record) {
@@ -44,12 +44,18 @@ class Rewired {
     std::int32_t node;
   };
 
+  /// In OBJ, a node's number takes along those of its texture point and its normal, after slashes.
+  static std::size_t spelling_length(Scanner& in) {
+    double number = 0;
+    const std::size_t length = parse_real(in.rest(), number);
+    return in.rest().substr(length).starts_with('/') ? in.peek().size() : length;
+  }
+
   void add(Scanner& in, const CellRecord& record, const ChangedCell& cell) {
     in.seek(record.position);
     for (const std::uint8_t corner : record.corners) {
       if (record.width == 0) in.more();
-      double number = 0;
-      const auto length = static_cast<std::uint32_t>(record.width == 0 ? parse_real(in.rest(), number) : record.width);
+      const auto length = static_cast<std::uint32_t>(record.width == 0 ? spelling_length(in) : record.width);
       if (cell.after[corner] != cell.before[corner]) edits_.push_back({in.position(), length, cell.after[corner]});
       spellings_[cell.before[corner]] = in.take(length, "a node's number");
     }

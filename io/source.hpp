@@ -15,7 +15,22 @@
 namespace planish {
 namespace io {
 
-enum class Format { vtk_legacy, vtk_xml, gmsh, medit_text, medit_binary, su2, adcirc, sms_2dm, triangle, freefem };
+enum class Format {
+  vtk_legacy,
+  vtk_xml,
+  gmsh,
+  medit_text,
+  medit_binary,
+  su2,
+  adcirc,
+  sms_2dm,
+  triangle,
+  freefem,
+  obj,
+  off,
+  ply,
+  stl
+};
 
 struct VtkData;
 

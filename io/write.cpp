@@ -4,6 +4,7 @@
 
 #include "io/companions.hpp"
 #include "io/formats.hpp"
+#include "io/native/builder.hpp"
 #include "io/rules/roles.hpp"
 #include "io/text.hpp"
 #include "io/vtk/vtk.hpp"
@@ -141,6 +142,7 @@ void write_documents(const Mesh& mesh, const fs::path& path, Threads threads) {
   const std::optional<Mesh> mended = with_unit_directions(mesh);
   const std::vector<ChangedCell> cells = changed_cells(mesh);
   Revision revision{.mesh = mended ? *mended : mesh, .cells = cells, .cell_fields = fields_by_element(mesh)};
+  if (mesh.source->format == Format::stl) revision.cell_fields = stl_facets(mesh);
   if (!cells.empty()) {
     if (const std::vector<std::string> stale = edge_tables_beside(mesh.source->format, path); !stale.empty()) {
       refuse(path, cat("edges were flipped, and ", quote_all(stale), " beside it would still list the old ones"));

@@ -1,6 +1,7 @@
 #include "io/native/builder.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "io/selection.hpp"
 
@@ -27,7 +28,19 @@ std::vector<Candidate> candidates(const std::vector<Tags>& tags, const std::vect
   return found;
 }
 
+bool is_collapsed(NodeSpan nodes) {
+  std::size_t repeats = 0;
+  for (std::size_t k = 1; k < nodes.size(); ++k) repeats += std::ranges::count(nodes.first(k), nodes[k]);
+  if (nodes.size() != 4) return nodes.size() > 2 && repeats != 0;
+  return repeats > 1 || nodes[0] == nodes[2] || nodes[1] == nodes[3];
+}
+
 }  // namespace
+
+std::string check_sides(std::int64_t id, std::int64_t size) {
+  if (size < 1) return cat("cell ", id, " has ", size, " nodes");
+  return size > max_sides ? refusal(cat("cell ", id), cat(size, " sides"), Unsupported::many_sides) : "";
+}
 
 Document& Builder::add_document(InputFile file, std::string extension) {
   return source_.documents.emplace_back(std::move(file), std::move(extension));
@@ -40,15 +53,18 @@ void Builder::expect_nodes(const Scanner& in, std::size_t count, Document& docum
   if (points_document_ != nullptr) return;
   points_document_ = &document;
   points_column_ = document.add_column({"", storage, in.swapped});
-  mesh.single_precision = storage == Storage::float32;
+  mesh.single_precision = storage == Storage::float32 || storage == Storage::float_text;
+}
+
+Placed Builder::read_coordinate(Scanner& in, std::int64_t id) const {
+  const Placed number = points_document_->parse(in, points_column_);
+  if (!std::isfinite(number.value)) in.fail(cat("node ", id, " has a coordinate that is not finite"));
+  return number;
 }
 
 Node Builder::read_node(Scanner& in, std::int64_t id, int dimension) const {
   Node node{id, dimension};
-  for (int axis = 0; axis < dimension; ++axis) {
-    node.at[axis] = points_document_->parse(in, points_column_);
-    if (!std::isfinite(node.at[axis].value)) in.fail(cat("node ", id, " has a coordinate that is not finite"));
-  }
+  for (int axis = 0; axis < dimension; ++axis) node.at[axis] = read_coordinate(in, id);
   node.ends_file = in.remaining() == 0;
   return node;
 }
@@ -85,19 +101,28 @@ void Builder::make_cell_room(std::size_t count) {
   for (Tags& tags : extras.cell_tags) make_room(tags.values, count);
 }
 
-void Builder::add_element(const Element& element) {
-  const auto& [id, cell, tags] = element;
-  if (cell.ends_file) warn(mesh, Code::maybe_truncated, open_ended);
+void Builder::add(std::int64_t id, NodeSpan nodes, int order, const std::array<std::int64_t, 2>& tags,
+                  CellRecord record) {
   if (extras.elements.sizes.size() == max_cells) document().file.fail(beyond_limits(0, max_cells + 1));
-  if (cell.order != mesh.order && cell.dimension() == 2 && !mesh.connectivity.empty()) {
-    cells_document->file.fail(refusal(cat("element ", id), cat(cell.size, " nodes"), Unsupported::mixed_orders));
+  if (order != mesh.order && std::ssize(nodes) > order + 1 && !mesh.connectivity.empty()) {
+    cells_document->file.fail(refusal(cat("element ", id), cat(nodes.size(), " nodes"), Unsupported::mixed_orders));
   }
   cell_numbers.add(id);
   if (extras.elements.sizes.size() == extras.elements.sizes.capacity()) make_cell_room(1);
-  if (cell.size == 3 && cell.order == 1)
-    cells_document->note({cell.position, static_cast<std::uint32_t>(element_count()), cell.width});
-  extras.elements.add(cell, cell.order, mesh);
+  record.element = static_cast<std::uint32_t>(element_count());
+  if (nodes.size() == 3 && order == 1 && record.position != 0) cells_document->note(record);
+  extras.elements.add(nodes, order, mesh);
   for (std::size_t i = 0; i < extras.cell_tags.size(); ++i) extras.cell_tags[i].values.push_back(tags[i]);
+}
+
+void Builder::add_element(const Element& element) {
+  const auto& [id, cell, tags] = element;
+  if (cell.ends_file) warn(mesh, Code::maybe_truncated, open_ended);
+  add(id, NodeSpan(cell.nodes).first(cell.size), cell.order, tags, {.position = cell.position, .width = cell.width});
+}
+
+void Builder::add_polygon(std::int64_t id, NodeSpan nodes, std::int64_t tag, CellRecord record) {
+  add(id, nodes, 1, {tag}, record);
 }
 
 void Builder::repeat_element(const Cell& first, const Cell& again) {
@@ -149,10 +174,21 @@ std::size_t Builder::add_cell_field(Document& document, const std::string& name,
 
 std::size_t Builder::unused_nodes() const {
   std::vector<std::uint8_t> used(mesh.node_count());
-  for (const auto* nodes : {&mesh.connectivity, &mesh.lines}) {
+  for (const auto* nodes : {&mesh.connectivity, &mesh.lines, &std::as_const(extras.elements.vertices)}) {
     for (const std::int32_t node : *nodes) used[node] = 1;
   }
   return static_cast<std::size_t>(std::count(used.begin(), used.end(), 0));
+}
+
+void Builder::hide_collapsed() {
+  std::size_t count = 0;
+  extras.elements.hide(mesh, [&](std::size_t /*element*/, NodeSpan nodes) {
+    const bool collapsed = is_collapsed(nodes);
+    count += collapsed ? 1 : 0;
+    return collapsed;
+  });
+  if (count == 0) return;
+  warn(mesh, Code::cells_left_out, cat("cells that list a node twice are left out, and their nodes stay: ", count));
 }
 
 void Builder::use_arrays() {

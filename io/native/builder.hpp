@@ -80,6 +80,7 @@ class Builder {
   void expect_nodes(const Scanner& in, std::size_t count, Document& document, Storage storage = Storage::text);
   /// Reads the coordinates of the node with this number.
   [[nodiscard]] Node read_node(Scanner& in, std::int64_t id, int dimension) const;
+  [[nodiscard]] Placed read_coordinate(Scanner& in, std::int64_t id) const;
   /// Takes its number and its coordinates, or only the latter.
   void add_node(const Node& node) { node_numbers.add(node.id), add_point(node); }
   void add_point(const Node& node);
@@ -109,6 +110,8 @@ class Builder {
   void name_tags(std::initializer_list<const char*> names);
   void expect_cells(const Scanner& in, std::size_t count);
   void add_element(const Element& element);
+  /// Adds a first-order cell of any size that `check_sides` allows. A `record` with no position is not rewritten.
+  void add_polygon(std::int64_t id, NodeSpan nodes, std::int64_t tag, CellRecord record);
   /// Notes a further record of the last element, whose nodes were in the order of `first`.
   void repeat_element(const Cell& first, const Cell& again);
   /// Adds so many elements, each from read(in, index), as `read_records` calls it.
@@ -135,9 +138,13 @@ class Builder {
   /// For a format with no end mark, or a file without it: nodes in no cell suggest that the rest is lost.
   [[nodiscard]] std::size_t unused_nodes() const;
 
+  /// Hides the faces that list a node twice, but for quads that are triangles so. Comes before any labels.
+  void hide_collapsed();
+
   Mesh finish();
 
  private:
+  void add(std::int64_t id, NodeSpan nodes, int order, const std::array<std::int64_t, 2>& tags, CellRecord record);
   void make_cell_room(std::size_t count);
   [[nodiscard]] std::vector<std::int32_t> nodes_of(const std::vector<ElementRun>& runs) const;
   void use_arrays();
@@ -148,14 +155,24 @@ class Builder {
   std::map<std::string, std::vector<ElementRun>> element_sets_;
 };
 
+/// Why a cell cannot have so many nodes, or nothing.
+std::string check_sides(std::int64_t id, std::int64_t size);
+
 // Each format's reader.
 void read_adcirc(Builder& builder);
 void read_freefem(Builder& builder);
 void read_gmsh(Builder& builder);
 void read_medit(Builder& builder);
+void read_obj(Builder& builder);
+void read_off(Builder& builder);
+void read_ply(Builder& builder);
 void read_sms_2dm(Builder& builder);
+void read_stl(Builder& builder);
 void read_su2(Builder& builder);
 void read_triangle(Builder& builder);
+
+/// The cell fields that an STL file's numbers are written from.
+std::vector<Field> stl_facets(const Mesh& mesh);
 
 /// Adds the metric in a Medit .sol or .solb file to a mesh of any format.
 void read_metric_file(Mesh& mesh, Source& source, InputFile file, const ReadOptions& options);

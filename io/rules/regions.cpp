@@ -20,7 +20,7 @@ constexpr std::string_view first_region_names[] = {
 // clang-format off
 /// As `loose_name` gives them. Such an array could also be a measured quantity or the cells' ids, so its values count.
 constexpr std::string_view further_region_names[] = {
-    "material", "materials", "materialid", "matids", "mat", "regions", "regionid", "regionids",
+    "material", "materials", "materialid", "materialindex", "matids", "mat", "regions", "regionid", "regionids",
     "subdomain", "subdomains", "subdomainid", "blockid", "blockids", "elementblockids", "objectid", "blockidscalars",
     "partid", "propertyid", "zoneid", "celltags", "cellmarkers", "attribute", "nametoread",
     "nastran:ref", "avsucd:material", "netgen:index", "tetgen:ref", "ugrid:ref", "su2:tag", "cellsets"};

@@ -66,6 +66,22 @@ const Fault faults[] = {
     {"plate.2dm", "E3T 2 ", "E6T 2 7 8 9 ", "element 2 is of another order than the cells before it"},
     {"plate.2dm", "-4 1", "4", "the last node string has no end"},
     {"plate.ele", "12 3 1", "12 10 1", "a 3D cell"},
+    {"tent.obj", "f 1/1/1", "f 13/1/1", "line 39: there is no vertex 13 before this line"},
+    {"tent.obj", "f 1/1/1", "f 1/1/-13", "line 39: there is no normal -13"},
+    {"tent.obj", "f 1/1/1", "f", "line 39: the line ends where the number of a vertex should be"},
+    {"tent.obj", "f 1/1/1", "f 1x", "line 39: expected the number of a vertex, found \"1x\""},
+    {"tent.off", "CNOFF", "OFF BINARY", "binary OFF is not read"},
+    {"tent.off", "12 12", "12 11", "line 26: there are more faces"},
+    {"tent.off", "3 0 1 5", "65 0 1 5", "line 15: cell 0 is a polygon (65 sides)"},
+    {"tent.ply", "float y", "int y", "x, y and z must all be floats"},
+    {"tent.ply", "float y", "real y", "line 6: expected a type"},
+    {"tent.ply", "face 12", "tristrips 12", "triangle strips are not read"},
+    {"tent.ply", "edge 3", "edge 2", "is a count too low?"},
+    {"tent-big.ply", "vertex 12", "vertex 1200000000", "1200000000 \"vertex\" elements cannot fit"},
+    {"tent.stl", " endloop", "vertex 1 1 1\n endloop", "line 7: expected endloop, found \"vertex\""},
+    {"tent.stl", "1.25", "inf", "line 6: facet 1 has a coordinate that is not finite"},
+    {"tent-binary.stl", "\x0c", "\x0d", "byte 84: 13 facets cannot fit"},
+    {"tent-binary.stl", "\x0c", "\x0b", "is the count too low?"},
     {"plate.ele", "12 3 1", "11 3 1", "line 13: there are more triangles"},
 };
 // clang-format on
@@ -100,6 +116,24 @@ TEST_CASE("every truncation is refused, or has all the nodes and cells") {
         sound = has(error.what(), path.string());
       }
       REQUIRE_MESSAGE(sound, name, " cut to ", length, " bytes");
+    }
+  }
+}
+
+TEST_CASE("a format with no counts and no end may be cut between two records, but never gives other cells") {
+  for (const std::string& name : samples("tent")) {
+    const Scratch scratch;
+    const std::string bytes = contents(sample(name));
+    const Mesh whole = read(sample(name));
+    for (std::size_t length = 0; length < bytes.size(); ++length) {
+      const fs::path path = scratch.put_like(name, bytes.substr(0, length));
+      if (has(refusal(path), path.string())) continue;
+      const Mesh mesh = read(path);
+      const bool first_cells =
+          (name == "tent.obj" || name == "tent.stl") &&
+          std::equal(mesh.connectivity.begin(), mesh.connectivity.end(), whole.connectivity.begin());
+      REQUIRE_MESSAGE((same_geometry(mesh, whole) || first_cells || !warning(mesh, Code::maybe_truncated).empty()),
+                      name, " cut to ", length, " bytes");
     }
   }
 }
@@ -139,7 +173,7 @@ TEST_CASE("what is not a mesh file is named") {
   CHECK(has(refusal(scratch / "."), "a folder"));
   CHECK(has(refusal(scratch.put("in.vtu", " \n")), "the file is empty"));
   CHECK(has(refusal(scratch.put("in.su2", "\xFF\xFEN")), "UTF-16"));
-  CHECK(has(refusal(scratch.put("in.stl", "solid part\n")), "\"solid part\" does not begin a VTK"));
+  CHECK(has(refusal(scratch.put("in.txt", "solid part\n")), "\"solid part\" does not begin a VTK"));
   CHECK(has(refusal(scratch.put("lone.ele", contents(sample("plate.ele")))), "\"lone.node\", which is missing"));
 }
 

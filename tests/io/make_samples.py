@@ -3,7 +3,8 @@
 
 The plate has 4 x 3 nodes and 12 triangles. Its left column of cells is region 1 and the rest region 2. Three lines
 with the tag 7 run along the bottom, nodes 3 and 11 are fixed where the format can say so, and the nodal field is
-2x + 3y. Every coordinate is exact as a float.
+2x + 3y. Every coordinate is exact as a float. The tent is the plate with its two inner nodes raised, in the formats
+that cannot say all of that.
 """
 
 import base64
@@ -23,6 +24,7 @@ REGIONS = [1 if t[0] % 4 == 0 else 2 for t in TRIANGLES]
 LINES = [(0, 1), (1, 2), (2, 3)]
 FIELD = [2 * x + 3 * y for x, y in POINTS]
 XYZ = [(x, y, 0.0) for x, y in POINTS]
+TENT = [(x, y, 0.5 if n in (5, 6) else 0.0) for n, (x, y) in enumerate(POINTS)]
 CELLS: list[tuple[int, ...]] = [*LINES, *TRIANGLES]
 TAGS = [7, 7, 7, *REGIONS]
 FIXED = [int(n in (3, 11)) for n in range(12)]
@@ -124,6 +126,46 @@ def triangle() -> dict[str, bytes]:
     }
 
 
+def obj() -> bytes:
+    rows: list[Sequence[object]] = [("mtllib", "tent.mtl"), *(("v", *p, 0.5, 0.25, 1) for p in TENT)]
+    rows += [("vt", x / 4, y / 2) for x, y in POINTS] + [("vn", 0, 0, 1)] * 12
+    for n, t in enumerate(TRIANGLES):
+        if n == 0 or REGIONS[n] != REGIONS[n - 1]:
+            rows.append(("g", ("left", "right")[REGIONS[n] - 1]))
+        rows.append(("f", *(f"{k}/{k}/{k}" for k in ones(t))))
+    return text(rows)
+
+
+def off() -> bytes:
+    nodes = [(*p, 0, 0, 1, 20 * n, 0, 0, 255) for n, p in enumerate(TENT)]
+    return text([["CNOFF"], (12, 12, 0), *nodes, *((3, *t) for t in TRIANGLES)])
+
+
+def ply(order: str | None) -> bytes:
+    form = {None: "ascii", "<": "binary_little_endian", ">": "binary_big_endian"}[order]
+    lines = ["ply", f"format {form} 1.0", "comment a tent", "element vertex 12"]
+    lines += [f"property float {name}" for name in ("x", "y", "z", "nx", "ny", "nz")]
+    lines += ["property uchar red", "property double depth", "property short fixed", "element face 12"]
+    lines += ["property list uchar ushort vertex_indices", "property int region", "element edge 3"]
+    lines += ["property int vertex1", "property int vertex2", "end_header"]
+    put = encoder(order)
+    out = text([line] for line in lines)
+    out += put("6fBdh", [(*p, 0, 0, 1, 20 * n, FIELD[n], FIXED[n]) for n, p in enumerate(TENT)])
+    return out + put("B3Hi", [(3, *t, r) for t, r in zip(TRIANGLES, REGIONS, strict=True)]) + put("2i", LINES)
+
+
+def stl(binary: bool) -> bytes:
+    if binary:
+        facets = [(0, 0, 1, *flat(TENT[n] for n in t), r) for t, r in zip(TRIANGLES, REGIONS, strict=True)]
+        return b"solid tent".ljust(80) + encoder("<")("I", [[12]]) + encoder("<")("12fH", facets)
+    out = b""
+    for name, part in (("front", TRIANGLES[:6]), ("back", TRIANGLES[6:])):
+        loops = [text(("  vertex", *TENT[n]) for n in t) for t in part]
+        body = b"".join(b"facet normal 0 0 1\n outer loop\n" + loop + b" endloop\nendfacet\n" for loop in loops)
+        out += text([("solid", name)]) + body + text([("endsolid", name)])
+    return out
+
+
 def flat(rows: Iterable[Sequence[object]]) -> list[object]:
     return [value for row in rows for value in row]
 
@@ -207,6 +249,8 @@ def samples() -> dict[str, bytes]:
         files[f"plate-4.2{suffix}.vtk"] = legacy("UNSTRUCTURED_GRID", False, order)
         files[f"plate-5.1{suffix}.vtk"] = legacy("UNSTRUCTURED_GRID", True, order)
         files[f"plate-polydata{suffix}.vtk"] = legacy("POLYDATA", bool(order), order)
+    files |= {"tent.obj": obj(), "tent.off": off(), "tent.stl": stl(False), "tent-binary.stl": stl(True)}
+    files |= {"tent.ply": ply(None), "tent-little.ply": ply("<"), "tent-big.ply": ply(">")}
     grid = "UnstructuredGrid"
     return files | {
         "plate.vtu": xml(grid, "ascii"),

@@ -10,9 +10,9 @@ using namespace planish::test;
 
 namespace {
 
-const std::string text_samples[] = {"plate-4.2.vtk", "plate-5.1.vtk", "plate.vtu", "plate-2.2.msh",
-                                    "plate-4.1.msh", "plate.mesh",    "plate.su2", "plate.14",
-                                    "plate.2dm",     "plate.node",    "plate.ele"};
+const std::string text_samples[] = {"plate-4.2.vtk", "plate-5.1.vtk", "plate.vtu", "plate-2.2.msh", "plate-4.1.msh",
+                                    "plate.mesh",    "plate.su2",     "plate.14",  "plate.2dm",     "plate.node",
+                                    "plate.ele",     "tent.obj",      "tent.off",  "tent.ply",      "tent.stl"};
 
 void check_same(const std::string& name, const std::string& text, const char* variant) {
   INFO(name, ": ", std::string(variant));
@@ -62,7 +62,8 @@ TEST_CASE("keywords may be in either case") {
 
 TEST_CASE("comments are passed over") {
   check_same("plate.su2", replaced_all(contents(sample("plate.su2")), "\n", "% note\n% 1 2\n"), "comments");
-  for (const std::string name : {"plate.mesh", "plate.node", "plate.ele", "plate.2dm", "plate.14"}) {
+  for (const std::string name :
+       {"plate.mesh", "plate.node", "plate.ele", "plate.2dm", "plate.14", "tent.obj", "tent.off"}) {
     check_same(name, replaced_all(contents(sample(name)), "\n", " # note\n# 1 2\n"), "comments");
   }
   check_same("plate-2.2.msh", "$Comments\n$Nodes\n$EndComments\n" + contents(sample("plate-2.2.msh")), "comments");

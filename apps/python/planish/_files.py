@@ -115,7 +115,7 @@ def read(
     pin: Names = None,
     threads: int = 0,
 ) -> Mesh:
-    """Reads a Gmsh, Medit, SU2, ADCIRC, SCHISM, 2dm, Triangle or FreeFEM file, as the command does.
+    """Reads a file as the command does, in any format but VTK's.
 
     Args:
         path: The content decides the format.

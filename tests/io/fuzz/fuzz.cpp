@@ -4,6 +4,7 @@
 // Whatever follows "@@" in an input is a second file: Triangle's .ele, or the metric of a Medit mesh.
 #include <unistd.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
@@ -50,7 +51,8 @@ void check_sound(Mesh& mesh) {
 void check_round_trip(Mesh& mesh, const fs::path& folder, std::size_t choice) {
   const bool native = !mesh.source->vtk && choice % 4 != 0;
   const fs::path path = folder / ("out" + (native ? native_extension(mesh) : choice / 4 % 2 == 0 ? ".vtu" : ".vtk"));
-  for (double& x : mesh.points) x = static_cast<float>(std::clamp(x, -1e9, 1e9) / 3);
+  // Every format can hold these numbers. In STL, no two nodes may come to one place.
+  for (double& x : mesh.points) x = format == Format::stl ? -x : std::round(std::clamp(x, -1e5, 1e5) * 21) / 64;
   for (std::size_t z = 2; z < mesh.points.size(); z += 3) mesh.points[z] = mesh.source->points[z];
   mesh.quality.assign(mesh.cell_count(), 0.5);
   try {

@@ -6,7 +6,9 @@ set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 build=$here/../../../build/fuzz
 seconds=${1:-600}
-if [ $# -gt 1 ]; then shift; else set -- vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle freefem; fi
+formats='vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle freefem obj off ply stl'
+# shellcheck disable=SC2086  # it is a list
+if [ $# -gt 1 ]; then shift; else set -- $formats; fi
 
 cmake -S "$here" -B "$build" -DCMAKE_CXX_COMPILER=clang++
 cmake --build "$build"
@@ -21,7 +23,7 @@ for format; do
     medit_text)
       cp ./*.mesh* "$corpus"
       for metric in *.sol*; do printf @@ | cat plate.mesh - "$metric" >"$corpus/$metric"; done ;;
-    su2) cp ./*.su2 "$corpus" ;;
+    su2 | obj | off | ply | stl) cp ./*."$format" "$corpus" ;;
     adcirc) cp ./*.14 "$corpus" ;;
     sms_2dm) cp ./*.2dm "$corpus" ;;
     freefem) cp ../cases/freefem*.msh "$corpus" ;;
