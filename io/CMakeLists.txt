@@ -1,10 +1,11 @@
 find_package(Boost 1.74 REQUIRED CONFIG)
 
-# The formats that need no VTK, and what all formats share.
+# The formats that need no VTK or netCDF, and what all formats share.
 add_library(planish_io_native STATIC
   changes.cpp companions.cpp document.cpp elements.cpp flat.cpp foreign.cpp formats.cpp output_file.cpp reading.cpp
   scanner.cpp selection.cpp text.cpp
-  native/adcirc.cpp native/builder.cpp native/freefem.cpp native/gmsh.cpp native/gmsh2.cpp native/gmsh4.cpp
+  native/abaqus.cpp native/abaqus_conditions.cpp native/abaqus_deck.cpp native/abaqus_model.cpp native/abaqus_types.cpp
+  native/adcirc.cpp native/builder.cpp native/conditions.cpp native/freefem.cpp native/gmsh.cpp native/gmsh2.cpp native/gmsh4.cpp
   native/medit.cpp native/medit_file.cpp native/numbering.cpp native/obj.cpp native/obj_corners.cpp native/off.cpp
   native/ply.cpp native/ply_header.cpp native/sms_2dm.cpp native/stl.cpp native/su2.cpp native/triangle.cpp
   rules/arrays.cpp rules/ghosts.cpp rules/gmsh_model.cpp rules/labels.cpp rules/periodic.cpp rules/pins.cpp
@@ -12,8 +13,9 @@ add_library(planish_io_native STATIC
 target_include_directories(planish_io_native PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(planish_io_native PUBLIC planish_mesh PRIVATE Boost::headers)
 
-# `read` and `write` that refuse VTK files. Python takes these in every build: its process may hold another VTK.
-add_library(planish_io_without_vtk STATIC EXCLUDE_FROM_ALL read.cpp write.cpp vtk/absent.cpp)
+# `read` and `write` that refuse VTK and netCDF files. Python takes these in every build: its process may hold another
+# VTK or HDF5.
+add_library(planish_io_without_vtk STATIC EXCLUDE_FROM_ALL read.cpp write.cpp netcdf/absent.cpp vtk/absent.cpp)
 target_link_libraries(planish_io_without_vtk PUBLIC planish_io_native)
 
 if(NOT PLANISH_IO)
@@ -27,14 +29,18 @@ find_package(uriparser REQUIRED CONFIG)
 # Debian 12's libdeflate has no CMake package.
 find_path(PLANISH_DEFLATE_INCLUDE_DIR libdeflate.h REQUIRED)
 find_library(PLANISH_DEFLATE_LIBRARY deflate REQUIRED)
+# netCDF's CMake package would link all that netCDF itself does.
+find_path(PLANISH_NETCDF_INCLUDE_DIR netcdf_mem.h REQUIRED)
+find_library(PLANISH_NETCDF_LIBRARY netcdf REQUIRED)
 
 add_library(planish_io STATIC
-  read.cpp write.cpp xml.cpp
+  read.cpp write.cpp xml.cpp netcdf/dataset.cpp netcdf/exodus.cpp netcdf/exodus_values.cpp
   vtk/assemble.cpp vtk/extract.cpp vtk/import.cpp vtk/legacy_arrays.cpp vtk/legacy_data.cpp vtk/payload.cpp
   vtk/read.cpp vtk/screen_legacy.cpp vtk/screen_xml.cpp vtk/support.cpp vtk/values.cpp vtk/write.cpp
   vtk/xml_arrays.cpp)
 # One source serves VTK 9.1 and later, whose replacements for what they deprecate 9.1 lacks.
 target_compile_definitions(planish_io PRIVATE VTK_DEPRECATION_LEVEL=0)
-target_include_directories(planish_io SYSTEM PRIVATE ${PLANISH_DEFLATE_INCLUDE_DIR})
+target_include_directories(planish_io SYSTEM PRIVATE ${PLANISH_DEFLATE_INCLUDE_DIR} ${PLANISH_NETCDF_INCLUDE_DIR})
 target_link_libraries(planish_io PUBLIC planish_io_native
-  PRIVATE ${VTK_LIBRARIES} Boost::headers pugixml::pugixml uriparser::uriparser ${PLANISH_DEFLATE_LIBRARY})
+  PRIVATE ${VTK_LIBRARIES} Boost::headers pugixml::pugixml uriparser::uriparser ${PLANISH_DEFLATE_LIBRARY}
+          ${PLANISH_NETCDF_LIBRARY})

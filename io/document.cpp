@@ -41,6 +41,16 @@ std::size_t decode(const Column& column, std::string_view text, double& value) {
   }
 }
 
+void append_short(std::string& out, double value) {
+  constexpr int most = 20;
+  char text[most];
+  std::to_chars_result end = std::to_chars(text, text + most, value, std::chars_format::general);
+  for (int digits = 16; end.ec != std::errc(); --digits) {
+    end = std::to_chars(text, text + most, value, std::chars_format::general, digits);
+  }
+  out.append(text, end.ptr);
+}
+
 void encode(const Column& column, double value, std::string& out) {
   const std::size_t start = out.size();
   switch (column.storage) {
@@ -54,6 +64,9 @@ void encode(const Column& column, double value, std::string& out) {
       return append(out, std::llround(value));
     case Storage::float_text:
       append(out, static_cast<float>(value));
+      break;
+    case Storage::short_text:
+      append_short(out, value);
       break;
     default:
       append(out, value);
@@ -103,6 +116,7 @@ void Document::close() {
 }
 
 void Document::rewrite(const Revision& revision, Threads& threads, std::ostream& out) const {
+  if (rewriter) return rewriter(file, revision, out);
   const std::string_view bytes = file.bytes;
   const std::vector<Present> present = present_values(columns_, revision);
   const Rewired rewired(bytes, triangles_, revision);

@@ -19,6 +19,7 @@ enum class Storage : std::uint8_t {
   text,
   float_text,  ///< stands for a float
   whole_text,
+  short_text,  ///< of at most 20 characters, so the last digits may be lost
   float32,
   float64,
   byte,
@@ -62,6 +63,8 @@ class Document {
 
   InputFile file;
   std::string extension;  ///< what tells this file from the others that are written with it
+  /// Takes the place of the notes, where only a library knows where the numbers stand.
+  std::function<void(const InputFile&, const Revision&, std::ostream&)> rewriter;
 
   /// Returns the column's index.
   std::size_t add_column(const Column& column);

@@ -7,20 +7,13 @@ namespace {
 
 bool mentions(std::string_view bytes, std::string_view text) { return bytes.find(text) != std::string_view::npos; }
 
-bool is_hdf5(std::string_view bytes) { return bytes.starts_with("\x89HDF"); }
-bool is_netcdf(std::string_view bytes) { return bytes.starts_with("CDF") && bytes.size() > 3 && bytes[3] <= 5; }
-
 bool is_cgns(std::string_view bytes) {
   return mentions(bytes.substr(0, 32), "ADF Database") || (is_hdf5(bytes) && mentions(bytes, "CGNSLibraryVersion"));
-}
-bool is_exodus(std::string_view bytes) {
-  return (is_hdf5(bytes) || is_netcdf(bytes)) && mentions(bytes, "num_el_in_blk");
 }
 bool is_med(std::string_view bytes) { return is_hdf5(bytes) && mentions(bytes, "ENS_MAA"); }
 bool is_xdmf(std::string_view bytes) { return mentions(bytes.substr(0, recognised_bytes), "<Xdmf"); }
 bool is_mfem(std::string_view bytes) { return bytes.starts_with("MFEM "); }
 bool is_jigsaw(std::string_view bytes) { return has_line(bytes, {"MSHID=", "NDIMS="}); }
-bool is_abaqus(std::string_view bytes) { return has_line(bytes, {"*Heading", "*Node", "*Part"}); }
 bool is_nastran(std::string_view bytes) {
   return has_line(bytes, {"BEGIN BULK", "CEND", "GRID    ", "GRID,", "GRID*"});
 }
@@ -44,7 +37,6 @@ constexpr std::string_view by_any_tool = "convert it to .vtu, with its regions a
 /// Those that are built on another come before it.
 constexpr Foreign foreign_formats[] = {
     {is_cgns, "CGNS", by_gmsh},
-    {is_exodus, "Exodus II", "to keep its regions, open it in ParaView, apply Merge Blocks, and save it as .vtu"},
     {is_med, "MED", by_meshio},
     {is_hdf5, "HDF5", by_any_tool},
     {is_netcdf, "netCDF", by_any_tool},
@@ -55,9 +47,6 @@ constexpr Foreign foreign_formats[] = {
      ".vtu"},
     {is_jigsaw, "a JIGSAW mesh",
      "the manual's page on formats has an awk script that converts it to a Medit .mesh and keeps its regions"},
-    {is_abaqus, "an Abaqus input deck",
-     "in Python, planish.smooth(meshio.read(FILE)) keeps its element sets as regions; or `meshio convert FILE "
-     "out.vtu` turns sets that do not overlap into a cell array, which you can name as the regions"},
     {is_nastran, "Nastran bulk data", by_gmsh},
 };
 

@@ -29,12 +29,17 @@ constexpr Description descriptions[] = {
     {Format::off, "OFF", {".off"}},
     {Format::ply, "PLY", {".ply"}},
     {Format::stl, "STL", {".stl"}},
+    {Format::abaqus, "Abaqus", {".inp"}},
+    {Format::exodus, "Exodus II", {".exo", ".e", ".g", ".gen", ".ex2"}},
 };
 
 const Description& describe(Format format) { return descriptions[static_cast<int>(format)]; }
 
 /// The formats that begin with a signature or a keyword.
 std::optional<Format> by_signature(const InputFile& file) {
+  if ((is_hdf5(file.bytes) || is_netcdf(file.bytes)) && file.bytes.find("num_el_blk") != std::string::npos) {
+    return Format::exodus;
+  }
   if (is_binary_stl(file.bytes)) return Format::stl;
   if (is_binary_medit(file.bytes)) return Format::medit_binary;
   Scanner plain(file.bytes, file.name());
@@ -50,6 +55,7 @@ std::optional<Format> by_signature(const InputFile& file) {
   if (same(word, "$MeshFormat") || same(word, "$Comments") || same(word, "$NOD")) return Format::gmsh;
   if (same(word, "MeshVersionFormatted") || same(word, "Dimension")) return Format::medit_text;
   if (same(word, "MESH2D")) return Format::sms_2dm;
+  if (word.starts_with('*') && has_line(file.bytes, {"*Heading", "*Node", "*Part", "*Include"})) return Format::abaqus;
   if (same(word, "ply")) return Format::ply;
   if (find_off_keyword(word) != std::string_view::npos) return Format::off;
   if (same(word, "solid") && has_line(file.bytes, {"facet"})) return Format::stl;
@@ -165,15 +171,17 @@ Format recognise(const InputFile& file) {
   // The models read two counts and pass over whatever follows them.
   if (adcirc || (counts > 2 && is_extension_of(Format::adcirc, extension))) return Format::adcirc;
   refuse_foreign(file);
+  if (has_line(file.bytes, {"*Node"})) return Format::abaqus;
   if (looks_like_obj(file)) return Format::obj;
   if (counts > 2) return Format::adcirc;
   // The reader of the format that the extension names can say best what is wrong.
   for (const Description& known : descriptions) {
     if (known.format != Format::vtk_legacy && is_extension_of(known.format, extension)) return known.format;
   }
-  file.fail(cat(
-      "line 1: ", quote(Scanner(file.bytes, {}).line()),
-      " does not begin a VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, 2dm, Triangle, FreeFEM, OBJ, OFF, PLY or STL file"));
+  std::string names;
+  for (const Description& known : descriptions) names += cat(names.empty() ? "" : ", ", known.name);
+  file.fail(cat("line 1: ", quote(Scanner(file.bytes, {}).line()),
+                " does not begin a file in any of these formats: ", names));
 }
 
 std::string_view format_name(Format format) { return describe(format).name; }

@@ -16,6 +16,10 @@ inline constexpr Syntax freefem_syntax{.by_line = true};
 inline constexpr Syntax su2_syntax{.comments = "%#", .separators = "=", .by_line = true};
 inline constexpr Syntax triangle_syntax{.comments = "#", .separators = ",", .by_line = true};
 
+inline bool is_hdf5(std::string_view bytes) { return bytes.starts_with("\x89HDF"); }
+/// In one of its classic forms.
+inline bool is_netcdf(std::string_view bytes) { return bytes.starts_with("CDF") && bytes.size() > 3 && bytes[3] <= 5; }
+
 bool is_binary_medit(std::string_view bytes);
 
 /// The header of a binary STL file may start as a text file does, so only the length can tell.

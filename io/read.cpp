@@ -31,7 +31,7 @@ bool overhangs(const Mesh& mesh) {
 /// Any small mesh lies within the range of longitudes and latitudes. Outside the coastal formats it must also lie
 /// well off the equator, where a mesh in ordinary units seldom does and where degrees distort the most.
 bool looks_like_degrees(const Mesh& mesh, Format format) {
-  if (format == Format::stl) return false;
+  if (format == Format::stl || format == Format::abaqus) return false;
   constexpr double infinity = std::numeric_limits<double>::infinity();
   double west = infinity;
   double south = infinity;
@@ -52,11 +52,12 @@ auto reader_of(Format format) {
       {Format::gmsh, read_gmsh},         {Format::medit_text, read_medit}, {Format::medit_binary, read_medit},
       {Format::su2, read_su2},           {Format::adcirc, read_adcirc},    {Format::sms_2dm, read_sms_2dm},
       {Format::triangle, read_triangle}, {Format::freefem, read_freefem},  {Format::obj, read_obj},
-      {Format::off, read_off},           {Format::ply, read_ply},          {Format::stl, read_stl}};
+      {Format::off, read_off},           {Format::ply, read_ply},          {Format::stl, read_stl},
+      {Format::abaqus, read_abaqus},     {Format::exodus, read_exodus}};
   return std::ranges::find_if(readers, [&](const auto& entry) { return entry.first == format; })->second;
 }
 
-Mesh read_native(InputFile file, const Reading& reading, Source& source) {
+Mesh read_native(InputFile file, Reading& reading, Source& source) {
   source.documents.emplace_back(std::move(file), source.extension);
   Builder builder(source, reading);
   reader_of(source.format)(builder);

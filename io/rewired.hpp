@@ -11,7 +11,7 @@ class Rewired {
     if (revision.cells.empty() || triangles.empty()) return;
     // Flips only deal out the same nodes anew, so each is spelled as one of the old records has it.
     spellings_.resize(revision.mesh.node_count());
-    Scanner in(bytes, {}, {.comments = "#", .separators = ",=\\"});
+    Scanner in(bytes, {}, {.comments = "#*", .separators = ",=\\"});
     auto record = triangles.begin();
     for (const ChangedCell& cell : revision.cells) {
       for (; record != triangles.end() && record->element <= revision.elements[cell.face]; ++record) {

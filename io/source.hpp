@@ -29,7 +29,9 @@ enum class Format {
   obj,
   off,
   ply,
-  stl
+  stl,
+  abaqus,
+  exodus
 };
 
 struct VtkData;

@@ -119,7 +119,7 @@ std::vector<fs::path> document_paths(const Source& source, const fs::path& path)
 void check_heights(const Mesh& mesh, const fs::path& path) {
   for (std::size_t node = 0; node < mesh.node_count() && mesh.source->dimension == 2; ++node) {
     const double z = mesh.points[3 * node + 2];
-    if (z == 0) continue;
+    if (z == mesh.source->points[3 * node + 2]) continue;
     refuse(path,
            cat("the node at index ", node, " has z = ", z, ", but ", mesh.source->path.string(), " has only x and y"));
   }

@@ -37,6 +37,15 @@ bool is_collapsed(NodeSpan nodes) {
 
 }  // namespace
 
+std::vector<ElementRun> runs_of(std::span<const std::int32_t> elements) {
+  std::vector<ElementRun> runs;
+  for (const std::size_t element : elements) {
+    if (runs.empty() || runs.back().end != element) runs.push_back({element, element});
+    ++runs.back().end;
+  }
+  return runs;
+}
+
 std::string check_sides(std::int64_t id, std::int64_t size) {
   if (size < 1) return cat("cell ", id, " has ", size, " nodes");
   return size > max_sides ? refusal(cat("cell ", id), cat(size, " sides"), Unsupported::many_sides) : "";
@@ -121,8 +130,8 @@ void Builder::add_element(const Element& element) {
   add(id, NodeSpan(cell.nodes).first(cell.size), cell.order, tags, {.position = cell.position, .width = cell.width});
 }
 
-void Builder::add_polygon(std::int64_t id, NodeSpan nodes, std::int64_t tag, CellRecord record) {
-  add(id, nodes, 1, {tag}, record);
+void Builder::add_cell(std::int64_t id, NodeSpan nodes, std::int64_t tag, CellRecord record, int order) {
+  add(id, nodes, order, {tag}, record);
 }
 
 void Builder::repeat_element(const Cell& first, const Cell& again) {
@@ -148,6 +157,10 @@ void Builder::add_set(std::string_view name, const std::vector<ElementRun>& runs
   std::vector<ElementRun>& all = entry->second;
   all.insert(all.end(), runs.begin(), runs.end());
   if (is_new) sets.push_back({entry->first, [this, &all] { return nodes_of(all); }});
+}
+
+void Builder::add_node_set(std::string_view name, std::vector<std::int32_t> nodes) {
+  if (!name.empty()) sets.push_back({to_utf8(name), [all = std::move(nodes)] { return all; }});
 }
 
 std::vector<std::int32_t> Builder::nodes_of(const std::vector<ElementRun>& runs) const {

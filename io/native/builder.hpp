@@ -58,13 +58,15 @@ struct ElementRun {
   std::size_t end = 0;
 };
 
+std::vector<ElementRun> runs_of(std::span<const std::int32_t> elements);
+
 class Builder {
  public:
   /// The source's first document is the file that was named.
-  Builder(Source& source, const Reading& read)
+  Builder(Source& source, Reading& read)
       : reading(read), extras(source.extras), cells_document(&source.documents.front()), source_(source) {}
 
-  const Reading& reading;
+  Reading& reading;
   Mesh mesh;
   Extras& extras;
   Numbering node_numbers;
@@ -74,6 +76,8 @@ class Builder {
 
   [[nodiscard]] Document& document() const { return source_.documents.front(); }
   [[nodiscard]] Names& point_names() const { return source_.point_names; }
+  /// How many coordinates of a node the file can hold, where `add_point` does not tell.
+  void set_dimension(int dimension) { source_.dimension = dimension; }
   Document& add_document(InputFile file, std::string extension);
 
   /// Makes ready for `count` more nodes, whose coordinates this document keeps in this way.
@@ -110,8 +114,8 @@ class Builder {
   void name_tags(std::initializer_list<const char*> names);
   void expect_cells(const Scanner& in, std::size_t count);
   void add_element(const Element& element);
-  /// Adds a first-order cell of any size that `check_sides` allows. A `record` with no position is not rewritten.
-  void add_polygon(std::int64_t id, NodeSpan nodes, std::int64_t tag, CellRecord record);
+  /// Adds a cell of any size that `check_sides` allows. A `record` with no position is not rewritten.
+  void add_cell(std::int64_t id, NodeSpan nodes, std::int64_t tag, CellRecord record, int order = 1);
   /// Notes a further record of the last element, whose nodes were in the order of `first`.
   void repeat_element(const Cell& first, const Cell& again);
   /// Adds so many elements, each from read(in, index), as `read_records` calls it.
@@ -126,6 +130,8 @@ class Builder {
   [[nodiscard]] std::size_t element_count() const { return extras.elements.sizes.size(); }
   /// Gives a name to these elements. Those of one name are one set.
   void add_set(std::string_view name, const std::vector<ElementRun>& runs);
+
+  void add_node_set(std::string_view name, std::vector<std::int32_t> nodes);
 
   /// Starts a point field whose values the document keeps. Returns its column.
   std::size_t add_field(Document& document, std::string_view name, int components, Storage storage = Storage::text,
@@ -159,7 +165,9 @@ class Builder {
 std::string check_sides(std::int64_t id, std::int64_t size);
 
 // Each format's reader.
+void read_abaqus(Builder& builder);
 void read_adcirc(Builder& builder);
+void read_exodus(Builder& builder);
 void read_freefem(Builder& builder);
 void read_gmsh(Builder& builder);
 void read_medit(Builder& builder);

@@ -142,13 +142,13 @@ class ObjReader {
     if (nodes_.size() < 3) in_.expected("the number of a vertex");
     if (const std::string why = check_sides(++faces_, std::ssize(nodes_)); !why.empty()) in_.fail(why);
     if (counts_back_) counting_back_.push_back(builder_.element_count());
-    builder_.add_polygon(faces_, nodes_, region(), record);
+    builder_.add_cell(faces_, nodes_, region(), record);
   }
 
   void lines_or_points(bool lines) {
     read_corners(false);
     if (lines) return builder_.add_string(nodes_, region());
-    for (const std::int32_t& node : nodes_) builder_.add_polygon(0, {&node, 1}, region(), {});
+    for (const std::int32_t& node : nodes_) builder_.add_cell(0, {&node, 1}, region(), {});
   }
 
   std::int64_t region() {

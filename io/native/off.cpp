@@ -99,7 +99,7 @@ class OffReader {
       nodes.resize(size);
       for (std::int32_t& node : nodes) node = builder_.node(in_, in_.integer("a vertex's number"));
       if (in_.remaining() == 0) warn(builder_.mesh, Code::maybe_truncated, open_ended);
-      builder_.add_polygon(id, nodes, 0, record);
+      builder_.add_cell(id, nodes, 0, record);
       while (in_.at_number()) colors[face] = joined(joined(colors[face], 1), to_tag(in_.real("a face's colour")));
     }
     builder_.hide_collapsed();

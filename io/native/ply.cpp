@@ -149,7 +149,7 @@ class PlyReader {
     const CellRecord record{.position = in_.position(), .width = in_.binary ? property.type->bytes : std::uint8_t{0}};
     nodes_.resize(size);
     for (std::int32_t& node : nodes_) node = builder_.node(in_, property.type->integer(in_, "a vertex's number"));
-    builder_.add_polygon(id, nodes_, 0, record);
+    builder_.add_cell(id, nodes_, 0, record);
   }
 
   PropertyReader face_reader(const PlyProperty& property, std::size_t count) {
@@ -200,7 +200,7 @@ class PlyReader {
   void finish() {
     Extras& extras = builder_.extras;
     for (std::size_t at = 0; at < edges_.size(); at += 2) {
-      builder_.add_polygon(static_cast<std::int64_t>(at / 2), NodeSpan(edges_).subspan(at, 2), 0, {});
+      builder_.add_cell(static_cast<std::int64_t>(at / 2), NodeSpan(edges_).subspan(at, 2), 0, {});
     }
     extras.cell_tags = std::move(face_tags_);
     for (Tags& tags : extras.cell_tags) tags.values.resize(builder_.element_count());

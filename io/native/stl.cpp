@@ -109,7 +109,7 @@ class StlReader {
       nodes[corner] = node_at(point);
     }
     keywords({"endloop", "endfacet"});
-    builder_.add_polygon(static_cast<std::int64_t>(facet) + 1, nodes, solid, {});
+    builder_.add_cell(static_cast<std::int64_t>(facet) + 1, nodes, solid, {});
   }
 
   std::int32_t node_at(const Triple& point) {

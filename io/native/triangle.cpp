@@ -161,8 +161,7 @@ void name_markers(Builder& builder, const std::vector<std::int64_t>& markers) {
   for (std::size_t node = 0; node < markers.size(); ++node) {
     if (markers[node] != 0) marked[markers[node]].push_back(static_cast<std::int32_t>(node));
   }
-  for (auto& entry : marked)
-    builder.sets.push_back({cat(entry.first), [nodes = std::move(entry.second)] { return nodes; }});
+  for (auto& [marker, nodes] : marked) builder.add_node_set(cat(marker), std::move(nodes));
 }
 
 /// By its extension, or else by the second number, which is the dimension or the size of a triangle.

@@ -36,7 +36,7 @@ const Candidate& require_scalar(const std::vector<Candidate>& arrays, const std:
 
 std::string loose_name(std::string_view name) {
   std::string loose = lower_case(name);
-  std::erase_if(loose, [](char c) { return c == ' ' || c == '-' || c == '_'; });
+  std::erase_if(loose, [](char c) { return is_space(c) || c == '-' || c == '_'; });
   return loose;
 }
 

@@ -1,7 +1,8 @@
 find_package(Threads REQUIRED)
 planish_add_test(io
-  SOURCES cells_test.cpp constraints_test.cpp damage_test.cpp flips_test.cpp formats_test.cpp output_test.cpp recognition_test.cpp
-          support.cpp surfaces_test.cpp text_test.cpp threads_test.cpp values_test.cpp variants_test.cpp vtk_test.cpp
+  SOURCES cells_test.cpp constraints_test.cpp damage_test.cpp flips_test.cpp formats_test.cpp models_test.cpp
+          output_test.cpp recognition_test.cpp support.cpp surfaces_test.cpp text_test.cpp
+          threads_test.cpp values_test.cpp variants_test.cpp vtk_test.cpp
   LIBRARIES planish_io Threads::Threads)
 target_compile_definitions(test_io PRIVATE PLANISH_IO_SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 

@@ -82,6 +82,19 @@ const Fault faults[] = {
     {"tent.stl", "1.25", "inf", "line 6: facet 1 has a coordinate that is not finite"},
     {"tent-binary.stl", "\x0c", "\x0d", "byte 84: 13 facets cannot fit"},
     {"tent-binary.stl", "\x0c", "\x0b", "is the count too low?"},
+    {"model.inp", "*Step", "*Include, input=loads.inp", "line 46: \"*Include\" needs another file"},
+    {"model.inp", "*Step", "*NGEN", "\"*NGEN\" is not read"},
+    {"model.inp", "nset=All", "system=C", "only with rectangular coordinates"},
+    {"model.inp", "2.375, 1.25", "2,375, 1,25", "line 12: node 7 has 4 numbers; are there decimal commas?"},
+    {"model.inp", "2.375", "<width>", "line 12: expected a coordinate, found \"<width>\""},
+    {"model.inp", "CPS3", "C3D4", "line 18: each element of this block is a 3D cell (C3D4)"},
+    {"model.inp", "CPS3", "CPS4R", "line 20: element \"1\" has 3 nodes, but its type has 4"},
+    {"model.inp", "1, 1, 2, 6", "1, 1, 2, 13", "line 20: there is no node 13"},
+    {"model.inp", "\n7, 2.375", "\n*System\n1, 0, 0\n*Node\n7, 2.375", "in two coordinate systems"},
+    {"model.inp", "instance=Plate-1", "instance=Plate", "there is no instance \"Plate\""},
+    {"model.exo", "TRI3", "TET4", "the variable \"connect1\": each element is a 3D cell"},
+    {"model.exo", "TRI3", "QUAD", "a higher-order cell (\"QUAD\" of 3 nodes)"},
+    {"model.exo", "coordy", "coordz", "the variable \"coordy\": NetCDF: Variable not found"},
     {"plate.ele", "12 3 1", "11 3 1", "line 13: there are more triangles"},
 };
 // clang-format on
@@ -120,8 +133,10 @@ TEST_CASE("every truncation is refused, or has all the nodes and cells") {
   }
 }
 
-TEST_CASE("a format with no counts and no end may be cut between two records, but never gives other cells") {
-  for (const std::string& name : samples("tent")) {
+TEST_CASE("only a format with no counts may be cut between two records, and never gives other cells") {
+  std::vector<std::string> names = samples("tent");
+  names.insert(names.end(), {"model.inp", "model.exo"});
+  for (const std::string& name : names) {
     const Scratch scratch;
     const std::string bytes = contents(sample(name));
     const Mesh whole = read(sample(name));
@@ -173,7 +188,7 @@ TEST_CASE("what is not a mesh file is named") {
   CHECK(has(refusal(scratch / "."), "a folder"));
   CHECK(has(refusal(scratch.put("in.vtu", " \n")), "the file is empty"));
   CHECK(has(refusal(scratch.put("in.su2", "\xFF\xFEN")), "UTF-16"));
-  CHECK(has(refusal(scratch.put("in.txt", "solid part\n")), "\"solid part\" does not begin a VTK"));
+  CHECK(has(refusal(scratch.put("in.txt", "solid part\n")), "\"solid part\" does not begin a file in any"));
   CHECK(has(refusal(scratch.put("lone.ele", contents(sample("plate.ele")))), "\"lone.node\", which is missing"));
 }
 

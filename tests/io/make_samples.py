@@ -4,7 +4,8 @@
 The plate has 4 x 3 nodes and 12 triangles. Its left column of cells is region 1 and the rest region 2. Three lines
 with the tag 7 run along the bottom, nodes 3 and 11 are fixed where the format can say so, and the nodal field is
 2x + 3y. Every coordinate is exact as a float. The tent is the plate with its two inner nodes raised, in the formats
-that cannot say all of that.
+that cannot say all of that. The model is the plate as a finite-element model: its two rows of cells are blocks, its
+bottom is a side set, and there are node sets of nodes 3 and 11 and of all nodes.
 """
 
 import base64
@@ -166,6 +167,66 @@ def stl(binary: bool) -> bytes:
     return out
 
 
+def abaqus() -> bytes:
+    def rows(values: Rows) -> str:
+        return "".join(", ".join(map(str, row)) + "\n" for row in values)
+
+    elements = [(n + 1, *ones(t)) for n, t in enumerate(TRIANGLES)]
+    deck = "*Heading\n a plate\n** a comment\n*Part, name=Plate\n*Node, nset=All\n"
+    deck += rows((n + 1, *p) for n, p in enumerate(POINTS))
+    deck += f"*Element, type=CPS3,\n elset=front\n{rows(elements[:6])}*Element, type=CPS3\n{rows(elements[6:])}"
+    deck += "*Elset, elset=back, generate\n7, 12, 1\n*End Part\n"
+    deck += "*Assembly, name=A\n*Instance, name=Plate-1, part=Plate\n*End Instance\n"
+    deck += "*Nset, nset=ends, instance=Plate-1\n4, 12,\n*Elset, elset=_S1, internal, instance=Plate-1\n1, 3, 5\n"
+    deck += "*Surface, type=ELEMENT, name=bottom\n_S1, S1\n*End Assembly\n"
+    return f"{deck}*Step\n*Boundary\nends, 1, 2\n*Temperature\nPlate-1.All, 20.\n*End Step\n".encode()
+
+
+def exodus() -> bytes:
+    """In classic netCDF. Time is not a record here, which makes no difference to a reader."""
+    sizes = {"len_name": 8, "time_step": 2, "num_dim": 2, "num_nodes": 12, "num_elem": 12, "num_el_blk": 2}
+    sizes |= {"num_el_in_blk1": 6, "num_nod_per_el1": 3, "num_el_in_blk2": 6, "num_nod_per_el2": 18, "num_nod_var": 1}
+    sizes |= {"num_node_sets": 2, "num_nod_ns1": 2, "num_side_sets": 1, "num_side_ss1": 3}
+    variables: list[tuple[str, str, str, Sequence[object]]] = [
+        ("coordx", "num_nodes", "d", [x for x, _ in POINTS]),
+        ("coordy", "num_nodes", "d", [y for _, y in POINTS]),
+        ("eb_prop1", "num_el_blk", "i", [10, 20]),
+        ("eb_names", "num_el_blk len_name", "8s", [b"front", b"back"]),
+        ("connect1", "num_el_in_blk1 num_nod_per_el1", "i", flat(map(ones, TRIANGLES[:6]))),
+        ("connect2", "num_nod_per_el2", "i", flat(map(ones, TRIANGLES[6:]))),
+        ("ebepecnt2", "num_el_in_blk2", "i", [3] * 6),
+        ("ns_prop1", "num_node_sets", "i", [1, 2]),
+        ("node_ns1", "num_nod_ns1", "i", [4, 12]),
+        ("node_ns2", "num_nodes", "i", range(1, 13)),
+        ("ss_prop1", "num_side_sets", "i", [7]),
+        ("ss_names", "num_side_sets len_name", "8s", [b"bottom"]),
+        ("elem_ss1", "num_side_ss1", "i", [1, 3, 5]),
+        ("side_ss1", "num_side_ss1", "i", [1, 1, 1]),
+        ("name_nod_var", "num_nod_var len_name", "8s", [b"depth"]),
+        ("vals_nod_var1", "time_step num_nodes", "d", [*[0] * 12, *FIELD]),
+    ]
+
+    def ints(*values: int) -> bytes:
+        return struct.pack(f">{len(values)}i", *values)
+
+    def word(name: str) -> bytes:
+        return ints(len(name)) + name.encode() + bytes(-len(name) % 4)
+
+    def file(start: int) -> tuple[bytes, bytes]:
+        head = b"CDF\1" + ints(0, 10, len(sizes)) + b"".join(word(name) + ints(n) for name, n in sizes.items())
+        head, data = head + ints(0, 0, 11, len(variables)), b""
+        for name, shape, code, values in variables:
+            stored = struct.pack(">" + code * len(values), *values)
+            kind = {"connect1": "TRI3", "connect2": "NSIDED"}.get(name)
+            head += word(name) + ints(len(shape.split()), *map(list(sizes).index, shape.split()))
+            head += ints(12, 1) + word("elem_type") + ints(2) + word(kind) if kind else ints(0, 0)
+            head += ints({"8s": 2, "i": 4, "d": 6}[code], len(stored), start + len(data))
+            data += stored
+        return head, data
+
+    return b"".join(file(len(file(0)[0])))
+
+
 def flat(rows: Iterable[Sequence[object]]) -> list[object]:
     return [value for row in rows for value in row]
 
@@ -250,6 +311,7 @@ def samples() -> dict[str, bytes]:
         files[f"plate-5.1{suffix}.vtk"] = legacy("UNSTRUCTURED_GRID", True, order)
         files[f"plate-polydata{suffix}.vtk"] = legacy("POLYDATA", bool(order), order)
     files |= {"tent.obj": obj(), "tent.off": off(), "tent.stl": stl(False), "tent-binary.stl": stl(True)}
+    files |= {"model.inp": abaqus(), "model.exo": exodus()}
     files |= {"tent.ply": ply(None), "tent-little.ply": ply("<"), "tent-big.ply": ply(">")}
     grid = "UnstructuredGrid"
     return files | {

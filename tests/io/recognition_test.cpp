@@ -73,16 +73,13 @@ TEST_CASE("a format that is not read is named, with a way to convert it") {
   const std::tuple<std::string, const char*, const char*> files[] = {
       {contents(case_file("fluent.msh")), "Fluent", "ParaView"},
       {contents(case_file("jigsaw.msh")), "JIGSAW", "Medit"},
-      {contents(case_file("inclusion.inp")), "Abaqus", "meshio"},
-      {"*NODE\n1, 0, 0, 0\n2, 1, 0, 0\n", "Abaqus", "meshio"},
       {"$ a plate\nGRID    1       0       0.0     0.0     0.0\n", "Nastran", "gmsh"},
       {"<?xml version=\"1.0\"?>\n<Xdmf Version=\"3.0\">", "XDMF", "meshio"},
       {hdf5 + "CGNSLibraryVersion", "CGNS", "gmsh"},
       {"\xC0\xA8\xA3\xA9"
        "ADF Database Version",
        "CGNS", "gmsh"},
-      {hdf5 + "num_el_in_blk1", "Exodus", "ParaView"},
-      {"CDF\2 num_el_in_blk1", "Exodus", "ParaView"},
+      {"CDF\2", "netCDF", ".vtu"},
       {hdf5, "HDF5", ".vtu"}};
   for (const auto& [bytes, format, way] : files) {
     for (const std::string name : {"mesh", "in.msh"}) {

@@ -10,9 +10,10 @@ using namespace planish::test;
 
 namespace {
 
-const std::string text_samples[] = {"plate-4.2.vtk", "plate-5.1.vtk", "plate.vtu", "plate-2.2.msh", "plate-4.1.msh",
-                                    "plate.mesh",    "plate.su2",     "plate.14",  "plate.2dm",     "plate.node",
-                                    "plate.ele",     "tent.obj",      "tent.off",  "tent.ply",      "tent.stl"};
+const std::string text_samples[] = {"plate-4.2.vtk", "plate-5.1.vtk", "plate.vtu", "plate-2.2.msh",
+                                    "plate-4.1.msh", "plate.mesh",    "plate.su2", "plate.14",
+                                    "plate.2dm",     "plate.node",    "plate.ele", "tent.obj",
+                                    "tent.off",      "tent.ply",      "tent.stl",  "model.inp"};
 
 void check_same(const std::string& name, const std::string& text, const char* variant) {
   INFO(name, ": ", std::string(variant));
@@ -110,7 +111,7 @@ TEST_CASE("the content decides the format") {
 
 TEST_CASE("a decimal comma is named") {
   for (const std::string& name : text_samples) {
-    if (name == "plate.ele") continue;
+    if (name == "plate.ele" || name == "model.inp") continue;
     const Scratch scratch;
     const std::string message = refusal(scratch.put_like(name, replaced(contents(sample(name)), "2.375", "2,375")));
     CHECK_MESSAGE(has(message, "\"2,375\" seems to have a decimal comma"), name, ": ", message);

@@ -115,7 +115,7 @@ def read(
     pin: Names = None,
     threads: int = 0,
 ) -> Mesh:
-    """Reads a file as the command does, in any format but VTK's.
+    """Reads a file as the command does, in any format but VTK's and Exodus II.
 
     Args:
         path: The content decides the format.

@@ -6,7 +6,7 @@ set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 build=$here/../../../build/fuzz
 seconds=${1:-600}
-formats='vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle freefem obj off ply stl'
+formats='vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle freefem obj off ply stl abaqus exodus'
 # shellcheck disable=SC2086  # it is a list
 if [ $# -gt 1 ]; then shift; else set -- $formats; fi
 
@@ -24,6 +24,8 @@ for format; do
       cp ./*.mesh* "$corpus"
       for metric in *.sol*; do printf @@ | cat plate.mesh - "$metric" >"$corpus/$metric"; done ;;
     su2 | obj | off | ply | stl) cp ./*."$format" "$corpus" ;;
+    abaqus) cp ./*.inp "$corpus" ;;
+    exodus) cp ./*.exo "$corpus" ;;
     adcirc) cp ./*.14 "$corpus" ;;
     sms_2dm) cp ./*.2dm "$corpus" ;;
     freefem) cp ../cases/freefem*.msh "$corpus" ;;
