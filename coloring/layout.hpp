@@ -79,7 +79,8 @@ void renumber_cells(Exec& exec, const CellTable& cells, const Index* fresh, Inde
     Index lowest = last_index;
     for (int k = 0, size = cells.size(cell); k < size; ++k)
       lowest = lesser(lowest, cells[cell][k] = fresh[cells[cell][k]]);
-    cells.flags[cell] = (cells.flags[cell] & CellTable::reversed) | (lowest < free_count ? CellTable::movable : 0) |
+    cells.flags[cell] = (cells.flags[cell] & (CellTable::reversed | CellTable::left_out)) |
+                        (lowest < free_count ? CellTable::movable : 0) |
                         (cells.is_triangle(cell) ? CellTable::triangle : 0);
   });
 }
@@ -115,14 +116,20 @@ int append_fan_keys(Exec& exec, const Topology<Exec>& topology, std::uint32_t* k
   return bits + kept_bits + 2 * count_bits;
 }
 
+template <class Exec>
+Index count_colors(Exec& exec, const Buffer<Exec, Index>& colors) {
+  const Index* color = colors.data();
+  return -exec.reduce("count colours", colors.size(), Least<Index>{0},
+                      [=] PLANISH_HD(Index node, Least<Index> & found) { found.add(-1 - color[node]); })
+              .value;
+}
+
 /// Sets the topology's `color_starts`. Returns the number that each node had before.
 template <class Exec>
 Buffer<Exec, Index> group_by_color(Exec& exec, Topology<Exec>& topology, const Buffer<Exec, Index>& colors) {
   const Index nodes = topology.node_count;
   const Index* color = colors.data();
-  const auto least = exec.reduce("count colours", nodes, Least<Index>{0},
-                                 [=] PLANISH_HD(Index node, Least<Index> & found) { found.add(-1 - color[node]); });
-  const Index count = -least.value;
+  const Index count = count_colors(exec, colors);
 
   auto keys = exec.template allocate<std::uint32_t>(nodes);
   auto old = exec.template allocate<Index>(nodes);

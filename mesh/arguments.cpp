@@ -25,14 +25,19 @@ void check_limit(std::size_t count, std::size_t limit, const std::string& what) 
 
 }  // namespace
 
+std::string allowed_sizes(int order) {
+  return order == 2 ? "a cell of second order has 6, 8 or 9" : "a cell has from 3 to " + to_string(max_sides);
+}
+
 void check_arguments(const MeshView& mesh) {
   need(mesh.dimension == 2 || mesh.dimension == 3, "dimension is " + to_string(mesh.dimension) + ", not 2 or 3");
   need(point_stride(mesh) >= static_cast<std::size_t>(mesh.dimension), "stride is less than the dimension");
+  need(mesh.order == 1 || mesh.order == 2, "order is " + to_string(mesh.order) + ", not 1 or 2");
   need_data(mesh.connectivity, "connectivity");
   need_data(mesh.offsets, "offsets");
   if (mesh.offsets.empty()) {
-    need(mesh.nodes_per_cell == 3 || mesh.nodes_per_cell == 4,
-         "cells have " + to_string(mesh.nodes_per_cell) + " nodes; only triangles and quads can be smoothed");
+    need(corners_among(mesh.nodes_per_cell, mesh.order) > 0,
+         "cells have " + to_string(mesh.nodes_per_cell) + " nodes; " + allowed_sizes(mesh.order));
     need(mesh.connectivity.size() % static_cast<std::size_t>(mesh.nodes_per_cell) == 0,
          "the length of connectivity is not a multiple of nodes_per_cell");
   }

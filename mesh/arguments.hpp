@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <string>
 
+#include "mesh/portable.hpp"
 #include "planish/error.hpp"
 #include "planish/mesh.hpp"
 
@@ -12,6 +13,15 @@ namespace planish::detail {
 inline void need(bool holds, const std::string& message, Code code = Code::other) {
   if (!holds) throw ArgumentError(code, message);
 }
+
+/// Of a cell with so many nodes, or 0 if there is no such cell.
+PLANISH_INLINE int corners_among(std::int64_t nodes, int order) {
+  if (order == 2) return nodes == 6 ? 3 : nodes == 8 || nodes == 9 ? 4 : 0;
+  return nodes >= 3 && nodes <= max_sides ? static_cast<int>(nodes) : 0;
+}
+
+/// The same rule, for a message.
+std::string allowed_sizes(int order);
 
 /// Throws ArgumentError for a null pointer or a length that does not fit, and MeshError past the size limits.
 void check_arguments(const MeshView& mesh);

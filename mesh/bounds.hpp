@@ -68,6 +68,11 @@ Buffer<Exec, std::uint8_t> used_nodes(Exec& exec, const Topology<Exec>& topology
   std::uint8_t* used = flags.data();
   exec.for_each("used nodes", topology.node_count,
                 [=] PLANISH_HD(Index node) { used[ids[node]] = fans.valence(node) > 0 ? 1 : 0; });
+  const CellTable cells = topology.cells();
+  const Middles middles = topology.middles();
+  exec.for_each("used middles", topology.has_middles() ? cells.count : 0, [=] PLANISH_HD(Index cell) {
+    middles.for_each(cells, cell, [&](Index id) { atomic_store(used + id, 1); });
+  });
   return flags;
 }
 

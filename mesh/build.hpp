@@ -4,11 +4,14 @@
 #include <utility>
 
 #include "mesh/buffers.hpp"
+#include "mesh/concave.hpp"
 #include "mesh/connectivity.hpp"
 #include "mesh/constraints.hpp"
 #include "mesh/fans.hpp"
+#include "mesh/features.hpp"
 #include "mesh/hanging.hpp"
 #include "mesh/longitudes.hpp"
+#include "mesh/middles.hpp"
 #include "mesh/ordering.hpp"
 #include "mesh/winding.hpp"
 
@@ -17,7 +20,7 @@ namespace planish::detail {
 struct BuildRules {
   bool slide = false;
   double corner_angle = 0;
-  int most_sides = 4;          ///< larger cells are refused
+  double feature_angle = 0;
   bool straight_only = false;  ///< nodes slide only where there is no bend at all
 };
 
@@ -31,12 +34,42 @@ Topology<Exec> connect_nodes(Exec& exec, const MeshView& mesh, Rows<double> call
   topology.by_id = inverse_of(exec, topology.ids);
   topology.roles = exec.template allocate<Role>(nodes);
   topology.boundary_neighbours = exec.template allocate<BoundaryNeighbours>(rules.slide ? nodes : 0);
-  topology.cell_store = read_cells(exec, mesh, topology.by_id.data(), rules.most_sides);
+  topology.cell_store = read_cells(exec, mesh, topology.by_id.data());
+  if (mesh.order == 2) read_middles(exec, mesh, topology);
   list_corners(exec, mesh, topology);
   // The gap of a sliding node needs a second link to mark it.
   topology.links_per_slot = std::max(topology.cell_store.width - 2, topology.slides() ? 2 : 1);
   topology.links = exec.template allocate<Index>(topology.corners.size() * topology.links_per_slot);
   return topology;
+}
+
+template <class Exec>
+void wind_plane(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, const Point* points,
+                const Extent& extent, const RoleFinder& roles) {
+  guess_winding(exec, topology.cells(), points);
+  if (sort_fans(exec, topology, roles)) return;
+  check_sides(exec, mesh, topology);
+  check_date_line(exec, mesh, topology, points, extent);
+  wind_pieces(exec, mesh, topology, points);
+  sort_fans(exec, topology, roles);
+}
+
+template <class Exec>
+void wind_surface(Exec& exec, const Topology<Exec>& topology, const Positions& positions, double feature_angle,
+                  RoleFinder roles) {
+  if (topology.has_polygons() || topology.has_middles()) {
+    throw MeshError(Code::not_flat, std::string("the mesh is a curved surface, where ") +
+                                        (topology.has_middles() ? "cells of second order" : "polygons") +
+                                        " are not handled: only triangles and quads of first order are");
+  }
+  exec.fill_bytes(topology.cells().flags, topology.cells().count, 0);
+  find_features(exec, topology, positions, feature_angle, false);
+  roles.twins = topology.twins.data();
+  if (!sort_fans(exec, topology, roles)) {
+    wind_sheets(exec, topology);
+    sort_fans(exec, topology, roles);
+  }
+  if (topology.slides()) fix_junctions(exec, topology);
 }
 
 /// Narrows the extent to the nodes that are in cells.
@@ -56,20 +89,24 @@ Topology<Exec> build_topology(Exec& exec, const MeshView& mesh, Rows<double> cal
   const auto points = gather_points(exec, caller_points, extent.chart, topology.ids);
   const BorrowedIntegers<Exec> regions(exec, mesh.regions);
   const RoleFinder roles{regions.view(), topology.roles.data(), topology.boundary_neighbours.data()};
-  guess_winding(exec, topology.cells(), points.data());
-  if (!sort_fans(exec, topology, roles)) {
-    check_sides(exec, mesh, topology);
-    check_date_line(exec, mesh, topology, points.data(), extent);
-    wind_pieces(exec, mesh, topology, points.data());
-    sort_fans(exec, topology, roles);
+  const auto heights = gather_heights(exec, caller_points, extent.chart, topology.ids);
+  const Positions positions{points.data(), heights.data()};
+  if (positions.curved()) {
+    wind_surface(exec, topology, positions, rules.feature_angle, roles);
+  } else {
+    wind_plane(exec, mesh, topology, points.data(), extent, roles);
   }
-
   if (mesh.pinned != nullptr) fix_pinned(exec, mesh, topology);
   if (!mesh.lines.empty()) fix_lines(exec, mesh, topology);
+  if (topology.has_polygons()) leave_out_concave(exec, topology, points.data());
+  if (topology.has_middles()) {
+    pair_middles(exec, mesh, topology);
+    anchor_middles(exec, topology, points.data(), roles.regions, held_by_caller(exec, mesh, topology).data());
+  }
   if (rules.slide) {
-    fix_corners(exec, topology, points.data(), rules.corner_angle);
+    fix_corners(exec, topology, positions, rules.corner_angle);
     if (rules.straight_only) fix_bends(exec, topology, points.data());
-    fix_coincident(exec, topology, points.data());
+    fix_coincident(exec, topology, positions);
     fix_hanging(exec, topology, CallerPoints{caller_points, extent.chart, topology.ids.data()});
   }
   return topology;

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "mesh/quality.hpp"
+#include "mesh/space.hpp"
 
 namespace planish::detail {
 
@@ -21,6 +22,7 @@ struct CellTable {
   static constexpr std::uint8_t reversed = 1;
   static constexpr std::uint8_t movable = 2;   ///< has a free node
   static constexpr std::uint8_t triangle = 4;  ///< set with `movable`, for loops that need not read the nodes
+  static constexpr std::uint8_t left_out = 8;  ///< valid as it is, though it has no quality; its nodes are fixed
 
   Index* nodes = nullptr;
   std::uint8_t* flags = nullptr;
@@ -45,6 +47,8 @@ struct CellTable {
   }
   [[nodiscard]] PLANISH_INLINE bool is_reversed(Index cell) const { return (flags[cell] & reversed) != 0; }
   [[nodiscard]] PLANISH_INLINE bool is_movable(Index cell) const { return (flags[cell] & movable) != 0; }
+  [[nodiscard]] PLANISH_INLINE bool is_left_out(Index cell) const { return (flags[cell] & left_out) != 0; }
+  [[nodiscard]] PLANISH_INLINE bool is_polygon(Index cell) const { return width > 4 && (*this)[cell][4] != none; }
   [[nodiscard]] PLANISH_INLINE bool is_flagged_triangle(Index cell) const { return (flags[cell] & triangle) != 0; }
 
   [[nodiscard]] PLANISH_INLINE Index corner(Index cell, int place) const { return cell << place_bits | place; }
@@ -68,6 +72,16 @@ struct CellTable {
     return {stored.next ^ swap, stored.previous ^ swap};
   }
 
+  /// The side that ends at a corner, as stored.
+  [[nodiscard]] PLANISH_INLINE Index side_before(Index corner) const {
+    return corner + (place_of(corner) == 0 ? size(cell_of(corner)) : 0) - 1;
+  }
+
+  /// The side from a corner to its next neighbour, anticlockwise.
+  [[nodiscard]] PLANISH_INLINE Index side_from(Index corner) const {
+    return is_reversed(cell_of(corner)) ? side_before(corner) : corner;
+  }
+
   /// The node so many steps anticlockwise from a corner, or `none` from its previous neighbour on.
   [[nodiscard]] PLANISH_INLINE Index node_ahead(Index corner, int steps) const {
     const Index cell = cell_of(corner);
@@ -87,7 +101,23 @@ struct CellTable {
     return area;
   }
 
-  /// Outlines are of triangles and quads; of a larger cell, they take the first four nodes. Edge k is side k.
+  /// Twice the area long, and towards the side from which the cell runs anticlockwise.
+  [[nodiscard]] PLANISH_INLINE Vector3 normal(Index cell, const Positions& positions) const {
+    const Index* at = (*this)[cell];
+    Vector3 sum{0, 0, 0};
+    for (int k = 2; k < width && at[k] != none; ++k)
+      sum = sum + cross(positions.way(at[0], at[k - 1]), positions.way(at[0], at[k]));
+    return is_reversed(cell) ? -1.0 * sum : sum;
+  }
+
+  /// Of any cell, with straight edges. In a plane, it is negative if the cell is inverted.
+  [[nodiscard]] PLANISH_INLINE double area(Index cell, const Positions& positions) const {
+    if (!positions.curved() && !is_polygon(cell)) return outline(cell, positions.points).area();
+    const Vector3 twice = normal(cell, positions);
+    return (positions.curved() ? length(twice) : twice.z) / 2;
+  }
+
+  /// Outlines are of triangles and quads in a plane; of a polygon, they take the first four nodes. Edge k is side k.
   [[nodiscard]] PLANISH_INLINE Outline stored_outline(Index cell, const Point* points) const {
     return trace_outline(cell, points, false);
   }

@@ -21,9 +21,10 @@ struct CellSizes {
   }
 };
 
-/// The nodes of the largest cell. Refuses cells with fewer than three, or more than `most_sides`.
+/// The corners of the largest cell. Refuses cells with a number of nodes that none can have.
 template <class Exec>
-int check_offsets(Exec& exec, const MeshView& mesh, IntegerView offsets, int most_sides) {
+int check_offsets(Exec& exec, const MeshView& mesh, IntegerView offsets) {
+  const int order = mesh.order;
   const auto count = static_cast<Index>(cell_count(mesh));
   const auto total = static_cast<std::int64_t>(mesh.connectivity.size());
   const Index astray = first_where(exec, "offsets", count + 1, [=] PLANISH_HD(Index i) {
@@ -34,12 +35,13 @@ int check_offsets(Exec& exec, const MeshView& mesh, IntegerView offsets, int mos
                         " does not");
   }
   const auto sizes = exec.reduce("cell sizes", count, CellSizes{}, [=] PLANISH_HD(Index cell, CellSizes & found) {
-    const std::int64_t size = offsets[cell + 1] - offsets[cell];
-    if (size < 3 || size > most_sides) return found.refused.add(cell);
-    found.most = greater(found.most, static_cast<int>(size));
+    const int corners = corners_among(offsets[cell + 1] - offsets[cell], order);
+    if (corners == 0) return found.refused.add(cell);
+    found.most = greater(found.most, corners);
   });
   if (sizes.refused.value != last_index) {
-    throw MeshError(cell_name(mesh, sizes.refused.value) + " is neither a triangle nor a quad");
+    throw MeshError(cell_name(mesh, sizes.refused.value) +
+                    " has a number of nodes that is not handled: " + allowed_sizes(order));
   }
   return sizes.most;
 }
@@ -77,14 +79,31 @@ Cells<Exec> narrowed(Exec& exec, Cells<Exec> wide) {
   return narrow;
 }
 
-/// The caller's cells, with node `id` as by_id[id]. Their flags are not set.
+/// Where the caller lists each cell's nodes.
+struct CallerCells {
+  IntegerView nodes, offsets;
+  int nodes_per_cell;
+
+  [[nodiscard]] PLANISH_INLINE std::int64_t first(Index cell) const {
+    return offsets.data != nullptr ? offsets[cell] : std::int64_t{cell} * nodes_per_cell;
+  }
+  [[nodiscard]] PLANISH_INLINE int size(Index cell) const { return static_cast<int>(first(cell + 1) - first(cell)); }
+};
+
+inline MeshError out_of_range_error(const MeshView& mesh, Index cell) {
+  return MeshError(cell_name(mesh, cell) + " has a node index out of range: there are " +
+                   std::to_string(mesh.node_count) + " nodes");
+}
+
+/// The corners of the caller's cells, with node `id` as by_id[id]. Their flags are not set.
 template <class Exec>
-Cells<Exec> read_cells(Exec& exec, const MeshView& mesh, const Index* by_id, int most_sides) {
+Cells<Exec> read_cells(Exec& exec, const MeshView& mesh, const Index* by_id) {
   const BorrowedIntegers<Exec> connectivity(exec, mesh.connectivity);
   const BorrowedIntegers<Exec> borrowed_offsets(exec, mesh.offsets);
-  const IntegerView source = connectivity.view();
-  const IntegerView offsets = borrowed_offsets.view();
-  const int width = mesh.offsets.empty() ? mesh.nodes_per_cell : check_offsets(exec, mesh, offsets, most_sides);
+  const CallerCells source{connectivity.view(), borrowed_offsets.view(), mesh.nodes_per_cell};
+  const int order = mesh.order;
+  const int width =
+      mesh.offsets.empty() ? corners_among(mesh.nodes_per_cell, order) : check_offsets(exec, mesh, source.offsets);
   Cells<Exec> store{width, exec.template allocate<Index>(cell_count(mesh) * width),
                     exec.template allocate<std::uint8_t>(cell_count(mesh))};
   const CellTable cells = store.table();
@@ -93,10 +112,10 @@ Cells<Exec> read_cells(Exec& exec, const MeshView& mesh, const Index* by_id, int
   const auto nodes = static_cast<std::uint64_t>(mesh.node_count);
   const auto findings =
       exec.reduce("read cells", cells.count, CellFindings{}, [=] PLANISH_HD(Index cell, CellFindings & found) {
-        const std::int64_t first = offsets.data != nullptr ? offsets[cell] : std::int64_t{cell} * width;
-        const int size = offsets.data != nullptr ? static_cast<int>(offsets[cell + 1] - first) : width;
+        const std::int64_t first = source.first(cell);
+        const int size = order == 2 ? source.size(cell) / 2 : source.size(cell);
         // The first three come together, which hides their latency.
-        const auto id = [&](int k) { return static_cast<std::uint64_t>(source[first + k]); };
+        const auto id = [&](int k) { return static_cast<std::uint64_t>(source.nodes[first + k]); };
         if (greater(id(0), greater(id(1), id(2))) >= nodes) return found.out_of_range.add(cell);
         const Index a = by_id[id(0)], b = by_id[id(1)], c = by_id[id(2)];
         Index* at = cells[cell];
@@ -114,10 +133,7 @@ Cells<Exec> read_cells(Exec& exec, const MeshView& mesh, const Index* by_id, int
           found.repeats_node.add(cell);
         }
       });
-  if (findings.out_of_range.value != last_index) {
-    throw MeshError(cell_name(mesh, findings.out_of_range.value) + " has a node index out of range: there are " +
-                    std::to_string(nodes) + " nodes");
-  }
+  if (findings.out_of_range.value != last_index) throw out_of_range_error(mesh, findings.out_of_range.value);
   if (findings.repeats_node.value != last_index) {
     throw MeshError(cell_name(mesh, findings.repeats_node.value) + " lists one node twice");
   }

@@ -54,16 +54,41 @@ void fix_lines(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology)
   });
 }
 
+/// Flags the nodes that lie on the caller's lines, which must have been checked.
 template <class Exec>
-void fix_corners(Exec& exec, const Topology<Exec>& topology, const Point* points, double corner_angle) {
-  const double least_cosine =
-      corner_angle <= 90 ? cosine_of_degrees(corner_angle) : -cosine_of_degrees(180 - corner_angle);
+Buffer<Exec, std::uint8_t> nodes_on_lines(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology) {
+  const BorrowedIntegers<Exec> borrowed(exec, mesh.lines);
+  const IntegerView lines = borrowed.view();
+  const Index* by_id = topology.by_id.data();
+  auto flags = exec.template zeros<std::uint8_t>(topology.node_count);
+  std::uint8_t* on_line = flags.data();
+  exec.for_each("nodes on lines", mesh.lines.size(),
+                [=] PLANISH_HD(Index end) { atomic_store(on_line + by_id[lines[end]], 1); });
+  return flags;
+}
+
+/// The same, and the pinned ones too.
+template <class Exec>
+Buffer<Exec, std::uint8_t> held_by_caller(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology) {
+  auto flags = nodes_on_lines(exec, mesh, topology);
+  if (mesh.pinned == nullptr) return flags;
+  const auto loan = exec.borrow(mesh.pinned, mesh.node_count, 1);
+  const std::uint8_t* pinned = loan.rows.data;
+  const Index* by_id = topology.by_id.data();
+  std::uint8_t* held = flags.data();
+  exec.for_each("held nodes", topology.node_count, [=] PLANISH_HD(Index id) { held[by_id[id]] |= pinned[id]; });
+  return flags;
+}
+
+template <class Exec>
+void fix_corners(Exec& exec, const Topology<Exec>& topology, const Positions& points, double corner_angle) {
+  const double least_cosine = cosine_of_degrees(corner_angle);
   const BoundaryNeighbours* along = topology.boundary_neighbours.data();
   Role* roles = topology.roles.data();
   exec.for_each("corners", topology.node_count, [=] PLANISH_HD(Index node) {
     if (roles[node] != Role::sliding) return;
-    const Point in = points[node] - points[along[node].node[0]];
-    const Point out = points[along[node].node[1]] - points[node];
+    const Vector3 in = points.way(along[node].node[0], node);
+    const Vector3 out = points.way(node, along[node].node[1]);
     // The slack lets a straight line pass as straight, whatever its rounding.
     if (!(dot(in, out) > (least_cosine - 1e-12) * length(in) * length(out))) roles[node] = Role::fixed;
   });
@@ -88,7 +113,7 @@ void fix_bends(Exec& exec, const Topology<Exec>& topology, const Point* points) 
 
 /// Nodes at the same place belong together: the two sides of a slit, or of a seam between zones.
 template <class Exec>
-void fix_coincident(Exec& exec, const Topology<Exec>& topology, const Point* points) {
+void fix_coincident(Exec& exec, const Topology<Exec>& topology, const Positions& points) {
   Role* roles = topology.roles.data();
   auto listed = exec.filter("edge nodes", topology.node_count,
                             [=] PLANISH_HD(Index node) { return roles[node] != Role::free ? node : none; });
@@ -97,8 +122,8 @@ void fix_coincident(Exec& exec, const Topology<Exec>& topology, const Point* poi
   std::uint32_t* key = keys.data();
   const Index* node = listed.data();
   exec.for_each("place keys", count, [=] PLANISH_HD(Index i) {
-    const Point p = points[node[i]] + Point{0, 0};  // turns -0 into 0
-    key[i] = digest(bits_of(p.x) + digest(bits_of(p.y)));
+    const Vector3 p = points[node[i]] + Vector3{0, 0, 0};  // turns -0 into 0
+    key[i] = digest(bits_of(p.x) + digest(bits_of(p.y) + digest(bits_of(p.z))));
   });
   exec.sort(keys, listed, 32);
   key = keys.data();

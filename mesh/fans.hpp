@@ -29,8 +29,9 @@ class FanSorter {
     return agree && !(closed_ && size_ == 2 && (links_per_slot_ == 1 || link(0, 1) == link(1, 1)));
   }
 
-  /// A node may slide if exactly two of its edges lie on a boundary or an interface; `ends` gets their other nodes.
-  PLANISH_INLINE Role role(IntegerView regions, BoundaryNeighbours& ends) {
+  /// A node may slide if exactly two of its edges lie on a boundary, an interface or a feature; `ends` gets their other
+  /// nodes. `twins` is null in a plane.
+  PLANISH_INLINE Role role(IntegerView regions, const Index* twins, BoundaryNeighbours& ends) {
     ends = {{none, none}};
     if (!single_) return Role::fixed;
     int edges = 0;
@@ -38,9 +39,11 @@ class FanSorter {
       ends = {{next(0), next(size_)}};
       edges = 2;
     }
-    for (int k = closed_ ? 0 : 1; regions.data != nullptr && k < size_; ++k) {
-      if (regions[cells_.cell_of(corners_[k])] == regions[cells_.cell_of(corners_[k == 0 ? size_ - 1 : k - 1])])
-        continue;
+    for (int k = closed_ ? 0 : 1; (regions.data != nullptr || twins != nullptr) && k < size_; ++k) {
+      const Index before = corners_[k == 0 ? size_ - 1 : k - 1];
+      const bool alike =
+          regions.data == nullptr || regions[cells_.cell_of(corners_[k])] == regions[cells_.cell_of(before)];
+      if (alike && (twins == nullptr || twins[cells_.side_from(corners_[k])] != none)) continue;
       ends = {{ends.node[1], next(k)}};
       ++edges;
     }
@@ -167,6 +170,7 @@ struct RoleFinder {
   IntegerView regions;
   Role* roles = nullptr;
   BoundaryNeighbours* boundary_neighbours = nullptr;  ///< if null, nodes that could slide are fixed
+  const Index* twins = nullptr;                       ///< on a surface: those of find_features
 };
 
 /// Fills the links. Returns false if neighbouring cells disagree in winding.
@@ -178,7 +182,7 @@ bool sort_fans(Exec& exec, const Topology<Exec>& topology, const RoleFinder& fin
            FanSorter sorter(cells, fans, node);
            const bool agree = sorter.sort();
            BoundaryNeighbours ends{};
-           const Role role = sorter.role(finder.regions, ends);
+           const Role role = sorter.role(finder.regions, finder.twins, ends);
            const bool slide = finder.boundary_neighbours != nullptr;
            finder.roles[node] = role == Role::sliding && !slide ? Role::fixed : role;
            if (slide) finder.boundary_neighbours[node] = ends;

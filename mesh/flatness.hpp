@@ -1,10 +1,12 @@
-// Tells a tilted plane from a curved surface, for the error that refuses either.
+// Tells a tilted plane from a curved surface.
 #pragma once
+
+#include <optional>
 
 #include <algorithm>
 
 #include "mesh/bounds.hpp"
-#include "planish/error.hpp"
+#include "mesh/space.hpp"
 
 namespace planish::detail {
 
@@ -12,15 +14,6 @@ namespace planish::detail {
 inline constexpr double tilted_slack = 1e-5;
 /// A tilt that is not this many times the thickness is only the roughness of a level mesh.
 inline constexpr double least_tilt = 100;
-
-struct Vector3 {
-  double x, y, z;
-
-  friend PLANISH_INLINE double dot(const Vector3& a, const Vector3& b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-  friend PLANISH_INLINE Vector3 cross(const Vector3& a, const Vector3& b) {
-    return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-  }
-};
 
 /// The used nodes, seen from one of them in units of the mesh's width. The others are all at that one.
 struct Offsets {
@@ -51,10 +44,10 @@ Vector3 farthest_offset(Exec& exec, Index nodes, const Offsets& offsets, const V
   return exec.read(offset);
 }
 
-/// `bounds` are those of the nodes flagged in `used`.
+/// The unit normal of the plane that the nodes flagged in `used` lie in, if there is one. `bounds` are theirs.
 template <class Exec>
-MeshError not_flat_error(Exec& exec, const MeshView& mesh, Rows<double> points, const std::uint8_t* used,
-                         const Bounds& bounds) {
+std::optional<Vector3> normal_of_plane(Exec& exec, const MeshView& mesh, Rows<double> points, const std::uint8_t* used,
+                                       const Bounds& bounds) {
   const auto nodes = static_cast<Index>(mesh.node_count);
   const double top = bounds.high[2];
   const Index highest =
@@ -65,13 +58,9 @@ MeshError not_flat_error(Exec& exec, const MeshView& mesh, Rows<double> points, 
   const Vector3 normal = cross(along, farthest_offset(exec, nodes, offsets, along));
   const double thickness =
       greatest_magnitude(exec, "thickness", nodes, [=] PLANISH_HD(Index i) { return dot(normal, offsets(i)); });
-  if (thickness <= std::min(tilted_slack, thinnest / widest / least_tilt) * root(dot(normal, normal))) {
-    return {Code::not_flat,
-            "the mesh is a tilted plane, and its cells have other shapes when projected on xy; rotate it into a plane "
-            "parallel to xy, xz or yz"};
-  }
-  return {Code::not_flat,
-          "the mesh is a curved surface, not a plane (z is highest at " + node_name(mesh, highest) + ")"};
+  if (thickness > std::min(tilted_slack, thinnest / widest / least_tilt) * length(normal)) return {};
+  // Nodes on one line lie in any plane through it.
+  return dot(normal, normal) > 0 ? unit(normal) : Axes::round(unit(along)).first;
 }
 
 }  // namespace planish::detail

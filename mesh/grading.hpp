@@ -37,11 +37,11 @@ struct NodeEdges {
     });
   }
 
-  [[nodiscard]] PLANISH_INLINE double mean_length(Index node, const Point* points) const {
+  [[nodiscard]] PLANISH_INLINE double mean_length(Index node, const Positions& positions) const {
     double sum = 0;
     double weights = 0;
     for_each(node, [&](Index other, double weight) {
-      sum += weight * length(points[other] - points[node]);
+      sum += weight * positions.distance(node, other);
       weights += weight;
     });
     return weights > 0 ? sum / weights : 0.0;
@@ -58,8 +58,8 @@ PLANISH_INLINE double log_ratio(double now, double was) {
 /// For each node, the logarithm of the factor by which its edges grew, averaged over its surroundings. Node n was
 /// old_nodes[n] in the old topology, or n if that is null.
 template <class Exec>
-Buffer<Exec, double> log_size_changes(Exec& exec, const Topology<Exec>& old, const Point* before,
-                                      const Index* old_nodes, const Topology<Exec>& topology, const Point* after) {
+Buffer<Exec, double> log_size_changes(Exec& exec, const Topology<Exec>& old, const Positions& before,
+                                      const Index* old_nodes, const Topology<Exec>& topology, const Positions& after) {
   const NodeEdges old_edges{old.cells(), old.fans(), old.roles.data()};
   const NodeEdges edges{topology.cells(), topology.fans(), topology.roles.data()};
   auto changes = exec.template allocate<double>(topology.node_count);

@@ -29,10 +29,11 @@ void fix_hanging(Exec& exec, const Topology<Exec>& topology, const CallerPoints&
     if (size > 0 && finite(size)) found.merge({BoxSizes::bit_of(size), size, size});
   });
   const CellTable cells = topology.cells();
+  const bool curved = points.chart.curved();
   auto* roles = reinterpret_cast<std::uint8_t*>(topology.roles.data());
   exec.for_each("hanging nodes", table.count, [=] PLANISH_HD(Index i) {
     const Index node = cells.node_at(table.sides[i].corner);
-    const Point p = table.sides[i].from;
+    const Vector3 p = table.sides[i].from;
     const auto hang_on = [&](const OpenSide& side) {
       const Index from = cells.node_at(side.corner);
       const Index to = cells.wedge(side.corner).next;
@@ -43,10 +44,11 @@ void fix_hanging(Exec& exec, const Topology<Exec>& topology, const CallerPoints&
     };
     for (double size = sizes.least; size <= sizes.most; size *= 2) {
       if ((sizes.used & BoxSizes::bit_of(size)) == 0) continue;
-      // The middle of a side that the node touches is under half a box away, so in one of four. Where there are too
-      // many sides to try, the node stays.
-      for (int k = 0; k < 4; ++k) {
-        const Point near = p + (size / 2) * Point{k < 2 ? -1.0 : 1.0, k % 2 == 0 ? -1.0 : 1.0};
+      // The middle of a side that the node touches is under half a box away, so in one of four, or of eight on a
+      // surface. Where there are too many sides to try, the node stays.
+      for (int k = 0; k < (curved ? 8 : 4); ++k) {
+        const Vector3 way{(k & 2) - 1.0, 2 * (k & 1) - 1.0, !curved ? 0.0 : k < 4 ? -1.0 : 1.0};
+        const Vector3 near = p + (size / 2) * way;
         if (!table.for_each_in(box_key(near, size), hang_on)) atomic_store(roles + node, Role::fixed);
       }
     }

@@ -9,6 +9,7 @@
 #include "mesh/longitudes.hpp"
 #include "mesh/ordering.hpp"
 #include "mesh/sides.hpp"
+#include "mesh/statistics.hpp"
 
 namespace planish::detail {
 
@@ -21,7 +22,9 @@ class InputMesh {
             std::shared_ptr<const Topology<Exec>> topology)
       : chart_(chart),
         topology_(std::move(topology)),
-        points_(gather_points(exec, caller_points, chart, topology_->ids)) {
+        points_(gather_points(exec, caller_points, chart, topology_->ids)),
+        heights_(gather_heights(exec, caller_points, chart, topology_->ids)),
+        bows_(measure_bows(exec, *topology_, points())) {
     if (!chart.lonlat) return;
     check_longitudes(exec, mesh, CellsInDegrees{topology_->cells(), points_.data()});
     degrees_ = gather_points(exec, caller_points, Chart{chart.first, chart.second}, topology_->ids);
@@ -32,22 +35,32 @@ class InputMesh {
   [[nodiscard]] const std::shared_ptr<const Topology<Exec>>& shared_topology() const { return topology_; }
   /// In working coordinates.
   [[nodiscard]] const Point* points() const { return points_.data(); }
+  [[nodiscard]] Positions positions() const { return {points(), heights_.data()}; }
+  [[nodiscard]] const BowStore<Exec>& bow_store() const { return bows_; }
+  [[nodiscard]] Bows bows() const { return bows_.view(*topology_); }
+
+  [[nodiscard]] CellQuality quality(const Tensor* metric) const {
+    return {topology_->cells(), points(), metric, heights_.data(), nullptr, bows()};
+  }
+
   /// Before any projection.
   [[nodiscard]] const Point* plane_points() const { return chart_.lonlat ? degrees_.data() : points(); }
 
   /// Can walk from cell to cell only once `locator` has been called.
   [[nodiscard]] InputView view() const {
-    return {topology_->cells(), topology_->fans(), points(), topology_->twins.data()};
+    return {topology_->cells(), topology_->fans(), points(), topology_->twins.data(), heights_.data()};
   }
   /// For locating and sampling, among `points()` or `plane_points()`.
   [[nodiscard]] InputView locator(Exec& exec, const Point* among) const {
-    return {topology_->cells(), topology_->fans(), among, twin_sides(exec, *topology_)};
+    return {topology_->cells(), topology_->fans(), among, twin_sides(exec, *topology_), heights_.data()};
   }
 
  private:
   Chart chart_;
   std::shared_ptr<const Topology<Exec>> topology_;
   Buffer<Exec, Point> points_;
+  Buffer<Exec, double> heights_;
+  BowStore<Exec> bows_;
   Buffer<Exec, Point> degrees_;
 };
 

@@ -62,11 +62,20 @@ struct InputView {
   Fans fans;
   const Point* points = nullptr;
   const Index* twins = nullptr;
+  const double* heights = nullptr;
+
+  [[nodiscard]] PLANISH_INLINE Positions positions() const { return {points, heights}; }
 
   /// A triangle that has the node, which must be in a cell.
   [[nodiscard]] PLANISH_INLINE Index triangle_at(Index node) const {
     const Index corner = fans.corners[fans.begin[node]];
     return corner - lesser(cells.place_of(corner), 2);
+  }
+
+  /// The triangle that has a side.
+  [[nodiscard]] PLANISH_INLINE Index triangle_on(Index side) const {
+    const Index cell = cells.cell_of(side);
+    return cells.corner(cell, lesser(greater(cells.place_of(side) - 1, 0), cells.size(cell) - 3));
   }
 
   /// With its nodes in the stored order.
@@ -77,8 +86,21 @@ struct InputView {
   }
 
   [[nodiscard]] PLANISH_INLINE Barycentric in_triangle(const InputTriangle& triangle, const Point& p) const {
+    return in_triangle(triangle, p, points);
+  }
+
+  /// `among` is the input's points, or their Shadows.
+  template <class Points>
+  static PLANISH_INLINE Barycentric in_triangle(const InputTriangle& triangle, const Point& p, const Points& among) {
     const Index* node = triangle.node;
-    return {{points[node[0]] - p, points[node[1]] - p, points[node[2]] - p}, triangle};
+    return {{among[node[0]] - p, among[node[1]] - p, among[node[2]] - p}, triangle};
+  }
+
+  /// Of a point on a curved surface.
+  [[nodiscard]] PLANISH_INLINE Barycentric in_triangle(const InputTriangle& triangle, const Vector3& p) const {
+    const Index* node = triangle.node;
+    const Vector3 normal = cross(positions().way(node[0], node[1]), positions().way(node[0], node[2]));
+    return in_triangle(triangle, {0, 0}, Shadows{positions(), p, Axes::round(unit(normal))});
   }
 
   /// The triangle across the side opposite corner k, or `none`.
@@ -87,26 +109,29 @@ struct InputView {
     if (k == 1 && t + 3 < cells.size(cells.cell_of(triangle))) return triangle + 1;
     if (k == 2 && t > 0) return triangle - 1;
     const Index twin = twins[k == 2 ? triangle : triangle + 1 + k];
-    if (twin == none) return none;
-    const Index cell = cells.cell_of(twin);
-    return cells.corner(cell, lesser(greater(cells.place_of(twin) - 1, 0), cells.size(cell) - 3));
+    return twin != none ? triangle_on(twin) : none;
   }
 
   /// Keeps crossing the side that the point lies furthest beyond. Quick, but a hole or a fold can stop it.
   [[nodiscard]] PLANISH_INLINE Barycentric walk(Index triangle, const Point& p) const {
+    return walk(whole(triangle), p, points);
+  }
+
+  template <class Points>
+  [[nodiscard]] PLANISH_INLINE Barycentric walk(InputTriangle triangle, const Point& p, const Points& among) const {
     for (int step = 0;; ++step) {
-      const Barycentric here = in_triangle(whole(triangle), p);
+      const Barycentric here = in_triangle(triangle, p, among);
       double furthest = -inner_slack * here.total();
       Index next = none;
       PLANISH_UNROLL
       for (int k = 0; k < 3; ++k) {
-        const Index beyond = here.weight[k] < furthest ? across(triangle, k) : none;
+        const Index beyond = here.weight[k] < furthest ? across(triangle.id, k) : none;
         if (beyond == none) continue;
         furthest = here.weight[k];
         next = beyond;
       }
       if (next == none || step == longest_walk) return here;
-      triangle = next;
+      triangle = whole(next);
     }
   }
 

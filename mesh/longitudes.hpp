@@ -31,8 +31,9 @@ struct CellsInDegrees {
   }
   [[nodiscard]] PLANISH_INLINE bool jumps(Index cell) const {
     double widest = 0;
-    for (const Point& edge : as_stored(cell).edge) widest = greater(widest, magnitude(edge.x));
-    return widest > half_turn;
+    for (Index side = cells.corner(cell, 0), end = side + cells.size(cell); side < end; ++side)
+      widest = greater(widest, magnitude(points[cells.stored_wedge(side).next].x - points[cells.node_at(side)].x));
+    return widest > half_turn * scale;
   }
   /// Whether it touches a pole or goes round one. It then has no shape in degrees.
   [[nodiscard]] PLANISH_INLINE bool is_polar(Index cell) const {
@@ -150,7 +151,7 @@ void check_date_line(Exec& exec, const MeshView& mesh, const Topology<Exec>& top
   const Point low = (1 / chart.scale) * extent.low;
   const Point high = (1 / chart.scale) * extent.high;
   const bool in_range = low.x >= -full_turn && high.x <= full_turn && low.y >= -90 && high.y <= 90;
-  if (chart.lonlat || chart.second != 1 || !in_range || high.x - low.x <= half_turn) return;
+  if (chart.lonlat || chart.tilted() || chart.second != 1 || !in_range || high.x - low.x <= half_turn) return;
 
   const CellsInDegrees degrees{topology.cells(), points, chart.scale};
   const Fans fans = topology.fans();

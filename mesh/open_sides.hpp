@@ -13,13 +13,13 @@ struct OpenSide {
   /// A gap of this share of a cell's thickness is rounding, even that of a file with six digits.
   static constexpr double touching = 1e-3;
 
-  Point from, to;
+  Vector3 from, to;
   double reach;  ///< what comes this near touches it
   Index corner;
 
-  [[nodiscard]] PLANISH_INLINE Point middle() const { return from + 0.5 * (to - from); }
-  [[nodiscard]] PLANISH_INLINE bool touches(const Point& p) const {
-    const Point edge = to - from;
+  [[nodiscard]] PLANISH_INLINE Vector3 middle() const { return from + 0.5 * (to - from); }
+  [[nodiscard]] PLANISH_INLINE bool touches(const Vector3& p) const {
+    const Vector3 edge = to - from;
     const double along = lesser(greater(dot(p - from, edge) / dot(edge, edge), 0.0), 1.0);
     return length(p - from - along * edge) <= reach;
   }
@@ -28,10 +28,11 @@ struct OpenSide {
   [[nodiscard]] PLANISH_INLINE double box_size() const { return 2 * power_below(1.1317 * length(to - from)); }
 };
 
-/// Names the square of a grid that holds a point. The odd shift keeps round coordinates off the grid's lines.
-PLANISH_INLINE std::uint32_t box_key(const Point& p, double size) {
+/// Names the box of a grid that holds a point. The odd shift keeps round coordinates off the grid's lines.
+PLANISH_INLINE std::uint32_t box_key(const Vector3& p, double size) {
   constexpr double shift = 0.3719;
-  const std::uint32_t row = digest(bits_of(::floor(p.y / size + shift)) + digest(bits_of(size)));
+  const std::uint32_t layer = digest(bits_of(::floor(p.z / size + shift)) + digest(bits_of(size)));
+  const std::uint32_t row = digest(bits_of(::floor(p.y / size + shift)) + layer);
   return digest(bits_of(::floor(p.x / size + shift)) + row);
 }
 
@@ -108,10 +109,10 @@ Buffer<Exec, Index> open_corners(Exec& exec, const Topology<Exec>& topology) {
 
 PLANISH_INLINE OpenSide open_side(const CellTable& cells, const CallerPoints& points, Index corner) {
   const Wedge wedge = cells.wedge(corner);
-  const Point from = points(cells.node_at(corner));
-  const Point to = points(wedge.next);
+  const Vector3 from = points(cells.node_at(corner));
+  const Vector3 to = points(wedge.next);
   const double size = length(to - from);
-  const double thickness = size > 0 ? magnitude(cross(to - from, points(wedge.previous) - from)) / size : 0.0;
+  const double thickness = size > 0 ? length(cross(to - from, points(wedge.previous) - from)) / size : 0.0;
   return {from, to, OpenSide::touching * lesser(size, thickness), corner};
 }
 

@@ -16,13 +16,23 @@ PLANISH_INLINE std::uint32_t spread_bits(std::uint32_t x) {
   return (x | x << 1U) & 0x55555555U;
 }
 
+/// Moves bit k of a 10-bit number to bit 3k.
+PLANISH_INLINE std::uint32_t spread_bits_in_space(std::uint32_t x) {
+  x = (x | x << 16U) & 0x030000ffU;
+  x = (x | x << 8U) & 0x0300f00fU;
+  x = (x | x << 4U) & 0x030c30c3U;
+  return (x | x << 2U) & 0x09249249U;
+}
+
 /// The caller's nodes, in the curve's order.
 template <class Exec>
 Buffer<Exec, Index> curve_order(Exec& exec, Index count, Rows<double> points, const Extent& extent) {
   // Some boxes for each node of a uniform mesh; the spare ones resolve the fine parts of a graded one.
-  const int bits = std::min(16, static_cast<int>(std::bit_width(static_cast<unsigned>(count))) / 2 + 2);
+  const bool curved = extent.chart.curved();
+  const int bits = std::min(curved ? 10 : 16, static_cast<int>(std::bit_width(static_cast<unsigned>(count))) / 2 + 2);
   const double top = (1 << bits) - 1;
-  const double side = std::max(extent.high.x - extent.low.x, extent.high.y - extent.low.y);
+  const double side =
+      std::max({extent.high.x - extent.low.x, extent.high.y - extent.low.y, extent.top - extent.bottom});
   const double per_unit = side > 0 ? top / side : 0;
 
   auto keys = exec.template allocate<std::uint32_t>(count);
@@ -31,12 +41,16 @@ Buffer<Exec, Index> curve_order(Exec& exec, Index count, Rows<double> points, co
   Index* node = order.data();
   exec.for_each("curve keys", count, [=] PLANISH_HD(Index i) {
     const Point p = per_unit * (extent.chart.in_plane(points[i]) - extent.low);
-    const auto x = static_cast<std::uint32_t>(lesser(greater(p.x, 0.0), top));
-    const auto y = static_cast<std::uint32_t>(lesser(greater(p.y, 0.0), top));
-    key[i] = spread_bits(x) | spread_bits(y) << 1U;
+    const auto box = [&](double along) { return static_cast<std::uint32_t>(lesser(greater(along, 0.0), top)); };
+    if (curved) {
+      const std::uint32_t z = box(per_unit * (extent.chart.in_space(points[i]).z - extent.bottom));
+      key[i] = spread_bits_in_space(box(p.x)) | spread_bits_in_space(box(p.y)) << 1U | spread_bits_in_space(z) << 2U;
+    } else {
+      key[i] = spread_bits(box(p.x)) | spread_bits(box(p.y)) << 1U;
+    }
     node[i] = i;
   });
-  exec.sort(keys, order, 2 * bits);
+  exec.sort(keys, order, (curved ? 3 : 2) * bits);
   return order;
 }
 
@@ -46,7 +60,15 @@ struct CallerPoints {
   Chart chart;
   const Index* ids;
 
-  PLANISH_INLINE Point operator()(Index node) const { return chart.project(chart.in_plane(rows[ids[node]])); }
+  [[nodiscard]] PLANISH_INLINE Point point(Index node) const { return chart.project(chart.in_plane(rows[ids[node]])); }
+  [[nodiscard]] PLANISH_INLINE double height(Index node) const {
+    return chart.curved() ? chart.in_space(rows[ids[node]]).z : 0.0;
+  }
+
+  PLANISH_INLINE Vector3 operator()(Index node) const {
+    const Point p = point(node);
+    return {p.x, p.y, height(node)};
+  }
 };
 
 /// The working coordinates of the caller's nodes with these ids.
@@ -55,7 +77,19 @@ Buffer<Exec, Point> gather_points(Exec& exec, Rows<double> points, const Chart& 
   auto gathered = exec.template allocate<Point>(ids.size());
   Point* out = gathered.data();
   const CallerPoints source{points, chart, ids.data()};
-  exec.for_each("gather points", ids.size(), [=] PLANISH_HD(Index i) { out[i] = source(i); });
+  exec.for_each("gather points", ids.size(), [=] PLANISH_HD(Index i) { out[i] = source.point(i); });
+  return gathered;
+}
+
+/// Their heights, or none in a plane.
+template <class Exec>
+Buffer<Exec, double> gather_heights(Exec& exec, Rows<double> points, const Chart& chart,
+                                    const Buffer<Exec, Index>& ids) {
+  if (!chart.curved()) return {};
+  auto gathered = exec.template allocate<double>(ids.size());
+  double* out = gathered.data();
+  const CallerPoints source{points, chart, ids.data()};
+  exec.for_each("gather heights", ids.size(), [=] PLANISH_HD(Index i) { out[i] = source.height(i); });
   return gathered;
 }
 

@@ -32,6 +32,13 @@
 // compile.
 #define PLANISH_FUNCTION PLANISH_HD inline
 
+// For one that only some kinds of mesh need, and that is compiled once however many loops call it.
+#ifdef __CUDACC__
+#define PLANISH_OUTLINED __host__ __device__ __noinline__ inline
+#else
+#define PLANISH_OUTLINED __attribute__((noinline)) inline
+#endif
+
 #ifdef __CUDA_ARCH__
 #define PLANISH_UNROLL _Pragma("unroll")
 #define PLANISH_NO_UNROLL _Pragma("unroll 1")
@@ -50,6 +57,7 @@ using Slot = std::uint32_t;  ///< a place in an adjacency array; widened before 
 inline constexpr Index none = -1;
 inline constexpr Index last_index = std::numeric_limits<Index>::max();
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
+inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 template <class Exec, class T>
 using Buffer = typename Exec::template Buffer<T>;

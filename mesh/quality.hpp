@@ -4,7 +4,8 @@
 // derivatives share one formula.
 #pragma once
 
-#include "mesh/algebra.hpp"
+#include "mesh/series.hpp"
+#include "planish/mesh.hpp"
 
 namespace planish::detail {
 
@@ -42,6 +43,26 @@ PLANISH_INLINE MeanRatio<T> triangle_mean_ratio(const T& cross, const T& a2, con
 template <class T>
 PLANISH_INLINE MeanRatio<T> corner_mean_ratio(const T& cross, const T& a2, const T& b2) {
   return {2, cross, a2 + b2};
+}
+
+/// The cosine and the sine of a regular polygon's angle, by its number of sides.
+struct RegularCorners {
+  Point of[max_sides + 1] = {{}, {}, {}, {0.5, root3 / 2}, {0, 1}};
+
+  constexpr PLANISH_INLINE RegularCorners() {
+    for (int sides = 5; sides <= max_sides; ++sides)
+      of[sides] = {-sine_of_degrees(90 - 360.0 / sides), sine_of_degrees(360.0 / sides)};
+  }
+};
+
+PLANISH_INLINE Point regular_corner(int sides) {
+  static constexpr RegularCorners corners;
+  return corners.of[sides];
+}
+
+/// Of the map from that corner to one with the edges a and b. It is either of the above for three and four sides.
+PLANISH_INLINE MeanRatio<double> polygon_mean_ratio(const Point& regular, const Point& a, const Point& b) {
+  return {2 * regular.y, cross(a, b), dot(a, a) + dot(b, b) - 2 * regular.x * dot(a, b)};
 }
 
 /// F, which is 1 when the mean edge length in the metric is 1.

@@ -9,13 +9,14 @@ inline constexpr double radians_per_degree = 3.141592653589793 / 180;
 inline constexpr double log_of_two = 0.6931471805599453;
 
 /// For angles within a quarter turn of zero.
-PLANISH_INLINE double sine_of_degrees(double degrees) {
+constexpr PLANISH_INLINE double sine_of_degrees(double degrees) {
   const double x = degrees * radians_per_degree;
   double sum = 1;
   for (int k = 23; k > 1; k -= 2) sum = 1 - sum * x * x / (k * (k - 1));
   return x * sum;
 }
 
+/// For angles within half a turn of zero.
 PLANISH_INLINE double cosine_of_degrees(double degrees) { return sine_of_degrees(90 - magnitude(degrees)); }
 
 /// For a positive x, to about 12 digits.

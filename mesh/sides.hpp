@@ -10,11 +10,6 @@
 
 namespace planish::detail {
 
-/// The side that ends at a corner, as stored.
-PLANISH_INLINE Index side_before(const CellTable& cells, Index corner) {
-  return corner + (cells.place_of(corner) == 0 ? cells.size(cells.cell_of(corner)) : 0) - 1;
-}
-
 /// Visits the other cells' sides that join the same two nodes, and says for each if it runs the same way as stored.
 template <class Visit>
 PLANISH_INLINE void for_each_twin(const CellTable& cells, const Fans& fans, Index side, Visit visit) {
@@ -23,11 +18,23 @@ PLANISH_INLINE void for_each_twin(const CellTable& cells, const Fans& fans, Inde
     if (corner == side) return;
     const Wedge wedge = cells.stored_wedge(corner);
     if (wedge.next == end) visit(corner, true);
-    if (wedge.previous == end) visit(side_before(cells, corner), false);
+    if (wedge.previous == end) visit(cells.side_before(corner), false);
   });
 }
 
-/// For each side, its twin in the neighbouring cell, or `none`.
+struct Twins {
+  int count = 0;
+  Index last = none;
+  bool parallel = false;  ///< of the last
+};
+
+PLANISH_INLINE Twins twins_of(const CellTable& cells, const Fans& fans, Index side) {
+  Twins found;
+  for_each_twin(cells, fans, side, [&](Index twin, bool parallel) { found = {found.count + 1, twin, parallel}; });
+  return found;
+}
+
+/// For each side, its twin in the neighbouring cell, or `none`. On a surface, find_features has made them.
 template <class Exec>
 const Index* twin_sides(Exec& exec, const Topology<Exec>& topology) {
   if (topology.twins.size() > 0) return topology.twins.data();
@@ -46,8 +53,8 @@ const Index* twin_sides(Exec& exec, const Topology<Exec>& topology) {
     // In a closed fan, each cell shares an edge with the next. A side is filled in by the node that it starts from.
     Index one = fans.corners[fans.begin[node] + fans.valence(node) - 1];
     fans.for_each_corner(node, [&](Index other) {
-      const Index ending = cells.is_reversed(cells.cell_of(one)) ? one : side_before(cells, one);
-      const Index starting = cells.is_reversed(cells.cell_of(other)) ? side_before(cells, other) : other;
+      const Index ending = cells.is_reversed(cells.cell_of(one)) ? one : cells.side_before(one);
+      const Index starting = cells.side_from(other);
       if (ending == one) twin[ending] = starting;
       if (starting == other) twin[starting] = ending;
       one = other;

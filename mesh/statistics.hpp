@@ -5,7 +5,7 @@
 #include <cmath>
 #include <vector>
 
-#include "mesh/cells.hpp"
+#include "mesh/bows.hpp"
 #include "mesh/reductions.hpp"
 #include "mesh/survey.hpp"
 
@@ -16,25 +16,58 @@ struct CellQuality {
   CellTable cells;
   const Point* points = nullptr;
   const Tensor* metric = nullptr;  ///< null for the shape measure
+  const double* heights = nullptr;
+  const Facing* facings = nullptr;
+  Bows bows{};
 
-  PLANISH_INLINE double operator()(Index cell) const {
+  [[nodiscard]] PLANISH_INLINE Positions positions() const { return {points, heights}; }
+  [[nodiscard]] PLANISH_INLINE CellCorners corners(Index cell) const { return {cells, positions(), facings, cell}; }
+
+  /// Whether the mesh has only straight triangles and quads in a plane.
+  [[nodiscard]] PLANISH_INLINE bool all_plain() const {
+    return heights == nullptr && cells.width <= 4 && bows.curved == nullptr;
+  }
+  [[nodiscard]] PLANISH_INLINE bool is_plain(Index cell) const {
+    return heights == nullptr && !cells.is_polygon(cell) && !bows.is_curved(cell);
+  }
+
+  /// For the loops that speed depends on, whose GPU kernels would otherwise need the registers of every kind of cell.
+  [[nodiscard]] PLANISH_INLINE double of_plain(Index cell) const {
     const Outline outline = cells.outline(cell, points);
     return metric == nullptr ? quality_of(outline) : quality_of(outline, cells.mean_tensor(cell, metric));
   }
+
+  /// NaN for a cell that is left out.
+  PLANISH_OUTLINED double operator()(Index cell) const {
+    if (cells.is_left_out(cell)) return not_a_number;
+    if (is_plain(cell)) return of_plain(cell);
+    if (bows.is_curved(cell)) return bows.cell(cells, points, cell).quality();
+    if (metric == nullptr) return quality_of_corners(cells, positions(), facings, cell);
+    const Tensor size = cells.mean_tensor(cell, metric);  // on a surface, it has no direction
+    if (cells.is_triangle(cell)) {
+      const auto [next, previous] = corners(cell)[0];
+      return quality_of({{next, previous - next, -1.0 * previous, -1.0 * previous}, 3}, size);
+    }
+    double perimeter = 0;
+    for (int k = 0; k < 4; ++k) perimeter += positions().distance(cells[cell][k], cells[cell][(k + 1) % 4]);
+    return quality_of_corners(cells, positions(), facings, cell) * size_factor(root(size.xx) * perimeter / 4);
+  }
 };
 
-template <class Exec>
-Buffer<Exec, double> cell_qualities(Exec& exec, const CellQuality& measure) {
-  auto values = exec.template allocate<double>(measure.cells.count);
+/// `measure` is a CellQuality, or acts as one.
+template <class Exec, class Measure>
+Buffer<Exec, double> cell_qualities(Exec& exec, const Measure& measure, Index cells) {
+  auto values = exec.template allocate<double>(cells);
   double* quality = values.data();
   exec.for_each("cell quality", values.size(), [=] PLANISH_HD(Index cell) { quality[cell] = measure(cell); });
   return values;
 }
 
+/// Of plain cells.
 template <class Exec>
 std::int64_t count_inverted(Exec& exec, const CellQuality& measure) {
   return count_where(exec, "count inverted", measure.cells.count,
-                     [=] PLANISH_HD(Index cell) { return measure(cell) <= 0; });
+                     [=] PLANISH_HD(Index cell) { return measure.of_plain(cell) <= 0; });
 }
 
 /// Rises from 0 to 4 as the angle with this sine and cosine (of any common scale) goes once round.
@@ -65,11 +98,14 @@ struct Extremes {
     PLANISH_UNROLL
     for (int k = 0; k < 4; ++k) {
       if (k == cell.size) break;
-      const double sine = density * cross(cell.before(k), cell.edge[k]);
-      const double key =
-          angle_key(cell.size == 3 ? magnitude(sine) : sine, -dot(cell.before(k), metric * cell.edge[k]));
-      angles.merge({cell.size == 3 ? key : 4, cell.size == 3 ? 4 : key, key});
+      add_angle(cell.size == 3, density * cross(cell.before(k), cell.edge[k]),
+                -dot(cell.before(k), metric * cell.edge[k]));
     }
+  }
+
+  PLANISH_INLINE void add_angle(bool of_triangle, double sine, double cosine) {
+    const double key = angle_key(of_triangle ? magnitude(sine) : sine, cosine);
+    angles.merge({of_triangle ? key : 4, of_triangle ? 4 : key, key});
   }
   PLANISH_INLINE void merge(const Extremes& other) {
     survey.merge(other.survey);
@@ -78,11 +114,29 @@ struct Extremes {
   }
 };
 
+/// The angles of a curved cell are those between its corners.
+template <class Exec>
+Extremes find_extremes_of_any(Exec& exec, const CellQuality& measure, double* quality) {
+  return exec.reduce("measure any cells", measure.cells.count, Extremes{},
+                     [=] PLANISH_HD(Index cell, Extremes & found) {
+                       const double q = quality[cell] = measure(cell);
+                       if (measure.cells.is_left_out(cell)) return;
+                       found.survey.add(q, measure.cells.is_movable(cell), measure.cells.is_triangle(cell));
+                       found.lower(q, cell);
+                       const CellCorners corners = measure.corners(cell);
+                       for (int k = 0, size = measure.cells.size(cell); k < size; ++k) {
+                         const auto [next, previous] = corners[k];
+                         found.add_angle(size == 3, cross(next, previous), dot(next, previous));
+                       }
+                     });
+}
+
 /// Also writes each cell's quality.
 template <class Exec>
 Extremes find_extremes(Exec& exec, const CellQuality& measure, double* quality) {
+  if (!measure.all_plain()) return find_extremes_of_any(exec, measure, quality);
   return exec.reduce("measure cells", measure.cells.count, Extremes{}, [=] PLANISH_HD(Index cell, Extremes & found) {
-    const double q = quality[cell] = measure(cell);
+    const double q = quality[cell] = measure.of_plain(cell);
     found.survey.add(q, measure.cells.is_movable(cell), measure.cells.is_triangle(cell));
     found.lower(q, cell);
     const Outline outline = measure.cells.outline(cell, measure.points);

@@ -8,8 +8,8 @@ namespace planish::detail {
 /// As keys: see angle_key.
 struct Angles {
   double triangles = 4;  ///< the least
-  double quads = 4;
-  double greatest = 0;  ///< of all cells
+  double quads = 4;      ///< and polygons
+  double greatest = 0;   ///< of all cells
 
   PLANISH_INLINE void merge(const Angles& other) {
     triangles = lesser(triangles, other.triangles);

@@ -52,10 +52,30 @@ struct Fans {
   }
 
   /// Of a node that is not fixed.
-  [[nodiscard]] PLANISH_INLINE double mean_edge_length(Index node, const Point* points) const {
+  [[nodiscard]] PLANISH_INLINE double mean_edge_length(Index node, const Positions& positions) const {
     double sum = 0;
-    for (Slot slot = begin[node]; slot < begin[node + 1]; ++slot) sum += length(points[*link(slot)] - points[node]);
+    for (Slot slot = begin[node]; slot < begin[node + 1]; ++slot) sum += positions.distance(node, *link(slot));
     return sum / size(node);
+  }
+};
+
+/// The nodes of second-order cells that are not corners, by their ids. To the fans, they are in no cell.
+struct Middles {
+  const Index* of_side = nullptr;
+  const Index* centres = nullptr;          ///< of each cell, or `none`; null if no cell can have one
+  const Index* twins = nullptr;            ///< of the sides that share their middle
+  const std::uint8_t* anchored = nullptr;  ///< flags the ids of those that never move
+
+  [[nodiscard]] PLANISH_INLINE Index centre(Index cell) const { return centres != nullptr ? centres[cell] : none; }
+  /// True of one side at each middle.
+  [[nodiscard]] PLANISH_INLINE bool owns(Index side) const { return twins[side] < side; }
+  [[nodiscard]] PLANISH_INLINE bool is_free(Index id) const { return id != none && anchored[id] == 0; }
+
+  /// Visits the ids of a cell's middles, side by side, and then of its centre.
+  template <class Visit>
+  PLANISH_INLINE void for_each(const CellTable& cells, Index cell, Visit visit) const {
+    for (int k = 0; k < cells.size(cell); ++k) visit(of_side[cells.corner(cell, k)]);
+    if (centre(cell) != none) visit(centre(cell));
   }
 };
 
@@ -78,9 +98,18 @@ struct Topology {
   /// Once nodes are numbered colour by colour: where each colour starts, and last where the fixed nodes do.
   std::vector<Index> color_starts;
   mutable Buffer<Exec, Index> twins;  ///< made by the first call of twin_sides
+  Index left_out = 0;                 ///< how many cells have that flag
+
+  Buffer<Exec, Index> side_middles, centres;  ///< these are empty in a mesh of first order
+  Buffer<Exec, std::uint8_t> anchored;
+  Index free_middles = 0;
 
   [[nodiscard]] CellTable cells() const { return cell_store.table(); }
   [[nodiscard]] Fans fans() const { return {begin.data(), corners.data(), links.data(), links_per_slot}; }
+  [[nodiscard]] Middles middles() const { return {side_middles.data(), centres.data(), twins.data(), anchored.data()}; }
+  [[nodiscard]] bool has_middles() const { return side_middles.size() > 0; }
+  [[nodiscard]] bool has_polygons() const { return cell_store.width > 4; }
+  [[nodiscard]] Index counted_cells() const { return cells().count - left_out; }
   [[nodiscard]] bool slides() const { return boundary_neighbours.size() > 0; }
   [[nodiscard]] int colors() const { return static_cast<int>(color_starts.size()) - 1; }
   [[nodiscard]] Index free_nodes() const { return color_starts.back(); }

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "mesh/constraints.hpp"
 #include "mesh/open_sides.hpp"
 #include "mesh/winding.hpp"
 
@@ -23,14 +24,16 @@ PLANISH_INLINE void for_each_double(const OpenSideTable& table, const CellTable&
   }));
 }
 
-/// The open side that comes next along the boundary.
+/// The open side that comes next along the boundary, or this one if the boundary ends at a junction.
 PLANISH_INLINE Index next_open_corner(const CellTable& cells, const Fans& fans, Index corner) {
   const Index node = cells.wedge(corner).next;
-  for (Index previous = cells.node_at(corner);; previous = cells.wedge(corner).next) {
+  Index previous = cells.node_at(corner);
+  for (Index last = corner, turns = 0; turns <= fans.size(node); ++turns, previous = cells.wedge(last).next) {
     const Index following = corner_after(cells, fans, previous, node);
-    if (following == none) return corner;
-    corner = following;
+    if (following == none) return last;
+    last = following;
   }
+  return corner;
 }
 
 /// A Forest of the open corners, with a set for each loop of the boundary. Other corners are not in it.
@@ -44,19 +47,6 @@ Buffer<Exec, Index> boundary_loops(Exec& exec, const CellTable& cells, const Fan
     forest.join(table.sides[i].corner, next_open_corner(cells, fans, table.sides[i].corner));
   });
   return parents;
-}
-
-/// Flags the nodes that lie on the caller's lines, which must have been checked.
-template <class Exec>
-Buffer<Exec, std::uint8_t> nodes_on_lines(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology) {
-  const BorrowedIntegers<Exec> borrowed(exec, mesh.lines);
-  const IntegerView lines = borrowed.view();
-  const Index* by_id = topology.by_id.data();
-  auto flags = exec.template zeros<std::uint8_t>(topology.node_count);
-  std::uint8_t* on_line = flags.data();
-  exec.for_each("nodes on lines", mesh.lines.size(),
-                [=] PLANISH_HD(Index end) { atomic_store(on_line + by_id[lines[end]], 1); });
-  return flags;
 }
 
 struct Unmerged {

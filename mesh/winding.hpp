@@ -47,14 +47,24 @@ Buffer<Exec, Index> agreeing_cells(Exec& exec, const CellTable& cells, const Fan
   exec.for_each("join cells", cells.count, [=] PLANISH_HD(Index cell) {
     for (int k = 0; k < cells.size(cell); ++k) {
       const Index side = cells.corner(cell, k);
-      for_each_twin(cells, fans, side, [&](Index twin, bool parallel) {
-        if (twin > side) return;
-        forest.join(2 * cell, 2 * cells.cell_of(twin) + (parallel ? 1 : 0));
-        forest.join(2 * cell + 1, 2 * cells.cell_of(twin) + (parallel ? 0 : 1));
-      });
+      const Twins twins = twins_of(cells, fans, side);
+      if (twins.count != 1 || twins.last > side) continue;
+      forest.join(2 * cell, 2 * cells.cell_of(twins.last) + (twins.parallel ? 1 : 0));
+      forest.join(2 * cell + 1, 2 * cells.cell_of(twins.last) + (twins.parallel ? 0 : 1));
     }
   });
   return parents;
+}
+
+/// On a surface, neighbours need only agree. A one-sided piece stays as it is stored, and is fixed where they do not.
+template <class Exec>
+void wind_sheets(Exec& exec, const Topology<Exec>& topology) {
+  const CellTable cells = topology.cells();
+  const auto parents = agreeing_cells(exec, cells, topology.fans());
+  const Forest forest{parents.data()};
+  exec.for_each("wind sheets", cells.count, [=] PLANISH_HD(Index cell) {
+    cells.flags[cell] = forest.root_of(2 * cell) % 2 == 1 ? CellTable::reversed : 0;
+  });
 }
 
 /// Makes neighbours agree, then gives each connected piece a positive area.

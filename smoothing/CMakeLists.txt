@@ -2,15 +2,15 @@
 add_compile_options(${PLANISH_CORE_FLAGS})
 
 add_library(planish_core STATIC
-  job.cpp options.cpp smooth.cpp
+  combinations.cpp job.cpp options.cpp smooth.cpp
   schedule/ease.cpp schedule/flip.cpp schedule/try_flips.cpp schedule/lift.cpp schedule/mend.cpp schedule/promises.cpp schedule/regrade.cpp
   schedule/relax.cpp schedule/run.cpp schedule/schedule.cpp schedule/travel.cpp schedule/untangle.cpp
-  cpu/dispatch.cpp cpu/pipeline.cpp cpu/executor.cpp)
+  cpu/direct.cpp cpu/dispatch.cpp cpu/pipeline.cpp cpu/executor.cpp)
 target_include_directories(planish_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(planish_core PUBLIC planish_mesh PRIVATE planish_coloring)
 set_source_files_properties(options.cpp PROPERTIES COMPILE_DEFINITIONS PLANISH_VERSION="${PROJECT_VERSION}")
-# A batch's file lies in the build folder, so ccache would compile this slow file again for each build.
-set_source_files_properties(cpu/pipeline.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# A batch's file lies in the build folder, so ccache would compile these slow files again for each build.
+set_source_files_properties(cpu/direct.cpp cpu/pipeline.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 include(cpu/instruction_sets.cmake)
 

@@ -29,32 +29,32 @@ template <class Exec>
 Buffer<Exec, double> assess(Workspace<Exec>& workspace, const Topology<Exec>& topology, const CellQuality& reported,
                             const Point* plane_points, Quality& figures) {
   Exec& exec = workspace.exec;
-  const SolverMeasures solver = solver_measures(exec, topology, reported.points, plane_points);
+  const SolverMeasures solver = solver_measures(exec, topology, reported.positions(), plane_points);
   figures.min_edge = root(solver.min_edge2) / workspace.input.chart().scale;
   figures.max_area_ratio = solver.max_area_ratio;
   figures.max_non_orthogonality = degrees_of(solver.max_skew);
   figures.max_valence = solver.max_valence;
 
-  if (!workspace.target.has_cell_targets()) {
+  if (!workspace.target.has_cell_targets() || topology.counted_cells() == 0) {
     figures.target_worst = figures.worst;
     figures.target_mean = figures.mean;
     figures.target_min_cell = figures.min_cell;
     figures.target_min_location = figures.min_location;
     return {};
   }
-  const TargetQuality measure{reported, workspace.target};
-  auto values = exec.template allocate<double>(reported.cells.count);
-  double* quality = values.data();
+  const CellTable cells = reported.cells;
+  auto values = cell_qualities(exec, TargetQuality{reported, workspace.target}, cells.count);
+  const double* quality = values.data();
   const auto found =
       exec.reduce("target quality", values.size(), TargetSurvey{}, [=] PLANISH_HD(Index cell, TargetSurvey & partial) {
-        const double q = quality[cell] = measure(cell);
-        partial.survey.add(q, measure.reported.cells.is_movable(cell), measure.reported.cells.is_triangle(cell));
-        partial.lowest.add(q, cell);
+        if (cells.is_left_out(cell)) return;
+        partial.survey.add(quality[cell], cells.is_movable(cell), cells.is_triangle(cell));
+        partial.lowest.add(quality[cell], cell);
       });
   figures.target_worst = found.survey.worst;
-  figures.target_mean = found.survey.total.value() / reported.cells.count;
+  figures.target_mean = found.survey.total.value() / topology.counted_cells();
   figures.target_min_cell = id_of(workspace.caller.cell_ids, found.lowest.index);
-  figures.target_min_location = cell_centre(workspace, topology, plane_points, found.lowest.index);
+  figures.target_min_location = cell_centre(workspace, topology, {plane_points, reported.heights}, found.lowest.index);
   return values;
 }
 
@@ -62,8 +62,7 @@ template <class Exec>
 Buffer<Exec, double> assess_input(Workspace<Exec>& workspace, Quality& figures) {
   if (!workspace.options.assess) return {};
   const InputMesh<Exec>& input = workspace.input;
-  return assess(workspace, input.topology(), {input.topology().cells(), input.points(), workspace.target.metric},
-                input.plane_points(), figures);
+  return assess(workspace, input.topology(), input.quality(workspace.target.metric), input.plane_points(), figures);
 }
 
 /// Completes the workspace's report, but for the change of the fields.

@@ -14,36 +14,37 @@ double largest_move(Workspace<Exec>& workspace) {
   const InputView input = workspace.baseline();
   return greatest_magnitude(workspace.exec, "moves", workspace.mesh.topology->free_nodes(), [=] PLANISH_HD(Index node) {
     const Index origin = mesh.input_node(node);
-    if (!mesh.has_left(node, input.points)) return 0.0;
-    const double edge = input.fans.mean_edge_length(origin, input.points);
-    return edge > 0 ? length(mesh.points[node] - input.points[origin]) / edge : 0.0;
+    if (!mesh.has_left(node, input.positions())) return 0.0;
+    const double edge = input.fans.mean_edge_length(origin, input.positions());
+    return edge > 0 ? length(mesh.positions()[node] - input.positions()[origin]) / edge : 0.0;
   });
 }
 
 /// The largest factor, up or down, in the area over the wall's length of a kept cell at a boundary; 0 if there is
 /// none. A reference keeps all cells. An inverted cell has no height.
 template <class Exec>
-double layer_height_change(Workspace<Exec>& workspace, const Point* before) {
+double layer_height_change(Workspace<Exec>& workspace, const Positions& before) {
   const Target target = workspace.report.target;
   if (target == Target::shape || target == Target::metric) return 0;
   const std::uint8_t* kept = workspace.target.kept_cells;
   const WorkingView mesh = workspace.mesh.view();
   const CellTable cells = mesh.cells;
-  const Point* after = mesh.points;
-  return greatest_magnitude(
-      workspace.exec, "wall heights", kept != nullptr || target == Target::reference ? cells.count : 0,
-      [=] PLANISH_HD(Index cell) {
-        double largest = 0;
-        for (int k = 0; (kept == nullptr || kept[cell] != 0) && k < cells.size(cell); ++k) {
-          const Index from = cells[cell][k];
-          if (mesh.roles[from] == Role::free || !is_open(cells, mesh.fans, cells.corner(cell, k))) continue;
-          const Index to = cells.wedge(cells.corner(cell, k)).next;
-          const double was = cells.outline(cell, before).area() / length(before[to] - before[from]);
-          const double now = cells.outline(cell, after).area() / length(after[to] - after[from]);
-          if (was > 0 && now > 0) largest = greater(largest, greater(was / now, now / was));
-        }
-        return largest;
-      });
+  const Positions after = mesh.positions();
+  return greatest_magnitude(workspace.exec, "wall heights",
+                            kept != nullptr || target == Target::reference ? cells.count : 0,
+                            [=] PLANISH_HD(Index cell) {
+                              double largest = 0;
+                              for (int k = 0; (kept == nullptr || kept[cell] != 0) && k < cells.size(cell); ++k) {
+                                const Index from = cells[cell][k];
+                                if (mesh.roles[from] == Role::free || !is_open(cells, mesh.fans, cells.corner(cell, k)))
+                                  continue;
+                                const Index to = cells.wedge(cells.corner(cell, k)).next;
+                                const double was = cells.area(cell, before) / before.distance(from, to);
+                                const double now = cells.area(cell, after) / after.distance(from, to);
+                                if (was > 0 && now > 0) largest = greater(largest, greater(was / now, now / was));
+                              }
+                              return largest;
+                            });
 }
 
 /// All but the fields, which have not been resampled yet.
@@ -51,13 +52,13 @@ template <class Exec>
 void measure_change(Workspace<Exec>& workspace, Change& change) {
   Exec& exec = workspace.exec;
   const Topology<Exec>& topology = *workspace.mesh.topology;
-  const auto reordered = workspace.mesh.reordered(exec, workspace.baseline().points);
-  const Point* before = reordered.points;
+  const auto reordered = workspace.mesh.reordered(exec, workspace.baseline().positions());
 
   change.move = largest_move(workspace);
   change.size = size_change_factor(
-      exec, topology, workspace.mesh.find_size_changes(exec, workspace.input.topology(), workspace.baseline().points));
-  change.layer_height = layer_height_change(workspace, before);
+      exec, topology,
+      workspace.mesh.find_size_changes(exec, workspace.input.topology(), workspace.baseline().positions()));
+  change.layer_height = layer_height_change(workspace, reordered.positions);
 }
 
 }  // namespace planish::detail

@@ -10,10 +10,16 @@
 
 namespace planish::detail {
 
+/// What the points lose between the moves and the caller, which the moves must leave room for.
+enum class OutputRounding { nothing, doubles, floats };
+
 struct MeshCounts {
-  Index cells = 0;
-  Index free_nodes = 0;
+  Index cells = 0;       ///< but for those that are left out
+  Index free_nodes = 0;  ///< of second-order cells, the corners
   int colors = 0;
+  Index free_middles = 0;
+  bool curved = false;  ///< it is a curved surface
+  OutputRounding rounding = OutputRounding::nothing;
 };
 
 enum class Wake {

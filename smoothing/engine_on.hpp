@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "smoothing/coarse/stride.hpp"
+#include "smoothing/curved/bend_list.hpp"
 #include "smoothing/engine.hpp"
 #include "smoothing/flip/flips.hpp"
 #include "smoothing/focus.hpp"
@@ -34,14 +35,25 @@ class EngineOn final : public Engine {
     } else {
       note_flat_cells(input);
     }
+    choose_bends();
   }
 
   [[nodiscard]] MeshCounts counts() const override {
     const Topology<Exec>& topology = *mesh_.topology;
-    return {topology.cells().count, topology.free_nodes(), topology.colors()};
+    const Chart& chart = workspace_.input.chart();
+    const bool derived = chart.tilted() || topology.has_middles();
+    return {topology.counted_cells(),
+            topology.free_nodes(),
+            topology.colors(),
+            topology.free_middles,
+            chart.curved(),
+            derived && workspace_.caller.single_precision ? OutputRounding::floats
+            : derived || chart.lonlat || chart.curved()   ? OutputRounding::doubles
+                                                          : OutputRounding::nothing};
   }
 
   Survey survey() override {
+    if (std::exchange(bends_outdated_, false)) choose_bends();
     const Survey found = ledger_.survey();
     note_flat_cells(found);
     awake_ = found.awake;
@@ -71,10 +83,15 @@ class EngineOn final : public Engine {
   }
 
   void sweep(const Pass& pass, int sweeps) override {
-    run(pass, sweeps, nullptr);
+    if (bends_.empty() && !pass.untangling.edges_only) run(pass, sweeps, nullptr);
+    for (int i = 0; i < sweeps && !bends_.empty(); ++i) {
+      if (!pass.untangling.edges_only) run(pass, 1, nullptr);
+      bends_.sweep(exec_, mesh_.view(), pass);
+    }
+    bends_outdated_ = true;
     mesh_.size_changes = {};
     // From a quarter of the nodes on, most cells have changed, and finding out which costs more than it saves.
-    const bool few = pass.sparse && awake_ < counts().free_nodes / 4;
+    const bool few = pass.sparse && awake_ < counts().free_nodes / 4 && bends_.empty();
     few ? ledger_.some_changed() : ledger_.all_changed();
   }
 
@@ -108,14 +125,9 @@ class EngineOn final : public Engine {
 
   void roll_back() override {
     if (mesh_.restore_cells(exec_)) renumbered();
-    const WorkingView view = mesh_.view();
-    const Point* saved = mesh_.checkpoint.data();
-    const Point* origins = workspace_.origins;
-    exec_.for_each("roll back", mesh_.points.size(), [=] PLANISH_HD(Index node) {
-      view.points[node] = saved != nullptr ? saved[node] : origins[view.input_node(node)];
-    });
+    mesh_.restore_nodes(exec_, workspace_.input.view(), workspace_.origins, workspace_.input.bows().by_id);
     placements_.roll_back(exec_);
-    mesh_.size_changes = {};
+    choose_bends();
     ledger_.all_changed();
   }
 
@@ -146,11 +158,19 @@ class EngineOn final : public Engine {
     flat_nodes_ = {};
   }
 
+  /// Only a survey chooses them, so it does not matter how a round's sweeps are batched.
+  void choose_bends() {
+    if (!mesh_.topology->has_middles()) return;
+    bends_.choose(workspace_);
+    kinds_ = 0;
+    ledger_.all_changed();
+  }
+
   void run(const Pass& pass, int sweeps, Spring* springs) {
-    // Untangling treats all kinds alike.
-    if (mesh_.kinds.size() == 0 || (kinds_ == 0 && !pass.untangles()))
+    // Untangling treats all nodes of plain cells alike.
+    if (mesh_.kinds.size() == 0 || (kinds_ == 0 && !(pass.untangles() && mesh_.quality().all_plain())))
       kinds_ = find_kinds(workspace_, flat_nodes_.data());
-    Scene scene{mesh_.view(), workspace_.input.view(), workspace_.target, placements_};
+    Scene scene{mesh_.view(), workspace_.input.view(), workspace_.target, placements_, workspace_.surface};
     scene.mesh.springs = springs;
     const KernelChoice choice(pass, std::max(kinds_, 1U));
     run_sweeps(exec_, scene, pass, plan_sweep(mesh_.topology->color_starts, choice), sweeps,
@@ -171,6 +191,8 @@ class EngineOn final : public Engine {
   WorkingMesh<Exec>& mesh_;
   Placements placements_;
   Ledger<Exec> ledger_;
+  BendList<Exec> bends_;
+  bool bends_outdated_ = false;
   Buffer<Exec, std::uint8_t> flat_nodes_;
   unsigned kinds_ = 0;  ///< a bit for each NodeKind in the mesh, or 0 if they must be found again
   Index awake_ = 0;     ///< when last known

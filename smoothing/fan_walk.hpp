@@ -5,7 +5,8 @@
 
 namespace planish::detail {
 
-/// A cell's other nodes, anticlockwise from one of them. A triangle's `opposite` is `none`.
+/// A cell's other nodes, anticlockwise from one of them. A triangle's `opposite` is `none`, and a polygon passes for
+/// the quad of its nearest nodes.
 struct Corner {
   Index next, opposite, previous;
 };
@@ -29,18 +30,22 @@ struct Spokes {
   }
 };
 
-PLANISH_INLINE Spokes spokes_of(const Point* points, const Point& at, const Corner& corner) {
+/// Here and below, `points` is an array of them, or their Shadows.
+template <class Points>
+PLANISH_INLINE Spokes spokes_of(const Points& points, const Point& at, const Corner& corner) {
   const Point previous = points[corner.previous] - at;
   const bool is_triangle = corner.opposite == none;
   return {points[corner.next] - at, is_triangle ? previous : points[corner.opposite] - at, previous, is_triangle};
 }
-PLANISH_INLINE Spokes spokes_of(const Point* points, Index node, const Corner& corner) {
+template <class Points>
+PLANISH_INLINE Spokes spokes_of(const Points& points, Index node, const Corner& corner) {
   return spokes_of(points, points[node], corner);
 }
 
 /// From a cell's first node.
-PLANISH_INLINE Spokes spokes_of(const WorkingView& mesh, Index cell) {
-  return spokes_of(mesh.points, mesh.cells[cell][0], corner_of(mesh.cells, mesh.cells.corner(cell, 0)));
+template <class Points>
+PLANISH_INLINE Spokes spokes_of(const CellTable& cells, const Points& points, Index cell) {
+  return spokes_of(points, cells[cell][0], corner_of(cells, cells.corner(cell, 0)));
 }
 
 /// The cell in a slot of a node's fan, or all `none` for a gap. A closed fan's links are quicker to read than its
@@ -99,7 +104,8 @@ PLANISH_INLINE bool has_four_quads(const WorkingView& mesh, Index node) {
 }
 
 /// The greatest cotangent by which an angle that a node shapes would exceed a right one, with the node at `at`.
-PLANISH_FUNCTION double bluntness(const WorkingView& mesh, const Point* points, Index node, const Point& at) {
+template <class Points>
+PLANISH_FUNCTION double bluntness(const WorkingView& mesh, const Points& points, Index node, const Point& at) {
   double most = 0;
   const auto turn = [&](const Point& in, const Point& out) {
     most = greater(most, dot(in, out) / magnitude(cross(in, out)));

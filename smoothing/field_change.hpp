@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "smoothing/curved/interpolate.hpp"
 #include "smoothing/no_data.hpp"
 #include "smoothing/workspace.hpp"
 
@@ -11,23 +12,27 @@ namespace planish::detail {
 
 /// Each node's weight in the integral of a field that is interpolated as `resample` does it. In the caller's order.
 template <class Exec>
-Buffer<Exec, double> node_weights(Exec& exec, const Topology<Exec>& topology, const Point* plane_points, bool lonlat) {
+Buffer<Exec, double> node_weights(Exec& exec, const Topology<Exec>& topology, const Positions& positions,
+                                  const Bows& bows, bool lonlat) {
+  if (topology.has_middles()) return quadratic_weights(exec, topology, positions.points, bows);
   const CellTable cells = topology.cells();
   const Fans fans = topology.fans();
   const Index* ids = topology.ids.data();
   auto weights = exec.template allocate<double>(topology.node_count);
   double* weight = weights.data();
   exec.for_each("node weights", weights.size(), [=] PLANISH_HD(Index node) {
-    const Point p = plane_points[node];
     double area = 0;
     fans.for_each_corner(node, [&](Index corner) {
-      // A quad's first and third corners are in both of its triangles.
-      const Wedge wedge = cells.wedge(corner);
-      area += cells.place_of(corner) % 2 == 0
-                  ? cells.outline(cells.cell_of(corner), plane_points).area()
-                  : cross(plane_points[wedge.next] - p, plane_points[wedge.previous] - p) / 2;
+      const Index cell = cells.cell_of(corner);
+      const Index* at = cells[cell];
+      const int place = cells.place_of(corner);
+      for (int k = 2; k < cells.size(cell); ++k) {
+        if (place != 0 && place != k - 1 && place != k) continue;
+        const Vector3 twice = cross(positions.way(at[0], at[k - 1]), positions.way(at[0], at[k]));
+        area += (positions.curved() ? length(twice) : cells.is_reversed(cell) ? -twice.z : twice.z) / 2;
+      }
     });
-    weight[ids[node]] = lonlat && area != 0 ? area * cosine_of_degrees(p.y) / 3 : area / 3;
+    weight[ids[node]] = lonlat && area != 0 ? area * cosine_of_degrees(positions.points[node].y) / 3 : area / 3;
   });
   return weights;
 }
@@ -79,10 +84,12 @@ class FieldChange {
  public:
   FieldChange(Workspace<Exec>& workspace, const Point* plane_points)
       : exec_(workspace.exec),
-        before_(node_weights(exec_, workspace.input.topology(),
-                             workspace.options.lonlat ? workspace.input.plane_points() : workspace.baseline().points,
-                             workspace.options.lonlat)),
-        after_(node_weights(exec_, *workspace.mesh.topology, plane_points, workspace.options.lonlat)) {}
+        before_(node_weights(
+            exec_, workspace.input.topology(),
+            workspace.options.lonlat ? Positions{workspace.input.plane_points()} : workspace.baseline().positions(),
+            workspace.input.bows(), workspace.options.lonlat)),
+        after_(node_weights(exec_, *workspace.mesh.topology, {plane_points, workspace.mesh.heights.data()},
+                            workspace.mesh.view().bows, workspace.options.lonlat)) {}
 
   /// Relative to the integral of the field's magnitude, since its own may be zero. Of several components, the one
   /// that changes most is held against the largest.

@@ -15,7 +15,7 @@ void set_focus(Workspace<Exec>& workspace, Focus which) {
   if (mesh.held.size() == 0) mesh.held = workspace.exec.template zeros<std::uint8_t>(mesh.points.size());
   std::uint8_t* held = mesh.held.data();
   const WorkingView view = mesh.view();
-  const Point* origins = workspace.input.points();
+  const Positions origins = workspace.input.positions();
   workspace.exec.for_each("set focus", mesh.held.size(), [=] PLANISH_HD(Index node) {
     const bool in = which == Focus::all || (which == Focus::moved && view.has_left(node, origins));
     held[node] = (held[node] & held_by_target) | (in ? 0 : out_of_focus);
@@ -27,7 +27,7 @@ template <class Exec>
 void release_moved_nodes(Workspace<Exec>& workspace) {
   std::uint8_t* held = workspace.mesh.held.data();
   const WorkingView mesh = workspace.mesh.view();
-  const Point* origins = workspace.input.points();
+  const Positions origins = workspace.input.positions();
   workspace.exec.for_each("release nodes", workspace.mesh.held.size(), [=] PLANISH_HD(Index node) {
     if (mesh.has_left(node, origins)) held[node] &= out_of_focus;
   });

@@ -5,6 +5,7 @@
 #include "mesh/arguments.hpp"
 #include "mesh/threads.hpp"
 #include "mesh/warn.hpp"
+#include "smoothing/combinations.hpp"
 #include "smoothing/stopwatch.hpp"
 
 namespace planish::detail {
@@ -19,37 +20,6 @@ bool repays_gpu(const MeshView& mesh, const Options& options) {
   const std::size_t work = mesh.node_count * (has_metric(mesh) ? metric_cost : 1);
   if (device_started(options.device)) return work >= launch_cost;
   return options.sweeps > 0 && work >= start_cost + per_thread * Threads(options.threads).count();
-}
-
-void check_reference_combination(const MeshView& mesh, const Options& options) {
-  need(mesh.reference != mesh.points,
-       "the reference is the array of points itself; it must be a copy that stays at rest");
-  const auto refuse = [](bool given, const char* what) {
-    need(!given, std::string("a reference cannot be combined with ") + what);
-  };
-  refuse(mesh.metric != nullptr, "a metric");
-  refuse(mesh.adapt.values != nullptr, "adapting to a field");
-  refuse(options.lonlat, "longitudes and latitudes");
-  refuse(options.max_move > 0, "a limit on moves");
-  refuse(options.only_below > 0, "moving only the nodes of poor cells");
-  refuse(options.flip, "flips, since a flipped cell has no resting self");
-  refuse(options.method != Method::optimize, "another method than optimize");
-}
-
-void check_combination(const MeshView& mesh, const Options& options) {
-  if (mesh.reference != nullptr) check_reference_combination(mesh, options);
-  need(mesh.adapt.values == nullptr || (!options.fit_metric && options.metric_scale == 1),
-       "adapting to a field cannot be combined with a scale: its metric is always fitted to the cell count");
-  need(mesh.metric == nullptr || mesh.adapt.values == nullptr, "give a metric or a field to adapt to, not both");
-  need(mesh.adapt.values == nullptr || !options.lonlat,
-       "adapting to a field cannot be combined with longitudes and latitudes", Code::metric_with_lonlat);
-  need(mesh.metric == nullptr || !options.lonlat, "a metric cannot be combined with longitudes and latitudes",
-       Code::metric_with_lonlat);
-  need(mesh.metric != nullptr || (!options.fit_metric && options.metric_scale == 1), "there is no metric to scale",
-       Code::metric_missing);
-  if (options.flip) check_flip_arguments(mesh);
-  need(mesh.memory != Memory::device || options.backend != Backend::cpu,
-       "the arrays are on a GPU, but the back end is cpu");
 }
 
 }  // namespace

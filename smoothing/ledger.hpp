@@ -31,7 +31,7 @@ class Ledger {
     const Index free_nodes = workspace_.mesh.topology->free_nodes();
     if (qualities_.size() == 0) qualities_ = exec.template allocate<double>(mesh.cells.count);
     double* quality = qualities_.data();
-    const bool all = std::exchange(state_, State::current) == State::outdated;
+    bool all = std::exchange(state_, State::current) == State::outdated;
     if (all) exec.fill_bytes(mesh.moved, free_nodes, 0);
     exec.for_each_flagged("moved cells", mesh.moved, all ? 0 : free_nodes, [=] PLANISH_HD(Index node) {
       mesh.moved[node] = 0;
@@ -41,11 +41,17 @@ class Ledger {
     const TargetQuality measure{workspace_.mesh.quality(), workspace_.target};
     const CellTable cells = mesh.cells;
     const std::uint8_t* awake = mesh.awake;
+    if (!measure.reported.all_plain()) {
+      exec.for_each("measure any cells", cells.count, [=] PLANISH_HD(Index cell) {
+        if (all || quality[cell] == unknown) quality[cell] = measure(cell);
+      });
+      all = false;
+    }
     return exec.reduce("survey", greater(cells.count, free_nodes), Survey{}, [=] PLANISH_HD(Index i, Survey & found) {
       if (i < free_nodes) found.awake += awake[i];
-      if (i >= cells.count) return;
+      if (i >= cells.count || cells.is_left_out(i)) return;
       double q = all ? unknown : quality[i];
-      if (q == unknown) quality[i] = q = measure(i);
+      if (q == unknown) quality[i] = q = measure.of_plain(i);
       found.add(q, cells.is_movable(i), cells.is_flagged_triangle(i));
     });
   }

@@ -11,13 +11,21 @@ struct KindSet {
   PLANISH_INLINE void merge(const KindSet& other) { bits |= other.bits; }
 };
 
-PLANISH_INLINE NodeKind kind_of(const WorkingView& mesh, const TargetData& target, bool has_flat_cell, Index node) {
+PLANISH_INLINE NodeKind kind_among_plain_cells(const WorkingView& mesh, const TargetData& target, bool has_flat_cell,
+                                               Index node) {
   if (mesh.held != nullptr && mesh.held[node] != 0) return NodeKind::held;
   if (has_flat_cell || (target.kept_cells != nullptr && target.kept_at(mesh, node) > 0)) return NodeKind::precise;
   if (mesh.slides(node) || (mesh.pulls != nullptr && !same(mesh.pulls[node], Point{0, 0}))) return NodeKind::general;
   const int quads = quads_at(mesh, node);
   if (quads == 0) return NodeKind::triangles;
   return quads == 4 && mesh.fans.size(node) == 4 ? NodeKind::quads : NodeKind::general;
+}
+
+PLANISH_INLINE NodeKind kind_of(const WorkingView& mesh, const TargetData& target, bool has_flat_cell, Index node) {
+  const NodeKind plain = kind_among_plain_cells(mesh, target, has_flat_cell, node);
+  if (mesh.has_plain_cells(node)) return plain;
+  if (plain == NodeKind::held) return NodeKind::held_direct;
+  return plain == NodeKind::triangles && mesh.heights != nullptr ? NodeKind::on_surface : NodeKind::direct;
 }
 
 /// `flat` flags the nodes of cells that are too flat for single precision, or is null. Returns a bit for each kind

@@ -5,15 +5,17 @@
 #include <optional>
 #include <utility>
 
-#include "mesh/unmerged.hpp"
 #include "mesh/warn.hpp"
 #include "smoothing/assessment.hpp"
+#include "smoothing/combinations.hpp"
 #include "smoothing/engine_on.hpp"
 #include "smoothing/flip/blocked.hpp"
+#include "smoothing/notices.hpp"
 #include "smoothing/pipeline.hpp"
 #include "smoothing/results.hpp"
 #include "smoothing/stopwatch.hpp"
 #include "smoothing/summary.hpp"
+#include "smoothing/surface/prepare.hpp"
 
 namespace planish::detail {
 
@@ -26,10 +28,14 @@ class PipelineOn final : public Pipeline {
     const Rows<double> points = follows() ? workspace_.caller_reference.rows : workspace_.caller_points.rows;
     const BuildRules rules{.slide = options.boundary == Boundary::slide,
                            .corner_angle = follows() ? Options{}.corner_angle : options.corner_angle,
+                           .feature_angle = options.feature_angle,
                            .straight_only = follows()};
     Topology<Exec> topology = build_topology(exec_, caller_, points, extent_, rules);
+    if (topology.has_polygons()) check_polygon_combination(caller_, options);
     color_and_group(exec_, topology, tuning.color_splits);
-    unmerged_ = find_unmerged(exec_, caller_, topology, {points, extent_.chart, topology.ids.data()});
+    if (topology.has_middles())
+      flag_bendable_cells(exec_, topology, gather_points(exec_, points, extent_.chart, topology.ids).data());
+    notices_ = find_notices(exec_, caller_, topology, {points, extent_.chart, topology.ids.data()});
     if (options.flip) {
       workspace_.barriers = {exec_, caller_};
       workspace_.layout = {exec_, caller_, topology};
@@ -47,11 +53,12 @@ class PipelineOn final : public Pipeline {
     const Stopwatch watch;
     if (reread) read_points();
     load();
+    if (extent_.chart.curved()) prepare_surface(workspace_);
     const double loaded = watch.seconds();
     const double transfer_in = exec_.take_transfer_seconds();
 
     Summary<Exec> before = summarize(workspace_);
-    const bool tangled = before.survey.inverted > 0 && !follows();
+    const bool tangled = before.survey.inverted > 0 && !follows() && !extent_.chart.curved();
     report.before = before.quality;
     if (tangled && has_metric(caller_)) warn_of_layers("the metric comes");
     const Summary<Exec> after = verified_result(run(schedule, before));
@@ -90,7 +97,14 @@ class PipelineOn final : public Pipeline {
 
   Extent read(const double* points, typename Exec::template Loan<double>& loan) {
     loan = exec_.borrow(const_cast<double*>(points), caller_.node_count, caller_.dimension, point_stride(caller_));
-    return find_chart(exec_, caller_, topology_.get(), loan.rows, options_.lonlat, options_.z_as_field);
+    const Chart* earlier = topology_ ? &extent_.chart : nullptr;
+    const Extent extent =
+        find_chart(exec_, caller_, topology_.get(), loan.rows, options_.lonlat, options_.z_as_field, earlier);
+    if (extent.chart.curved() && earlier != nullptr && !earlier->curved())
+      throw MeshError(Code::not_flat, "the mesh was set up in a plane, and is now a curved surface");
+    if (extent.chart.curved()) check_surface_combination(caller_);
+    if (extent.chart.tilted()) check_tilted_combination(caller_);
+    return extent;
   }
 
   void read_points() {
@@ -102,7 +116,7 @@ class PipelineOn final : public Pipeline {
     } catch (const MeshError& error) {
       throw MeshError(error.code(), std::string("in the reference, ") + error.what());
     }
-    if (own.first != extent_.chart.first || own.second != extent_.chart.second) {
+    if (length(cross(own.axes.normal, extent_.chart.axes.normal)) > tilted_slack) {
       throw MeshError("the reference lies in another plane than the mesh");
     }
   }
@@ -117,12 +131,15 @@ class PipelineOn final : public Pipeline {
     workspace_.arena.clear();
     workspace_.traits = traits_of(asked_target());
     workspace_.target = {};
+    workspace_.surface = {};
     workspace_.barred = {};
     workspace_.mesh = {};
     workspace_.input = {};
     workspace_.input = {exec_, caller_, workspace_.caller_points.rows, extent_.chart, topology_};
     workspace_.mesh = {exec_, workspace_.input};
-    if (unmerged_) warn(workspace_.report, unmerged_->code, unmerged_->message);
+    if (extent_.chart.curved() && topology_->twins.size() == 0)
+      find_features(exec_, *topology_, workspace_.input.positions(), options_.feature_angle, true);
+    for (const Diagnostic& notice : notices_) warn(workspace_.report, notice.code, notice.message);
     workspace_.origins = workspace_.input.points();
     tell_source(TargetEvent::loaded, workspace_);
     exec_.finish();
@@ -170,7 +187,11 @@ class PipelineOn final : public Pipeline {
   Summary<Exec> verified_result(const Promises& promises) {
     round_to_output(workspace_);
     Summary<Exec> after = summarize(workspace_);
-    if (promises.kept_by(after.quality, after.angles)) return after;
+    const double deviation = extent_.chart.curved() ? measure_deviation(workspace_) : 0;
+    if (promises.kept_by(after.quality, after.angles) && deviation <= options_.max_deviation) {
+      workspace_.report.change.deviation = deviation;
+      return after;
+    }
     warn(workspace_.report, Code::left_unchanged,
          std::string(follows() ? "following the walls would invert more cells than the input has"
                                : "rounding would have broken a guarantee") +
@@ -182,10 +203,12 @@ class PipelineOn final : public Pipeline {
 
   void snapshot(double* points, double* quality) {
     if (points != nullptr) {
+      place_middles(workspace_);
       write_points(workspace_, PlanePoints<Exec>(workspace_).data(),
                    exec_.borrow(points, caller_.node_count, caller_.dimension, point_stride(caller_)));
     }
-    if (quality != nullptr) deliver(exec_, cell_qualities(exec_, workspace_.mesh.quality()), quality);
+    if (quality != nullptr)
+      deliver(exec_, cell_qualities(exec_, workspace_.mesh.quality(), topology_->cells().count), quality);
     exec_.finish();
   }
 
@@ -221,7 +244,7 @@ class PipelineOn final : public Pipeline {
   const Options& options_ = workspace_.options;
   std::shared_ptr<const Topology<Exec>> topology_;
   Extent extent_;
-  std::optional<Diagnostic> unmerged_;
+  std::vector<Diagnostic> notices_;
 };
 
 }  // namespace planish::detail

@@ -1,6 +1,7 @@
 // The working mesh's points before projection, which is how the caller gets them.
 #pragma once
 
+#include "smoothing/curved/place_middles.hpp"
 #include "smoothing/workspace.hpp"
 
 namespace planish::detail {
@@ -27,6 +28,7 @@ template <class Exec>
 class PlanePoints {
  public:
   explicit PlanePoints(Workspace<Exec>& workspace) : data_(workspace.mesh.points.data()) {
+    if (workspace.mesh.unrounded.size() > 0) data_ = workspace.mesh.unrounded.data();
     if (!workspace.input.chart().lonlat) return;
     degrees_ = unprojected_points(workspace);
     data_ = degrees_.data();
@@ -38,17 +40,60 @@ class PlanePoints {
   const Point* data_;
 };
 
-/// Rounds the working points to the projections of those that the caller will get.
+/// The points in space that the caller gets of a tilted plane or a curved surface, times the chart's scale.
+struct SpacePoints {
+  Chart chart;
+  Positions positions;
+  Rows<double> caller;  ///< as they came
+  bool single_precision;
+
+  template <class Exec>
+  SpacePoints(const Workspace<Exec>& workspace, const Positions& working)
+      : chart(workspace.input.chart()),
+        positions(working),
+        caller(workspace.caller_points.rows),
+        single_precision(workspace.caller.single_precision) {}
+
+  PLANISH_INLINE Vector3 operator()(Index node, Index id) const {
+    if (chart.curved()) return positions[node];
+    if (same(positions.points[node], chart.in_plane(caller[id]))) return chart.in_space(caller[id]);
+    const Vector3 at = chart.from_tilted(positions.points[node], caller[id]);
+    return single_precision ? nearest_floats(at) : at;
+  }
+};
+
 template <class Exec>
-void round_to_output(Workspace<Exec>& workspace) {
+void round_to_degrees(Workspace<Exec>& workspace) {
   const Chart chart = workspace.input.chart();
-  if (!chart.lonlat) return;
   const auto degrees = unprojected_points(workspace);
   const Point* from = degrees.data();
   Point* points = workspace.mesh.points.data();
-  workspace.mesh.size_changes = {};
   workspace.exec.for_each("project", degrees.size(),
                           [=] PLANISH_HD(Index node) { points[node] = chart.project(from[node]); });
+}
+
+template <class Exec>
+void round_to_space(Workspace<Exec>& workspace) {
+  WorkingMesh<Exec>& mesh = workspace.mesh;
+  mesh.unrounded = copy_of(workspace.exec, mesh.points);
+  const SpacePoints output(workspace, {mesh.unrounded.data()});
+  const Index* ids = mesh.topology->ids.data();
+  Point* points = mesh.points.data();
+  workspace.exec.for_each("round in space", mesh.points.size(), [=] PLANISH_HD(Index node) {
+    points[node] = output.chart.axes.flat(output(node, ids[node]));
+  });
+}
+
+/// Makes the working mesh what it would be if it were read from the points that the caller will get.
+template <class Exec>
+void round_to_output(Workspace<Exec>& workspace) {
+  const Chart& chart = workspace.input.chart();
+  WorkingMesh<Exec>& mesh = workspace.mesh;
+  place_middles(workspace);
+  if (chart.lonlat) round_to_degrees(workspace);
+  if (chart.tilted()) round_to_space(workspace);
+  if (chart.lonlat || chart.tilted()) mesh.size_changes = {};
+  mesh.bows = measure_bows(workspace.exec, *mesh.topology, mesh.points.data());
 }
 
 }  // namespace planish::detail

@@ -66,11 +66,10 @@ struct Remapper {
 
   /// Returns false, with nothing done, if the cell touches more triangles than the list has room for.
   PLANISH_FUNCTION bool remap(Index cell, Overlap* list, int room) const {
-    const Outline outline = mesh.cells.outline(cell, sampler.points);
-    if (!has_changed(cell) || !(quality_of(outline) > 0)) return true;
+    if (!has_changed(cell) || !(curved() || quality_of(mesh.cells.outline(cell, sampler.points)) > 0)) return true;
     const int count = find_overlaps(cell, list, room);
     if (count == none) return false;
-    const double least = least_share * outline.area();
+    const double least = least_share * mesh.cells.area(cell, sampler.positions());
     for (std::size_t k = 0; k < from.stride; ++k) {
       // As a change from one of the values, so that a constant keeps its bits.
       double first = 0, sum = 0, area = 0;
@@ -88,41 +87,48 @@ struct Remapper {
   }
 
  private:
+  [[nodiscard]] PLANISH_INLINE bool curved() const { return sampler.heights != nullptr; }
+
   [[nodiscard]] PLANISH_INLINE bool has_changed(Index cell) const {
     bool found = is_flipped(mesh, sampler.input, cell);
     for (int k = 0; k < mesh.cells.size(cell); ++k) found = found || sampler.has_moved(mesh.cells[cell][k]);
     return found;
   }
 
-  /// Spreads from the triangles that hold the cell's nodes.
+  /// Spreads from the triangles that hold the cell's nodes. On a surface, some of those lie beyond a feature, so it
+  /// starts from the one under the cell's middle, and measures shadows on the cell.
   PLANISH_INLINE int find_overlaps(Index cell, Overlap* list, int room) const {
     int count = 0;
     const auto add = [&](Index triangle) {
       for (int i = 0; i < count && triangle != none; ++i) triangle = list[i].triangle == triangle ? none : triangle;
       if (triangle != none && count < room) list[count++].triangle = triangle;
     };
-    for (int k = 0; k < mesh.cells.size(cell); ++k) {
-      const Index node = mesh.cells[cell][k];
+    const Index* corners = mesh.cells[cell];
+    const Axes axes = curved() ? Axes::round(unit(mesh.cells.normal(cell, sampler.positions()))) : Axes{};
+    const Shadows own{sampler.positions(), sampler.positions()[corners[0]], axes};
+    const Shadows input{sampler.input.positions(), own.origin, axes};
+    if (curved()) {
+      const Point middle = (1.0 / 3) * (own[corners[1]] + own[corners[2]]);
+      add(sampler.input.walk(sampler.input.whole(triangle_near(mesh, cell)), middle, input).triangle.id);
+    }
+    for (int k = 0; k < mesh.cells.size(cell) && !curved(); ++k) {
+      const Index node = corners[k];
       add(node < sampler.free_nodes ? sampler.triangles[node].id : sampler.input.triangle_at(mesh.input_node(node)));
     }
     for (int i = 0, seeds = count; i < count && count < room; ++i) {
-      const Clipping shared = clipped(cell, list[i].triangle);
+      const Clipping shared = clipped(cell, own, list[i].triangle, input);
       list[i].area = shared.area();
       for (int k = 0; k < 3 && (i < seeds || !shared.empty()); ++k) add(sampler.input.across(list[i].triangle, k));
     }
     return count < room ? count : none;
   }
 
-  [[nodiscard]] PLANISH_INLINE Clipping clipped(Index cell, Index triangle) const {
-    const Index* corners = mesh.cells[cell];
-    const Point origin = sampler.points[corners[0]];
+  [[nodiscard]] PLANISH_INLINE Clipping clipped(Index cell, const Shadows& own, Index triangle,
+                                                const Shadows& input) const {
     const InputTriangle other = sampler.input.whole(triangle);
-    const Point* input = sampler.input.points;
-    Clipping shared(input[other.node[0]] - origin, input[other.node[1]] - origin, input[other.node[2]] - origin);
-    for (int k = 0; k < mesh.cells.size(cell) && !shared.empty(); ++k) {
-      const Index next = mesh.cells.wedge(mesh.cells.corner(cell, k)).next;
-      shared.keep_left_of(sampler.points[corners[k]] - origin, sampler.points[next] - origin);
-    }
+    Clipping shared(input[other.node[0]], input[other.node[1]], input[other.node[2]]);
+    for (int k = 0; k < mesh.cells.size(cell) && !shared.empty(); ++k)
+      shared.keep_left_of(own[mesh.cells[cell][k]], own[mesh.cells.wedge(mesh.cells.corner(cell, k)).next]);
     return shared;
   }
 };
@@ -162,10 +168,9 @@ std::vector<Buffer<Exec, double>> remap_cell_fields(Workspace<Exec>& workspace, 
     const Rows<double> copy{fields.emplace_back(exec.template allocate<double>(cells * components)).data(),
                             given.stride};
     const NoData missing{workspace.options.no_data, field.fill_value};
-    const double gap = std::numeric_limits<double>::quiet_NaN();
     exec.for_each("gather cell field", cells, [=] PLANISH_HD(Index cell) {
       for (int k = 0; k < components; ++k)
-        old[cell][k] = missing(copy[cell][k] = given[cell][k]) ? gap : given[cell][k];
+        old[cell][k] = missing(copy[cell][k] = given[cell][k]) ? not_a_number : given[cell][k];
     });
     old.data += components;
   }

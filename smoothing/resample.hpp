@@ -28,12 +28,16 @@ struct Sampler {
   const Point* points;
   InputTriangle* triangles;  ///< for each node, the one that holds it, or one nearby if none does
   Index free_nodes;
+  const double* heights;
+
+  [[nodiscard]] PLANISH_INLINE Positions positions() const { return {points, heights}; }
 
   [[nodiscard]] PLANISH_INLINE bool has_moved(Index node) const {
-    return !same(points[node], input.points[input_node(node)]);
+    return !same(positions()[node], input.positions()[input_node(node)]);
   }
   [[nodiscard]] PLANISH_INLINE Barycentric coordinates(Index node) const {
-    return input.in_triangle(triangles[node], points[node]);
+    return heights != nullptr ? input.in_triangle(triangles[node], positions()[node])
+                              : input.in_triangle(triangles[node], points[node]);
   }
 };
 
@@ -69,7 +73,8 @@ Sampler locate_nodes(Exec& exec, const InputMesh<Exec>& input, const Point* inpu
                      const Point* points) {
   start_locating(exec, input, mesh);
   const Sampler sampler{input.locator(exec, input_points), input.topology().ids.data(), mesh.view().input_node, points,
-                        mesh.containing_triangles.data(),  mesh.topology->free_nodes()};
+                        mesh.containing_triangles.data(),  mesh.topology->free_nodes(), mesh.heights.data()};
+  if (input.chart().curved()) return sampler;  // every move has kept its node's triangle
   auto lost = exec.filter("locate nodes", sampler.free_nodes, [=] PLANISH_HD(Index node) {
     if (sampler.coordinates(node).within(InputView::inner_slack)) return none;
     const Barycentric in = sampler.input.search(sampler.triangles[node].id, points[node]);

@@ -26,7 +26,15 @@ void write_points(Workspace<Exec>& workspace, const Point* plane, const typename
   const Chart chart = workspace.input.chart();
   const Index* by_id = workspace.mesh.topology->by_id.data();
   const Rows<double> to = loan.rows;
+  const SpacePoints in_space(workspace, {plane, workspace.mesh.heights.data()});
   workspace.exec.for_each("scatter points", workspace.caller.node_count, [=] PLANISH_HD(Index id) {
+    if (chart.form != Form::level) {
+      const Vector3 now = in_space(by_id[id], id), was = chart.in_space(to[id]);
+      if (bits_of(now.x) != bits_of(was.x)) to[id][0] = now.x / chart.scale;
+      if (bits_of(now.y) != bits_of(was.y)) to[id][1] = now.y / chart.scale;
+      if (bits_of(now.z) != bits_of(was.z)) to[id][2] = now.z / chart.scale;
+      return;
+    }
     const Point now = plane[by_id[id]];
     const Point was = chart.in_plane(to[id]);
     if (bits_of(now.x) != bits_of(was.x)) to[id][chart.first] = now.x / chart.scale;
@@ -48,11 +56,36 @@ Buffer<Exec, double> space_tensors(Workspace<Exec>& workspace) {
   return values;
 }
 
-/// With no sampler, fields travel with their nodes, and none is returned. Under Options::assess, also reports how each
-/// changed.
+/// Interpolates fields at the nodes' new places, as the input's cells do.
+template <class Exec>
+class Resampler {
+ public:
+  Resampler(Workspace<Exec>& workspace, const Point* plane_points)
+      : exec_(workspace.exec),
+        input_(workspace.input.topology()),
+        sampler_(locate_nodes(exec_, workspace.input, workspace.input.plane_points(), workspace.mesh, plane_points)) {
+    if (input_.has_middles()) places_ = locate_in_curved_cells(exec_, workspace.input, sampler_);
+  }
+
+  [[nodiscard]] const Sampler& sampler() const { return sampler_; }
+
+  Buffer<Exec, double> operator()(Rows<const double> from, int components, NoData missing) const {
+    return input_.has_middles() ? resample_quadratically(exec_, input_, places_.data(), from, components, missing)
+                                : resample(exec_, sampler_, input_.node_count, from, components, missing);
+  }
+
+ private:
+  Exec& exec_;
+  const Topology<Exec>& input_;
+  Sampler sampler_;
+  Buffer<Exec, CellPoint> places_;
+};
+
+/// With no resampler, fields travel with their nodes, and none is returned. Under Options::assess, also reports how
+/// each changed.
 template <class Exec>
 std::vector<Buffer<Exec, double>> resample_fields(Workspace<Exec>& workspace, const Point* plane_points,
-                                                  const Sampler* sampler) {
+                                                  const Resampler<Exec>* resampler) {
   Exec& exec = workspace.exec;
   const auto nodes = static_cast<Index>(workspace.caller.node_count);
   std::optional<FieldChange<Exec>> change;
@@ -62,8 +95,8 @@ std::vector<Buffer<Exec, double>> resample_fields(Workspace<Exec>& workspace, co
     const NoData missing{workspace.options.no_data, field.fill_value};
     const auto loan = exec.borrow(static_cast<const double*>(field.values), nodes, field.components);
     Rows<const double> result = loan.rows;
-    if (sampler != nullptr) {
-      fields.push_back(resample(exec, *sampler, nodes, loan.rows, field.components, missing));
+    if (resampler != nullptr) {
+      fields.push_back((*resampler)(loan.rows, field.components, missing));
       result = {fields.back().data(), static_cast<std::size_t>(field.components)};
     }
     if (change) workspace.report.change.fields.push_back(change->of(loan.rows, result, field.components, missing));
@@ -86,18 +119,18 @@ void store_results(Workspace<Exec>& workspace, const Buffer<Exec, double>& befor
   std::vector<Buffer<Exec, double>> fields, cell_fields;
   Buffer<Exec, double> heights;
   if (travel) {
-    if (workspace.options.assess && !caller.fields.empty()) resample_fields(workspace, plane.data(), nullptr);
+    if (workspace.options.assess && !caller.fields.empty()) resample_fields<Exec>(workspace, plane.data(), nullptr);
   } else if (has_heights || remaps || !caller.fields.empty()) {
-    const Sampler sampler =
-        locate_nodes(exec, workspace.input, workspace.input.plane_points(), workspace.mesh, plane.data());
-    fields = resample_fields(workspace, plane.data(), &sampler);
-    if (remaps) cell_fields = remap_cell_fields(workspace, sampler);
-    const NoData missing{workspace.options.no_data, std::numeric_limits<double>::quiet_NaN()};
-    if (has_heights) heights = resample(exec, sampler, nodes, {z.data, z.stride}, 1, missing);
+    const Resampler<Exec> resampler(workspace, plane.data());
+    fields = resample_fields(workspace, plane.data(), &resampler);
+    if (remaps) cell_fields = remap_cell_fields(workspace, resampler.sampler());
+    const NoData missing{workspace.options.no_data, not_a_number};
+    if (has_heights) heights = resampler({z.data, z.stride}, 1, missing);
   }
   const Topology<Exec>& topology = *workspace.mesh.topology;
   const auto colors =
       caller.colors != nullptr ? node_colors(exec, topology, topology.ids.data()) : Buffer<Exec, Index>();
+  if (caller.colors != nullptr) paint_middles(exec, topology, colors.data());
   const auto cells =
       workspace.options.flip ? workspace.layout.connectivity(exec, topology) : Buffer<Exec, std::int32_t>();
   const bool gives_metric = caller.adapt.values != nullptr && caller.adapted_metric != nullptr;

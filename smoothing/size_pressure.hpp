@@ -17,8 +17,7 @@ bool press_sizes(Workspace<Exec>& workspace, const SizeLimit& limit) {
   WorkingMesh<Exec>& mesh = workspace.mesh;
   const Topology<Exec>& topology = *mesh.topology;
   const Index nodes = topology.node_count;
-  const Point* points = mesh.points.data();
-  const double* change = mesh.find_size_changes(exec, workspace.input.topology(), workspace.input.points());
+  const double* change = mesh.find_size_changes(exec, workspace.input.topology(), workspace.input.positions());
   if (sizes_within(exec, topology, change, limit.factor)) return false;
 
   if (mesh.pressures.size() == 0) {
@@ -33,17 +32,10 @@ bool press_sizes(Workspace<Exec>& workspace, const SizeLimit& limit) {
   });
   const WorkingView view = mesh.view();
   Point* pull = mesh.pulls.data();
-  const NodeEdges edges{view.cells, view.fans, view.roles};
   exec.for_each("size pulls", topology.free_nodes(), [=] PLANISH_HD(Index node) {
-    Point sum{0, 0};
-    double size = 0;
-    edges.for_each(node, [&](Index other, double weight) {
-      const Point edge = points[other] - points[node];
-      sum = sum + (weight * (pressure[node] + pressure[other]) / length(edge)) * edge;
-      size += weight * length(edge);
-    });
-    pull[node] = (1 / size) * sum;
-    if (!same(sum, Point{0, 0})) view.awake[node] = 1;
+    const Vector3 force = view.size_pull(node);
+    pull[node] = view.heights != nullptr ? Point{length(force), 0} : Point{force.x, force.y};
+    if (!same(pull[node], Point{0, 0})) view.awake[node] = 1;
   });
   return true;
 }

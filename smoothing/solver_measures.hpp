@@ -12,6 +12,8 @@ struct CellMass {
   double area;     ///< twice over
   Point centroid;  ///< three times over
 
+  PLANISH_INLINE CellMass(double own_area, const Point& own_centroid) : area(own_area), centroid(own_centroid) {}
+
   explicit PLANISH_INLINE CellMass(const Spokes& cell)
       : area(cross(cell.next, cell.opposite)), centroid(cell.next + cell.opposite) {
     if (cell.is_triangle) return;
@@ -47,10 +49,52 @@ struct SolverMeasures {
   }
 };
 
-/// Edges are measured among `plane_points`, and angles and areas among their projections, `points`.
+/// Any cell, unfolded about one of its edges: that runs along x from `from`, and the cell lies on its left or its
+/// right.
+PLANISH_FUNCTION CellMass mass_beside(const CellTable& cells, const Positions& positions, Index cell, Index from,
+                                      const Vector3& edge, bool left) {
+  const Index* at = cells[cell];
+  const Vector3 up = unit(cells.normal(cell, positions));
+  double area = 0;
+  Vector3 moment{0, 0, 0};
+  for (int k = 2; k < cells.size(cell); ++k) {
+    const double part = dot(up, cross(positions.way(at[0], at[k - 1]), positions.way(at[0], at[k])));
+    area += part;
+    moment = moment + part * (positions.way(from, at[0]) + positions.way(from, at[k - 1]) + positions.way(from, at[k]));
+  }
+  return {area, laid_flat(edge, area != 0 ? (1 / area) * moment : moment, left ? 1 : -1).previous};
+}
+
+/// For polygons and curved surfaces.
 template <class Exec>
-SolverMeasures solver_measures(Exec& exec, const Topology<Exec>& topology, const Point* points,
+SolverMeasures solver_measures_of_any(Exec& exec, const Topology<Exec>& topology, const Positions& positions,
+                                      const Positions& unprojected) {
+  const CellTable cells = topology.cells();
+  const Fans fans = topology.fans();
+  return exec.reduce(
+      "solver measures of any", topology.node_count, SolverMeasures{},
+      [=] PLANISH_HD(Index node, SolverMeasures & found) {
+        found.max_valence = greater(found.max_valence, fans.valence(node));
+        fans.for_each_corner(node, [&](Index side) {
+          const Index end = cells.stored_wedge(side).next;
+          found.min_edge2 = lesser(found.min_edge2, dot(unprojected.way(node, end), unprojected.way(node, end)));
+          const Twins twins = twins_of(cells, fans, side);
+          if (twins.count != 1 || twins.last > side) return;
+          const Vector3 edge = positions.way(node, end);
+          found.add(mass_beside(cells, positions, cells.cell_of(side), node, edge, false), {length(edge), 0},
+                    mass_beside(cells, positions, cells.cell_of(twins.last), node, edge, true));
+        });
+      });
+}
+
+/// Edges are measured among `plane_points`, and angles and areas among their projections. Cells of second order count
+/// as straight.
+template <class Exec>
+SolverMeasures solver_measures(Exec& exec, const Topology<Exec>& topology, const Positions& positions,
                                const Point* plane_points) {
+  if (positions.curved() || topology.has_polygons())
+    return solver_measures_of_any(exec, topology, positions, {plane_points, positions.heights});
+  const Point* points = positions.points;
   const WorkingView mesh{.cells = topology.cells(), .fans = topology.fans(), .roles = topology.roles.data()};
   return exec.reduce(
       "solver measures", topology.node_count, SolverMeasures{}, [=] PLANISH_HD(Index node, SolverMeasures & found) {

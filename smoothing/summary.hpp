@@ -19,20 +19,27 @@ struct Summary {
 
 /// The mean of a cell's corners, in the caller's coordinates.
 template <class Exec>
-std::array<double, 3> cell_centre(Workspace<Exec>& workspace, const Topology<Exec>& topology, const Point* plane_points,
-                                  Index cell) {
+std::array<double, 3> cell_centre(Workspace<Exec>& workspace, const Topology<Exec>& topology,
+                                  const Positions& positions, Index cell) {
   const Chart chart = workspace.input.chart();
   const CellTable cells = topology.cells();
   const Index* ids = topology.ids.data();
   const Rows<double> caller = workspace.caller_points.rows;
   const int dimension = workspace.caller.dimension;
+  const SpacePoints in_space(workspace, positions);
   const auto result = workspace.exec.template allocate<double>(3);
   double* centre = result.data();
   workspace.exec.for_each("cell centre", 3, [=] PLANISH_HD(Index axis) {
     double sum = 0;
     for (int k = 0; k < cells.size(cell) && axis < dimension; ++k) {
-      const Point p = (1 / chart.scale) * plane_points[cells[cell][k]];
-      sum += axis == chart.first ? p.x : axis == chart.second ? p.y : caller[ids[cells[cell][k]]][axis];
+      const Index node = cells[cell][k];
+      if (chart.form == Form::level) {
+        const Point p = (1 / chart.scale) * positions.points[node];
+        sum += axis == chart.first ? p.x : axis == chart.second ? p.y : caller[ids[node]][axis];
+      } else {
+        const Vector3 p = (1 / chart.scale) * in_space(node, ids[node]);
+        sum += axis == 0 ? p.x : axis == 1 ? p.y : p.z;
+      }
     }
     centre[axis] = sum / cells.size(cell);
   });
@@ -40,6 +47,19 @@ std::array<double, 3> cell_centre(Workspace<Exec>& workspace, const Topology<Exe
   return {values[0], values[1], values[2]};
 }
 
+/// The qualities of the cells that are not left out, in any order.
+template <class Exec>
+Buffer<Exec, double> counted_qualities(Exec& exec, const CellTable& cells, const double* quality) {
+  const auto counted = exec.filter("counted cells", cells.count,
+                                   [=] PLANISH_HD(Index cell) { return cells.is_left_out(cell) ? none : cell; });
+  auto values = exec.template allocate<double>(counted.size());
+  const Index* cell = counted.data();
+  double* to = values.data();
+  exec.for_each("counted qualities", counted.size(), [=] PLANISH_HD(Index i) { to[i] = quality[cell[i]]; });
+  return values;
+}
+
+/// A mesh whose cells are all left out has nothing to better, and counts as ideal.
 template <class Exec>
 Summary<Exec> summarize(Workspace<Exec>& workspace) {
   constexpr std::size_t named_inverted_cells = 10;
@@ -48,20 +68,34 @@ Summary<Exec> summarize(Workspace<Exec>& workspace) {
   const Index count = measure.cells.count;
   auto values = exec.template allocate<double>(count);
   const Extremes found = find_extremes(exec, measure, values.data());
-  const auto bins = quality_histogram(exec, values.data(), count);
-  Summary<Exec> summary{{}, found.survey, found.angles, {}};
+  const Topology<Exec>& topology = *workspace.mesh.topology;
+  const Index counted = topology.counted_cells();
+  Summary<Exec> summary{
+      {.left_out = static_cast<std::size_t>(topology.left_out), .surface = measure.heights != nullptr},
+      found.survey,
+      found.angles,
+      {}};
   Quality& q = summary.quality;
+  if (counted == 0) {
+    q.min = q.worst = q.p1 = q.mean = 1;
+    summary.cell_qualities = std::move(values);
+    return summary;
+  }
+
+  const auto copies = counted < count ? counted_qualities(exec, measure.cells, values.data()) : Buffer<Exec, double>();
+  const double* in_figures = counted < count ? copies.data() : values.data();
+  const auto bins = quality_histogram(exec, in_figures, counted);
   q.min = found.min;
   q.worst = found.survey.worst;
-  q.p1 = std::max(q.min, quantile(exec, values.data(), count, bins, 0.01));
-  q.mean = found.survey.total.value() / count;
+  q.p1 = std::max(q.min, quantile(exec, in_figures, counted, bins, 0.01));
+  q.mean = found.survey.total.value() / counted;
   q.inverted = found.survey.inverted;
   q.min_angle = degrees_of(std::min(found.angles.triangles, found.angles.quads));
   q.max_angle = degrees_of(found.angles.greatest);
   for (int bin = 0; bin < quality_bins; ++bin) q.histogram[bin * q.histogram.size() / quality_bins] += bins[bin];
   q.min_cell = id_of(workspace.caller.cell_ids, found.min_cell);
   q.min_location =
-      cell_centre(workspace, *workspace.mesh.topology, PlanePoints<Exec>(workspace).data(), found.min_cell);
+      cell_centre(workspace, topology, {PlanePoints<Exec>(workspace).data(), measure.heights}, found.min_cell);
   for (const Index cell : first_inverted(exec, values.data(), count, std::min(q.inverted, named_inverted_cells))) {
     q.inverted_cells.push_back(id_of(workspace.caller.cell_ids, cell));
   }

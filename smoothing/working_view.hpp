@@ -1,6 +1,7 @@
 // The working mesh as a loop body sees it.
 #pragma once
 
+#include "mesh/grading.hpp"
 #include "mesh/locate.hpp"
 #include "smoothing/move/kernels.hpp"
 
@@ -29,7 +30,7 @@ struct WorkingView {
   std::uint8_t* moved = nullptr;                  ///< set by a sparse pass, and cleared by a survey
   const NodeKind* kinds = nullptr;                ///< of the free nodes
   const std::uint8_t* held = nullptr;             ///< free nodes that stay for now
-  const Point* pulls = nullptr;                   ///< a force on the node, besides that of its cells
+  const Point* pulls = nullptr;                   ///< size_pull, or on a curved surface only its strength
   Spring* springs = nullptr;                      ///< for Pass::probes
   Tensor* metric = nullptr;                       ///< the input's, interpolated at `points`
   InputTriangle* containing_triangles = nullptr;  ///< an input triangle that holds the node, or is near it
@@ -39,6 +40,22 @@ struct WorkingView {
   const Role* roles = nullptr;
   const BoundaryNeighbours* boundary_neighbours = nullptr;
   InputNodes input_node{};
+  const double* pressures = nullptr;  ///< against the change of size; `pulls` come from them
+  double* heights = nullptr;
+  Facing* facings = nullptr;  ///< of the cells of a curved surface
+  Bows bows{};
+
+  [[nodiscard]] PLANISH_INLINE Positions positions() const { return {points, heights}; }
+  [[nodiscard]] PLANISH_INLINE CellQuality quality() const { return {cells, points, metric, heights, facings, bows}; }
+
+  /// Whether all cells of a node are straight triangles and quads in a plane.
+  [[nodiscard]] PLANISH_INLINE bool has_plain_cells(Index node) const {
+    const CellQuality measure = quality();
+    bool plain = heights == nullptr;
+    if (plain && !measure.all_plain())
+      fans.for_each_corner(node, [&](Index corner) { plain = plain && measure.is_plain(cells.cell_of(corner)); });
+    return plain;
+  }
 
   [[nodiscard]] PLANISH_INLINE bool slides(Index node) const {
     return boundary_neighbours != nullptr && roles[node] == Role::sliding;
@@ -47,6 +64,22 @@ struct WorkingView {
   [[nodiscard]] PLANISH_INLINE bool has_left(Index node, const Point* origins) const {
     return !same(points[node], origins[input_node(node)]);
   }
+  [[nodiscard]] PLANISH_INLINE bool has_left(Index node, const Positions& origins) const {
+    return !same(positions()[node], origins[input_node(node)]);
+  }
+
+  /// The force of the pressures on a node.
+  [[nodiscard]] PLANISH_INLINE Vector3 size_pull(Index node) const {
+    Vector3 sum{0, 0, 0};
+    double size = 0;
+    NodeEdges{cells, fans, roles}.for_each(node, [&](Index other, double weight) {
+      const Vector3 edge = positions().way(node, other);
+      sum = sum + (weight * (pressures[node] + pressures[other]) / length(edge)) * edge;
+      size += weight * length(edge);
+    });
+    return (1 / size) * sum;
+  }
+
   /// Whether a node of the cell is fixed, or slides.
   [[nodiscard]] PLANISH_INLINE bool touches_boundary(Index cell) const {
     bool found = false;

@@ -6,6 +6,7 @@
 #include "planish/smooth.hpp"
 #include "smoothing/flip/barriers.hpp"
 #include "smoothing/flip/new_cells.hpp"
+#include "smoothing/surface/gap.hpp"
 #include "smoothing/targets/target.hpp"
 #include "smoothing/tuning.hpp"
 #include "smoothing/working_mesh.hpp"
@@ -35,6 +36,7 @@ struct Workspace {
       nullptr;  ///< where the schedule starts: the input's points, unless the target carries them off
   TargetTraits traits{};
   TargetData target;
+  SurfaceData surface;
   Buffer<Exec, std::uint8_t> barred;  ///< by id; see Engine::bar_flips
   Arena arena;                        ///< owns the arrays of the target and the placements
   Report report;

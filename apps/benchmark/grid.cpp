@@ -6,6 +6,8 @@
 #include <numbers>
 #include <numeric>
 #include <random>
+#include <span>
+#include <tuple>
 #include <utility>
 
 namespace planish::benchmark {
@@ -63,6 +65,11 @@ void bend(const GridRecipe& recipe, double* point) {
   point[1] = bent.imag();
 }
 
+void raise(const GridRecipe& recipe, double* point) {
+  const double radius = std::max(recipe.columns, recipe.rows) / (2 * std::numbers::pi);
+  point[2] = radius * std::sin(point[0] / radius) * std::sin(point[1] / radius);
+}
+
 void add_cell(Mesh& mesh, std::initializer_list<std::int32_t> nodes) {
   mesh.connectivity.insert(mesh.connectivity.end(), nodes);
   if (!mesh.offsets.empty()) mesh.offsets.push_back(static_cast<std::int32_t>(mesh.connectivity.size()));
@@ -96,6 +103,7 @@ Mesh make_grid(const GridRecipe& recipe) {
         write_metric(point[0], point[1], recipe.quads, &mesh.metric[point - mesh.points.data()]);
       }
       if (recipe.layout == Layout::graded) bend(recipe, point);
+      if (recipe.layout == Layout::wavy) raise(recipe, point);
       if (last) continue;
 
       const std::int32_t a = index[at];
@@ -112,6 +120,50 @@ Mesh make_grid(const GridRecipe& recipe) {
     }
   }
   return mesh;
+}
+
+void raise_order(Mesh& mesh, Bowing bowing, double bulge, bool centres) {
+  struct Side {
+    std::int32_t low, high, from, place;
+  };
+  const auto begin_of = [&](std::size_t cell) {
+    return mesh.offsets.empty() ? static_cast<int>(3 * cell) : mesh.offsets[cell];
+  };
+  const auto point = [&](std::size_t node) { return std::complex(mesh.points[3 * node], mesh.points[3 * node + 1]); };
+  const auto add_node = [&](std::complex<double> at) {
+    mesh.points.insert(mesh.points.end(), {at.real(), at.imag(), 0});
+    return static_cast<std::int32_t>(mesh.node_count() - 1);
+  };
+  std::vector<Side> sides;
+  std::vector<std::int32_t> nodes, offsets{0};
+  for (std::size_t cell = 0; cell < mesh.cell_count(); ++cell) {
+    const std::span<const std::int32_t> corners(&mesh.connectivity[begin_of(cell)],
+                                                begin_of(cell + 1) - begin_of(cell));
+    nodes.insert(nodes.end(), corners.begin(), corners.end());
+    std::complex<double> sum;
+    for (std::size_t k = 0; k < corners.size(); ++k) {
+      const auto [low, high] = std::minmax(corners[k], corners[(k + 1) % corners.size()]);
+      sides.push_back({low, high, corners[k], static_cast<std::int32_t>(nodes.size())});
+      nodes.push_back(0);
+      sum += point(corners[k]);
+    }
+    if (centres && corners.size() == 4) nodes.push_back(add_node(sum / 4.0));
+    offsets.push_back(static_cast<std::int32_t>(nodes.size()));
+  }
+  std::ranges::sort(sides, {}, [](const Side& side) { return std::tie(side.low, side.high, side.place); });
+  Dice dice(1);
+  for (auto side = sides.begin(); side != sides.end(); ++side) {
+    const bool inner = side + 1 != sides.end() && side[1].low == side->low && side[1].high == side->high;
+    const std::complex<double> from = point(side->from), to = point(side->low + side->high - side->from);
+    const double share = !inner ? bulge : bowing == Bowing::all ? dice.within(bulge) : 0;
+    const std::int32_t middle = nodes[side->place] =
+        add_node((from + to) / 2.0 + std::complex(0.0, share) * (to - from));
+    if (inner) nodes[(++side)->place] = middle;
+  }
+  mesh.connectivity = std::move(nodes);
+  mesh.offsets = std::move(offsets);
+  mesh.metric.clear();
+  mesh.order = 2;
 }
 
 }  // namespace planish::benchmark

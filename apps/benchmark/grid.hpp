@@ -13,6 +13,7 @@ enum class Layout {
   graded,   ///< bent into half a ring, whose outer cells are 23 times as wide as its inner ones
   layered,  ///< half of the rows are unjittered quads, in layers that thin out to 1:1000
   far,      ///< uniform, with a metric that asks for sizes of 1 to 4 in one wave across the mesh
+  wavy,  ///< a curved surface: uniform, and raised into one hill and one hollow each way, with slopes up to 45 degrees
 };
 
 struct GridRecipe {
@@ -27,7 +28,16 @@ struct GridRecipe {
   Layout layout = Layout::uniform;
 };
 
+enum class Bowing {
+  boundary,  ///< only the edges on the boundary are curved
+  all,
+};
+
 /// Cells are 1 wide, unless graded. Unless shuffled, node (column, row) has the index row * columns + column.
 Mesh make_grid(const GridRecipe& recipe);
+
+/// Gives each edge of a planar mesh a node in its middle, and with `centres` each quad one too. Edges that `bowing`
+/// names bulge by `bulge` times their length: on the boundary into the mesh, and elsewhere either way.
+void raise_order(Mesh& mesh, Bowing bowing, double bulge, bool centres = false);
 
 }  // namespace planish::benchmark

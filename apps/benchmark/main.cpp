@@ -26,6 +26,9 @@ const std::map<std::string, void (*)(GridRecipe&)> kinds = {
     {"layered", [](GridRecipe& recipe) { recipe.layout = Layout::layered; }},
     {"tangled", [](GridRecipe& recipe) { recipe.thrown = 0.07; }},
     {"far", [](GridRecipe& recipe) { recipe.layout = Layout::far; }},
+    {"surface", [](GridRecipe& recipe) { recipe.layout = Layout::wavy; }},
+    {"second-order", [](GridRecipe&) {}},
+    {"bowed", [](GridRecipe&) {}},
 };
 
 struct Arguments {
@@ -80,10 +83,14 @@ void declare(CLI::App& app, Arguments& a) {
 Mesh obtain_mesh(const Arguments& a, const std::string& kind) {
   if (!a.file.empty()) return read(a.file, a.reading);
   GridRecipe recipe = a.recipe;
-  recipe.columns = recipe.rows = static_cast<int>(std::ceil(std::sqrt(a.nodes)));
-  recipe.metric = a.plan.wants("metric") && a.save.empty();
+  const bool second_order = kind == "second-order" || kind == "bowed";
+  recipe.columns = recipe.rows = static_cast<int>(std::ceil(std::sqrt(a.nodes / (second_order ? 4 : 1))));
+  recipe.metric = a.plan.wants("metric") && a.save.empty() && kind != "surface";
   kinds.at(kind)(recipe);
-  return make_grid(recipe);
+  Mesh mesh = make_grid(recipe);
+  constexpr double bulge = 0.02;  // that of a circle with 40 edges
+  if (second_order) raise_order(mesh, kind == "bowed" ? Bowing::all : Bowing::boundary, bulge);
+  return mesh;
 }
 
 void print(const Row& row, nlohmann::ordered_json& json) {

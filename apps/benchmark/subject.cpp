@@ -6,19 +6,19 @@
 
 namespace planish::benchmark {
 
-Subject::Subject(Mesh mesh, bool calls_with_metric)
-    : mesh_(std::move(mesh)), calls_with_metric_(calls_with_metric), input_(2 * mesh_.node_count()) {
-  for (std::size_t node = 0; node < nodes(); ++node) {
-    if (mesh_.points[3 * node + 2] != mesh_.points[2]) throw MeshError("the benchmark needs a mesh parallel to xy");
-    std::copy_n(&mesh_.points[3 * node], 2, &input_[2 * node]);
-  }
+Subject::Subject(Mesh mesh, bool calls_with_metric) : mesh_(std::move(mesh)), calls_with_metric_(calls_with_metric) {
+  for (std::size_t node = 0; node < nodes(); ++node)
+    dimension_ = mesh_.points[3 * node + 2] != mesh_.points[2] ? 3 : dimension_;
+  input_.resize(dimension_ * nodes());
+  for (std::size_t node = 0; node < nodes(); ++node)
+    std::copy_n(&mesh_.points[3 * node], dimension_, &input_[dimension_ * node]);
   mesh_.fields.clear();
 }
 
 MeshView Subject::view(bool with_metric) {
   MeshView view = mesh_.view();
   view.points = points_.data();
-  view.dimension = 2;
+  view.dimension = dimension_;
   if (!with_metric) view.metric = nullptr;
   return view;
 }

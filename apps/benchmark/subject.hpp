@@ -12,13 +12,14 @@ namespace planish::benchmark {
 /// Of their bits.
 std::string digest_of(const std::vector<double>& values);
 
-/// Holds x and y with no gaps, as a solver would.
+/// Holds x and y with no gaps, as a solver would, and z only if it varies.
 class Subject {
  public:
   /// Unless `calls_with_metric`, only single sweeps are timed with the mesh's metric.
   Subject(Mesh mesh, bool calls_with_metric);
 
-  [[nodiscard]] std::size_t nodes() const { return input_.size() / 2; }
+  [[nodiscard]] std::size_t nodes() const { return mesh_.node_count(); }
+  [[nodiscard]] int dimension() const { return dimension_; }
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
   [[nodiscard]] bool has_metric() const { return !mesh_.metric.empty(); }
 
@@ -34,6 +35,7 @@ class Subject {
 
   Mesh mesh_;
   bool calls_with_metric_;
+  int dimension_ = 2;
   std::vector<double> input_;
   std::vector<double> points_;
 };

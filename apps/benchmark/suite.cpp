@@ -20,7 +20,8 @@ void time_methods(Subject& subject, const Plan& plan, Options options, bool with
 }
 
 void compare_with_vtk(Subject& subject, const Plan& plan, const Emit& emit) {
-  const VtkSmoothing vtk = smooth_with_vtk(subject);
+  // Kept on a surface, each iteration is some hundred times slower, so it gets the filter's own default.
+  const VtkSmoothing vtk = smooth_with_vtk(subject, subject.dimension() == 3 ? 20 : 100);
   emit({"vtkSmoothPolyDataFilter",
         {{"ms", 1e3 * vtk.seconds}, {"worst", vtk.quality.worst}, {"mean", vtk.quality.mean}}});
   const auto compare = [&](const std::string& row, const Options& options) {
@@ -74,7 +75,7 @@ void run_suite(Subject& subject, const Plan& plan, const Emit& emit) {
                       {.backend = Backend::cpu, .threads = 1}, {.instruction_set = set.name}, false, plan.repeats));
     }
   }
-  if (plan.wants("vtk")) compare_with_vtk(subject, plan, emit);
+  if (plan.wants("vtk") && subject.mesh().order == 1) compare_with_vtk(subject, plan, emit);
 }
 
 }  // namespace planish::benchmark

@@ -50,9 +50,11 @@ Row time_sweep(Subject& subject, const std::string& name, Options options, const
   detail::Job job(subject.fresh(with_metric), options, tuning);
   std::vector<double> times;
   detail::Survey after;
+  int moved = 0;  // a middle that only follows its corners is no update
   const auto three_sweeps = [&](detail::Run& run) {
     run.look();  // as before any round, which decides what is in the cache
     run.settle();
+    moved = run.counts().free_nodes;
     detail::Pass pass = run.pass();
     pass.relaxation = detail::RoundPlan(0, sweeps).relaxation;
     const detail::Stopwatch watch;
@@ -69,7 +71,7 @@ Row time_sweep(Subject& subject, const std::string& name, Options options, const
   for (int i = 0; i < repeats; ++i) report = job.smooth(false, three_sweeps);
   return {name,
           {{"ms", 1e3 * median(times)},
-           {"G_updates_per_s", 1e-9 * static_cast<double>(report.free_nodes) / median(times)},
+           {"G_updates_per_s", 1e-9 * static_cast<double>(moved) / median(times)},
            {"worst", after.worst},
            {"mean", after.total.value() / static_cast<double>(report.cells)}}};
 }

@@ -16,7 +16,7 @@
 
 namespace planish::benchmark {
 
-VtkSmoothing smooth_with_vtk(Subject& subject) {
+VtkSmoothing smooth_with_vtk(Subject& subject, int iterations) {
   const Mesh& mesh = subject.mesh();
   vtkNew<vtkPoints> points;
   points->SetDataTypeToDouble();
@@ -33,7 +33,8 @@ VtkSmoothing smooth_with_vtk(Subject& subject) {
 
   vtkNew<vtkSmoothPolyDataFilter> filter;
   filter->SetInputData(surface);
-  filter->SetNumberOfIterations(100);
+  if (subject.dimension() == 3) filter->SetSourceData(surface);
+  filter->SetNumberOfIterations(iterations);
   filter->SetRelaxationFactor(0.5);
   filter->BoundarySmoothingOff();
   const detail::Stopwatch watch;
@@ -42,7 +43,8 @@ VtkSmoothing smooth_with_vtk(Subject& subject) {
 
   const MeshView view = subject.fresh(false);
   for (std::size_t node = 0; node < view.node_count; ++node) {
-    std::copy_n(filter->GetOutput()->GetPoint(static_cast<vtkIdType>(node)), 2, view.points + 2 * node);
+    std::copy_n(filter->GetOutput()->GetPoint(static_cast<vtkIdType>(node)), view.dimension,
+                view.points + view.dimension * node);
   }
   return {seconds, quality(view, {.backend = Backend::cpu})};
 }

@@ -13,8 +13,8 @@ struct VtkSmoothing {
   Quality quality;
 };
 
-/// vtkSmoothPolyDataFilter: 100 iterations, relaxation 0.5, boundary fixed.
-VtkSmoothing smooth_with_vtk(Subject& subject);
+/// vtkSmoothPolyDataFilter: relaxation 0.5, boundary fixed, and a curved surface as its own source.
+VtkSmoothing smooth_with_vtk(Subject& subject, int iterations);
 
 /// How long VTK alone takes to read one .vtu, and to write the content of another as Planish does by default.
 Row time_vtk_files(const std::string& input, const std::string& output, int repeats);

@@ -20,6 +20,8 @@ void for_each_option(C& c, Cpp& cpp, const Visit& visit) {
   visit("z_as_field", c.z_as_field, cpp.z_as_field);
   visit("boundary", c.boundary, cpp.boundary);
   visit("corner_angle", c.corner_angle, cpp.corner_angle);
+  visit("feature_angle", c.feature_angle, cpp.feature_angle);
+  visit("max_deviation", c.max_deviation, cpp.max_deviation);
   visit("max_move", c.max_move, cpp.max_move);
   visit("only_below", c.only_below, cpp.only_below);
   visit("flip", c.flip, cpp.flip);
@@ -35,7 +37,7 @@ void for_each_option(C& c, Cpp& cpp, const Visit& visit) {
 }
 
 // begin generated constants
-static_assert(std::size(detail::option_table) == 18, "build the target generate");
+static_assert(std::size(detail::option_table) == 20, "build the target generate");
 static_assert(PLANISH_METHOD_OPTIMIZE == 0);
 static_assert(PLANISH_METHOD_LAPLACIAN == 1);
 static_assert(PLANISH_METHOD_MIDPOINT == 2);

@@ -27,6 +27,8 @@ paths:
         - $ref: "#/components/parameters/adapt"
         - $ref: "#/components/parameters/boundary"
         - $ref: "#/components/parameters/corner-angle"
+        - $ref: "#/components/parameters/feature-angle"
+        - $ref: "#/components/parameters/max-deviation"
         - $ref: "#/components/parameters/max-move"
         - $ref: "#/components/parameters/only-below"
         - $ref: "#/components/parameters/flip"
@@ -66,6 +68,7 @@ paths:
         - $ref: "#/components/parameters/adapt"
         - $ref: "#/components/parameters/boundary"
         - $ref: "#/components/parameters/corner-angle"
+        - $ref: "#/components/parameters/feature-angle"
         - $ref: "#/components/parameters/pin"
         - $ref: "#/components/parameters/regions"
         - $ref: "#/components/parameters/backend"
@@ -127,7 +130,7 @@ components:
       name: z-as-field
       in: query
       schema: {type: boolean}
-      description: "z is a height over the xy plane"
+      description: "z is a height over the xy plane: measure the xy projection, and resample z"
     metric:
       name: metric
       in: query
@@ -148,6 +151,16 @@ components:
       in: query
       schema: {type: number, minimum: 0, maximum: 180, exclusiveMaximum: true, default: 30}
       description: "A sliding boundary that turns by more degrees than this has a corner"
+    feature-angle:
+      name: feature-angle
+      in: query
+      schema: {type: number, minimum: 0, maximum: 180, exclusiveMaximum: true, default: 30}
+      description: "On a curved surface, an edge whose cells turn by more degrees than this acts as a boundary"
+    max-deviation:
+      name: max-deviation
+      in: query
+      schema: {type: number, minimum: 1.0e-09, maximum: 1, default: 0.1}
+      description: "Keep a curved surface within this many edge lengths of the input's, local or mean, whichever is less"
     max-move:
       name: max-move
       in: query

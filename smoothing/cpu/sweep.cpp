@@ -1,4 +1,6 @@
 // Compiled once for each instruction set. PLANISH_RANGE_MOVER names the entry point.
+#include "smoothing/cpu/sweep.hpp"
+
 #include "smoothing/move/move.hpp"
 
 #ifdef PLANISH_SIMD
@@ -36,8 +38,6 @@ PLANISH_FLATTEN void move_nodes(const Scene& shared_scene, const Pass& shared_pa
   for (int i = 0; i < count; i += lanes) move_lanes<R, V, kept_cells>(scene, pass, nodes + i, scratch, lanes);
 }
 
-using Mover = void(const Scene& scene, const Pass& pass, Index* nodes, int count);
-
 void leave_nodes(const Scene& scene, const Pass& pass, Index* nodes, int count) {
   for (int i = 0; pass.sparse && i < count; ++i) scene.mesh.awake[nodes[i]] = 0;
 }
@@ -50,7 +50,7 @@ Mover* mover_of(int row) {
     }
     return mover_of<M, Row + 1>(row);
   } else {
-    return leave_nodes;
+    return row == direct_row ? move_direct_nodes : row == surface_row ? move_surface_nodes : leave_nodes;
   }
 }
 

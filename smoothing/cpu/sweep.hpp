@@ -10,6 +10,10 @@ namespace planish::detail {
 
 using RangeMover = void(const Scene& scene, const Pass& pass, const NodeRange& range);
 
+/// Moves these nodes of one colour by one kernel.
+using Mover = void(const Scene& scene, const Pass& pass, Index* nodes, int count);
+Mover move_direct_nodes, move_surface_nodes;
+
 struct InstructionSet {
   std::string_view name;
   RangeMover* move_range;

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "smoothing/cuda/sweep.hpp"
-#include "smoothing/move/move.hpp"
+#include "smoothing/move/direct/move.hpp"
 
 namespace planish::detail {
 namespace {
@@ -30,10 +30,19 @@ struct Bundle {
 
   [[nodiscard]] constexpr PLANISH_INLINE unsigned rows() const { return (2U << last) - (1U << first); }
 };
-constexpr Bundle bundles[] = {{0, 0, 96, true},   {1, 1, 96, false},   {0, 2, 128, false}, {0, 4, 168, true},
-                              {5, 5, 96, true},   {5, 6, 128, false},  {5, 7, 128, true},  {8, 8, 168, false},
-                              {9, 9, 168, false}, {10, 10, 168, false}};
-static_assert(bundles[std::size(bundles) - 1].last + 1 == kernel_count);
+constexpr Bundle bundles[] = {{0, 0, 96, true},
+                              {1, 1, 96, false},
+                              {0, 2, 128, false},
+                              {0, 4, 168, true},
+                              {5, 5, 96, true},
+                              {5, 6, 128, false},
+                              {5, 7, 128, true},
+                              {8, 8, 168, false},
+                              {9, 9, 168, false},
+                              {10, 10, 168, false},
+                              {direct_row, direct_row, 255, false},
+                              {surface_row, surface_row, 128, false}};
+static_assert(bundles[std::size(bundles) - 1].last + 1 == no_kernel);
 
 /// The threads that a multiprocessor holds if each has so many registers. Its four schedulers have equal shares.
 constexpr int threads_with(int registers) { return 65536 / registers / (4 * warp) * (4 * warp); }
@@ -130,7 +139,12 @@ __global__ void __launch_bounds__(threads_with(bundles[Number].registers), 1)
     const unsigned count =
         span.lists ? lists[0].count : min(span.tile, static_cast<unsigned>(span.nodes.end - tile.first));
     for (unsigned i = threadIdx.x; i < count; i += blockDim.x) {
-      move_node<Variant<First, M>>(scene, pass, tile[span.lists ? lists[0].nodes[i] : i]);
+      const Index node = tile[span.lists ? lists[0].nodes[i] : i];
+      if constexpr (First < kernel_count) {
+        move_node<Variant<First, M>>(scene, pass, node);
+      } else {
+        move_directly<First>(scene, pass, node);
+      }
     }
   } else {
     move_listed<First, Last, M>(scene, pass, lists, tile, threadIdx.x);
@@ -139,8 +153,8 @@ __global__ void __launch_bounds__(threads_with(bundles[Number].registers), 1)
 
 template <int First, int Row>
 constexpr unsigned shared_floats() {
-  using V = Variant<Row, Method::optimize>;
-  const unsigned own = uses_shared<V> ? V::scratch_size(kept_cells) : 0;
+  using V = Variant<std::min(Row, kernel_count - 1), Method::optimize>;
+  const unsigned own = Row < kernel_count && uses_shared<V> ? V::scratch_size(kept_cells) : 0;
   if constexpr (Row > First) return std::max(own, shared_floats<First, Row - 1>());
   return own;
 }
@@ -158,7 +172,8 @@ Compiled find_bundle(const Pass& pass, unsigned rows) {
     if constexpr (bundle.any_method || M == Method::optimize) {
       if ((rows & ~bundle.rows()) == 0) {
         Compiled found{nullptr, bundle.rows(), shared_floats<bundle.first, bundle.last>()};
-        if constexpr (M == Method::optimize && kernels[bundle.last].precision == Precision::float32) {
+        if constexpr (M == Method::optimize && bundle.last < kernel_count &&
+                      kernels[bundle.last % kernel_count].precision == Precision::float32) {
           found.function = pass.probes    ? move_color<Number, M, Given::probing>
                            : pass.lift.on ? move_color<Number, M, Given::lifting>
                                           : move_color<Number, M, Given::relaxing>;
@@ -218,11 +233,22 @@ void MoveLauncher::abandon_graph() {
   nodes_.clear();
 }
 
+// The direct rows would take the registers of any that shared their launch. They tell the methods apart themselves.
 void MoveLauncher::launch(const Scene& scene, const Pass& pass, const NodeRange& range) {
+  const unsigned used = range.kernels.used() & ~(1U << no_kernel);
+  const unsigned gathering = used & ((1U << kernel_count) - 1);
+  if (gathering != 0 || used == 0) launch(scene, pass, range, gathering, pass.method);
+  for (const int row : {direct_row, surface_row}) {
+    if ((used >> row & 1U) != 0) launch(scene, pass, range, 1U << row, Method::optimize);
+  }
+}
+
+void MoveLauncher::launch(const Scene& scene, const Pass& pass, const NodeRange& range, unsigned wanted,
+                          Method compiled_for) {
   const auto count = static_cast<unsigned>(range.end - range.begin);
   const unsigned rows = range.kernels.used();
   Compiled kernel{};
-  with_method(pass.method, [&](auto method) { kernel = find_bundle<method()>(pass, rows & ~(1U << no_kernel)); });
+  with_method(compiled_for, [&](auto method) { kernel = find_bundle<method()>(pass, wanted); });
   const bool lists = pass.sparse || rows != kernel.rows || !std::has_single_bit(rows);
   constexpr unsigned most_shared_floats = 10 * 1024;  // which leaves room for the lists in the 48 KiB of any device
   const unsigned block = std::min(block_size_, most_shared_floats / std::max(kernel.shared_floats, 1U) / warp * warp);

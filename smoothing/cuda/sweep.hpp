@@ -1,4 +1,4 @@
-// The node move on the GPU: one launch for each range.
+// The node move on the GPU: one launch for each range, and one more for each row of the direct move in it.
 #pragma once
 
 #include <functional>
@@ -25,6 +25,8 @@ class MoveLauncher {
 
  private:
   struct Launch;
+  /// Moves the nodes whose row is among the `wanted` bits.
+  void launch(const Scene& scene, const Pass& pass, const NodeRange& range, unsigned wanted, Method compiled_for);
   void replay_as_graph(int times, std::vector<Launch>& launches);
   void destroy_graph();
 

@@ -22,11 +22,14 @@ struct Barriers {
   [[nodiscard]] PLANISH_INLINE bool may_change(const CellTable& cells, Index cell) const {
     return cells.is_triangle(cell) && (kept_cells == nullptr || kept_cells[cell] == 0);
   }
-  /// A line is never flipped, so it is still the edge that it was in the input.
+  /// Or a feature. Neither is ever flipped, so it is still the edge that it was in the input.
   [[nodiscard]] PLANISH_INLINE bool is_line(const WorkingView& mesh, const InputView& input, Index a, Index b) const {
-    if (line_ends == nullptr || mesh.roles[a] == Role::free || mesh.roles[b] == Role::free) return false;
+    const bool curved = mesh.heights != nullptr;
+    if ((line_ends == nullptr && !curved) || mesh.roles[a] == Role::free || mesh.roles[b] == Role::free) return false;
     const Index corner = corner_after(input.cells, input.fans, mesh.input_node(b), mesh.input_node(a));
-    return corner != none && line_ends[corner] != 0;
+    if (corner == none) return false;
+    const Index side = input.cells.is_reversed(input.cells.cell_of(corner)) ? corner : input.cells.side_before(corner);
+    return (line_ends != nullptr && line_ends[corner] != 0) || (curved && input.twins[side] == none);
   }
 };
 

@@ -9,9 +9,7 @@ namespace planish::detail {
 /// The angle at a corner in units of 60 degrees, to a 250th of one. The arctangent is that of Rajan and others (2006).
 PLANISH_INLINE double room_at(const WorkingView& mesh, Index corner) {
   const Index node = mesh.cells.node_at(corner);
-  const Wedge wedge = mesh.cells.wedge(corner);
-  const Point a = mesh.points[wedge.next] - mesh.points[node];
-  const Point b = mesh.points[wedge.previous] - mesh.points[node];
+  const auto [a, b] = edges_at(mesh.positions(), node, mesh.cells.wedge(corner));
   const Tensor metric = mesh.metric != nullptr ? mesh.metric[node] : Tensor{1, 0, 1};
   const double key = angle_key(magnitude(cross(a, b)) * root(determinant(metric)), dot(a, metric * b));
   const double tangent = 2 * (key < 1 ? key : key - 1) - 1;  // of the angle from the middle of its quadrant

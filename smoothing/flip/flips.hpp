@@ -113,7 +113,7 @@ Index flip_edges(Workspace<Exec>& workspace, const FlipRule& rule, double* quali
       if (pass == 0 || touched[node] != 0) excess[node] = excess_at(view, barriers, node);
     });
     const auto flips = wanted_flips(exec, {view, workspace.input.view(), mesh.topology->ids.data(), barriers, rule,
-                                           quality, excess, workspace.barred.data()});
+                                           quality, excess, workspace.barred.data(), workspace.surface});
     if (flips.size() == 0) break;
     if (!next) next = copy_without_fans(exec, *mesh.topology);
     const auto pairs = apply_flips(exec, flips, independent_flips(exec, flips, nodes), next->cells(), quality, touched);

@@ -4,6 +4,8 @@
 #include "smoothing/flip/excess.hpp"
 #include "smoothing/flip/rule.hpp"
 #include "smoothing/move/guards.hpp"
+#include "smoothing/surface/facing.hpp"
+#include "smoothing/surface/gap.hpp"
 
 namespace planish::detail {
 
@@ -35,6 +37,7 @@ struct FlipJudge {
   const double* quality;
   const float* excess;         ///< for FlipAim::valence
   const std::uint8_t* barred;  ///< by id: the nodes that keep their valence. May be null
+  SurfaceData surface;
 
   /// Whether `best_flip` could find one. Much quicker.
   [[nodiscard]] PLANISH_INLINE bool is_suspect(Index cell) const {
@@ -102,6 +105,7 @@ struct FlipJudge {
     if (rule.keeps_rectangles && best < rectangle_spread * lesser(was, now)) return {};
     const double share = rule.counts_on_moves() ? least_share(flip) : least_rise;
     if (!(now > 0 && now > share * was) || !keeps_guards(flip) || is_joined(flip.node[2], flip.node[3])) return {};
+    if (mesh.heights != nullptr && !keeps_surface(flip)) return {};
     // Among flips of one surplus, the best cells go first; for quality, the worst.
     flip.gain = static_cast<float>(rule.aim == FlipAim::valence ? surplus + now : 2 - was + now * (least_rise - 1));
     if (rule.aim == FlipAim::trial) flip.gain = lot_of(flip);
@@ -142,9 +146,28 @@ struct FlipJudge {
       const Index* old = mesh.cells[flip.cell[side]];
       const Index lost = flip.node[at_home < 0 ? side : 1 - side];
       for (int k = 0; k < 3; ++k) flip.rows[side][k] = old[k] == lost ? flip.node[3 - side] : old[k];
-      const CellTable one{flip.rows[side], mesh.cells.flags + flip.cell[side], 1};
-      flip.quality[side] = CellQuality{one, mesh.points, mesh.metric}(0);
+      const CellQuality measure{new_cell(flip, side), mesh.points, mesh.metric, mesh.heights};
+      flip.quality[side] = measure.all_plain() ? measure.of_plain(0) : measure(0);
     }
+  }
+
+  /// A table of that one cell.
+  [[nodiscard]] PLANISH_INLINE CellTable new_cell(const Flip& flip, int side) const {
+    return {const_cast<Index*>(flip.rows[side]), mesh.cells.flags + flip.cell[side], 1};
+  }
+
+  [[nodiscard]] PLANISH_OUTLINED bool keeps_surface(const Flip& flip) const {
+    const Positions at = mesh.positions();
+    const Vector3 mean = unit(mesh.cells.normal(flip.cell[0], at) + mesh.cells.normal(flip.cell[1], at));
+    const Vector3 normals[2] = {new_cell(flip, 0).normal(0, at), new_cell(flip, 1).normal(0, at)};
+    if (dot(unit(normals[0]), unit(normals[1])) < least_leaning_cosine) return false;
+    for (int side = 0; side < 2; ++side) {
+      const Index* row = flip.rows[side];
+      if (uprightness(normals[side], mesh.facings[flip.cell[side]], mean) < 0) return false;
+      const Index near = triangle_near(mesh, flip.cell[side]);
+      if (!gap_of_triangle(input, surface, near, at[row[0]], at[row[1]], at[row[2]]).is_within(surface)) return false;
+    }
+    return true;
   }
 
   [[nodiscard]] PLANISH_INLINE double least_share(const Flip& flip) const {
@@ -168,10 +191,8 @@ struct FlipJudge {
       }
       if (flip.quality[side] < least && !(moves && rule.counts_on_moves())) return false;
       if (rule.guards.surely_within * flip.quality[side] >= 1) continue;
-      const bool reversed = mesh.cells.is_reversed(flip.cell[side]);
       for (int k = 0; k < 3; ++k) {
-        const Point a = mesh.points[row[(k + (reversed ? 2 : 1)) % 3]] - mesh.points[row[k]];
-        const Point b = mesh.points[row[(k + (reversed ? 1 : 2)) % 3]] - mesh.points[row[k]];
+        const auto [a, b] = edges_at(mesh.positions(), row[k], new_cell(flip, side).wedge(k));
         if (is_beyond(rule.guards, a, b, rule.guards.triangle_cotangent)) return false;
       }
     }

@@ -79,6 +79,14 @@ PLANISH_INLINE bool is_flipped(const WorkingView& mesh, const InputView& input, 
   return found;
 }
 
+/// The same, or one of them has moved.
+PLANISH_INLINE bool has_changed(const WorkingView& mesh, const InputView& input, Index cell) {
+  bool found = is_flipped(mesh, input, cell);
+  for (int k = 0; k < mesh.cells.size(cell); ++k)
+    found = found || mesh.has_left(mesh.cells[cell][k], input.positions());
+  return found;
+}
+
 /// The working mesh's edges that the input lacks.
 template <class Exec>
 std::size_t count_new_edges(Exec& exec, const WorkingView& mesh, const InputView& input) {

@@ -70,22 +70,38 @@ class PatchScore {
   PLANISH_INLINE void add_quad(const Mask& live, const Term<R> (&u)[4]) {
     const R top = greater(greater(u[0].value, u[1].value), greater(u[2].value, u[3].value));
     worst = pick(live, greater(top, worst), worst);
-    const R unit = inverse(top);
-    Term<R> sum = Term<R>::constant(R(0.0));
+    Norm norm{top, inverse(top)};
     PLANISH_UNROLL
-    for (const Term<R>& corner : u) {
-      const R z = corner.value * unit;
-      const R z2 = z * z;
-      const R z6 = z2 * z2 * z2;
-      sum = sum + corner.through(z6 * z2, z6 * z, R(7.0) * z6 * unit);  // derivatives lack a factor 8 / top
-      if (!lifts_) continue;
-      const Scalars f = lifted(lesser(level_, R(quad_level_)), corner.value, inverse(corner.value));
-      add(live, corner.through(f.value, f.first, f.second));
-    }
-    const R norm = root(root(root(sum.value)));
-    const R share = inverse(sum.value);
+    for (const Term<R>& corner : u) add_to_norm(live, corner, quad_level(), norm);
+    add_norm(live, norm);
+  }
+
+  /// The 8-norm of a cell's corners while they are being added.
+  struct Norm {
+    R scale, unit;  ///< about the greatest of them, lest a float overflow, and its inverse
+    Term<R> sum = Term<R>::constant(R(0.0));
+  };
+
+  [[nodiscard]] PLANISH_INLINE R triangle_level() const { return level_; }
+  [[nodiscard]] PLANISH_INLINE R quad_level() const { return lesser(level_, R(quad_level_)); }
+
+  /// Leaves `worst` to the caller. Where a cell has more samples than corners, each has a `weight` under 1.
+  PLANISH_INLINE void add_to_norm(const Mask& live, const Term<R>& corner, const R& level, Norm& norm,
+                                  double weight = 1) {
+    const R z = corner.value * norm.unit;
+    const R z2 = z * z;
+    const R z6 = scaled(z2 * z2 * z2, weight);
+    norm.sum = norm.sum + corner.through(z6 * z2, z6 * z, R(7.0) * z6 * norm.unit);  // derivatives lack 8 / scale
+    if (!lifts_) return;
+    const Scalars f = lifted(level, corner.value, inverse(corner.value));
+    add(live, corner.through(f.value, f.first, f.second));
+  }
+
+  PLANISH_INLINE void add_norm(const Mask& live, const Norm& corners) {
+    const R norm = root(root(root(corners.sum.value)));
+    const R share = inverse(corners.sum.value);
     const R first = norm * share;
-    const Term<R> cell = sum.through(top * norm, first, R(-7.0) * first * share * unit);
+    const Term<R> cell = corners.sum.through(corners.scale * norm, first, R(-7.0) * first * share * corners.unit);
     if (!lifts_) return add(live, cell);
     const Scalars f = tempered(cell.value, inverse(cell.value));
     add(live, cell.through(f.value, f.first, f.second));

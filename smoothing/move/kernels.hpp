@@ -14,8 +14,12 @@ enum class NodeKind : std::uint8_t {
   general,
   precise,  ///< has a cell that is kept, or too flat for single precision
   held,
+  // These are for the direct move.
+  on_surface,  ///< simple but for lying on a curved surface, and all of triangles
+  direct,      ///< any other node of a surface, and one of a polygon or a curved cell
+  held_direct,
 };
-inline constexpr int node_kinds = 5;
+inline constexpr int node_kinds = 8;
 
 /// The fans that a kernel is written for.
 enum class FanKind { triangles, quads, any };
@@ -42,13 +46,21 @@ inline constexpr Kernel kernels[] = {
     {Objective::reference, Precision::float64, FanKind::any, false},
 };
 inline constexpr int kernel_count = static_cast<int>(std::size(kernels));
+/// The rows after the table's are the direct move's: one for any node and pass, and a quick one for
+/// NodeKind::on_surface.
+inline constexpr int direct_row = kernel_count;
+inline constexpr int surface_row = direct_row + 1;
 /// In the place of a row, for a node that the pass leaves alone.
-inline constexpr int no_kernel = kernel_count;
+inline constexpr int no_kernel = surface_row + 1;
 
 constexpr int find_kernel(const Pass& pass, NodeKind kind) {
-  if (kind == NodeKind::held && !pass.untangles()) return no_kernel;
+  if ((kind == NodeKind::held || kind == NodeKind::held_direct) && !pass.untangles()) return no_kernel;
   const bool precise = kind == NodeKind::precise;
   if (pass.objective == Objective::denoise && !precise) return no_kernel;
+  if (kind >= NodeKind::on_surface) {
+    const bool shapes = pass.objective == Objective::shape || pass.objective == Objective::cell_target;
+    return kind == NodeKind::on_surface && shapes && pass.method == Method::optimize ? surface_row : direct_row;
+  }
   // Cells that are not kept have the shape measure for their target.
   const Objective objective = pass.objective == Objective::cell_target && !precise ? Objective::shape : pass.objective;
   const FanKind fan = kind == NodeKind::triangles ? FanKind::triangles
@@ -85,7 +97,7 @@ class KernelChoice {
 
  private:
   static constexpr int row_bits = 4;
-  static_assert(no_kernel < 1 << row_bits);
+  static_assert(no_kernel < 1 << row_bits && node_kinds * row_bits <= 32);
   std::uint32_t rows_ = 0;
   unsigned used_ = 0;
 };

@@ -39,7 +39,8 @@ class Landing {
     sample_.take(to_, open, trial);
   }
 
-  PLANISH_INLINE void commit(const MaskOf<R>& taken, bool sparse) const {
+  /// Ends every attempt. Returns the lanes that did move.
+  [[nodiscard]] PLANISH_INLINE MaskOf<R> commit(const MaskOf<R>& taken, bool sparse) const {
     const Scene& scene = patch_.scene();
     const LaneVectors<Wide> to(to_);
     Lanes<R>::each(taken, [&](int l) {
@@ -49,6 +50,7 @@ class Landing {
       if constexpr (!P::simple) scene.placements.moved(scene.mesh.input_node(node), arc_[l]);
     });
     sample_.commit(taken);
+    return taken;
   }
 
  private:
@@ -59,14 +61,14 @@ class Landing {
 };
 
 /// Tries the step's proposals in turn. Returns the lanes that moved enough to matter to their neighbours.
-template <class P, class O, class Step, class R>
+template <class L, class P, class O, class Step, class R>
 PLANISH_INLINE MaskOf<R> search(const P& patch, const O& objective, Step& step, const PatchScore<R>& start,
                                 MaskOf<R> open) {
   using Mask = MaskOf<R>;
   const R limit = objective.safe_limit(start);
   R best = step.cost(start, {R(0.0), R(0.0)});
   Mask moved(false);
-  Landing<P, typename O::Sample> landing(patch);
+  L landing(patch);
   for (int attempt = 0; attempt < step.attempts() && any(open); ++attempt) {
     Trial<R> trial = objective.template at_rest<false>();
     landing.place(step.offset(attempt), open, trial);
@@ -74,7 +76,7 @@ PLANISH_INLINE MaskOf<R> search(const P& patch, const O& objective, Step& step, 
     const R cost = step.cost(score, trial.at);
     Mask taken = both(both(open, Step::better(cost, best)), score.affected < limit);
     if constexpr (P::guarded) taken = within_guards(objective, trial.at, score.affected, taken);
-    landing.commit(taken, objective.pass.sparse);
+    taken = landing.commit(taken, objective.pass.sparse);
 
     moved = either(moved, both(taken, step.matters(trial.at, cost, best)));
     best = pick(taken, cost, best);
@@ -99,23 +101,29 @@ PLANISH_INLINE void wake_neighbours(const P& patch, const MaskOf<typename P::Num
   });
 }
 
+/// L is the patch's kind of Landing.
+template <class L, class Step, class P, class O, class R = typename P::Number>
+PLANISH_INLINE void move_patch(const P& patch, O& objective, const Pass& pass) {
+  Step step(patch, pass);
+  MaskOf<R> open = objective.admit();
+  MaskOf<R> moved(false);
+  if (any(open)) {
+    const PatchScore<R> start = step.begin(objective, open);
+    open = both(open, start.worst < R(infinity));
+    if (any(open)) moved = search<L>(patch, objective, step, start, open);
+  }
+  if (pass.sparse) wake_neighbours(patch, moved);
+}
+
 /// Moves a node in each lane of R, by the Variant V. The other arguments are the Patch's.
 template <class R, class V, int Most>
 PLANISH_INLINE void move_lanes(const Scene& scene, const Pass& pass, const Index* nodes, typename V::Scalar* scratch,
                                int pitch) {
   using P = Patch<R, V, Most>;
   const P patch(scene, nodes, scratch, pitch);
-  ObjectiveOf<V::objective, P> objective(patch, pass);
-  typename V::template Step<P> step(patch, pass);
-
-  MaskOf<R> open = objective.admit();
-  MaskOf<R> moved(false);
-  if (any(open)) {
-    const PatchScore<R> start = step.begin(objective, open);
-    open = both(open, start.worst < R(infinity));
-    if (any(open)) moved = search(patch, objective, step, start, open);
-  }
-  if (pass.sparse) wake_neighbours(patch, moved);
+  using O = ObjectiveOf<V::objective, P>;
+  O objective(patch, pass);
+  move_patch<Landing<P, typename O::Sample>, typename V::template Step<P>>(patch, objective, pass);
 }
 
 }  // namespace planish::detail

@@ -36,6 +36,7 @@ struct Untangling {
   float softening = 0;        ///< as a share of the mean area round the node, or of a cell's at rest
   float evenness = 0;         ///< the weight of a term that evens out the areas round the node
   bool tangled_only = false;  ///< move only the nodes of inverted cells
+  bool edges_only = false;    ///< move no corner, but only bend the edges of second-order cells
 };
 
 /// For the objectives in the shape measure and in cell targets.

@@ -59,6 +59,13 @@ class Patch {
     return Lanes<R>::gather(scene_.mesh.points, neighbours(k, 0).node) - at_;
   }
 
+  /// The same for one lane and any other node, until the lane's own has moved.
+  [[nodiscard]] PLANISH_INLINE Point way(int l, Index other) const {
+    return scene_.mesh.points[other] - scene_.mesh.points[node_[l]];
+  }
+
+  [[nodiscard]] PLANISH_INLINE Vec2<Wide> pull() const { return Lanes<R>::gather(scene_.mesh.pulls, node_); }
+
   /// The lanes whose node passes the test.
   template <class Test>
   [[nodiscard]] PLANISH_INLINE MaskOf<R> where(Test test) const {

@@ -3,6 +3,7 @@
 
 #include "mesh/locate.hpp"
 #include "smoothing/placements/table.hpp"
+#include "smoothing/surface/gap.hpp"
 #include "smoothing/targets/target.hpp"
 #include "smoothing/working_view.hpp"
 
@@ -13,6 +14,7 @@ struct Scene {
   InputView input;
   TargetData target;
   Placements placements;
+  SurfaceData surface;
 };
 
 }  // namespace planish::detail

@@ -13,7 +13,7 @@ const double* move_radii(Workspace<Exec>& workspace) {
   if (factor == 0) return nullptr;
   const Index free_nodes = workspace.input.topology().free_nodes();
   const Fans fans = workspace.input.topology().fans();
-  const Point* points = workspace.input.points();
+  const Positions points = workspace.input.positions();
   double* radius = workspace.arena.keep(workspace.exec.template allocate<double>(free_nodes));
   workspace.exec.for_each("move radii", free_nodes,
                           [=] PLANISH_HD(Index node) { radius[node] = factor * fans.mean_edge_length(node, points); });
@@ -22,15 +22,20 @@ const double* move_radii(Workspace<Exec>& workspace) {
 
 struct MaxMove : Placement {
   const double* radii = nullptr;
-  const Point* origins = nullptr;
+  Positions origins{};
 
   template <class Exec>
   static MaxMove prepare(Workspace<Exec>& workspace) {
-    return {{}, move_radii(workspace), workspace.input.points()};
+    return {{}, move_radii(workspace), workspace.input.positions()};
   }
   [[nodiscard]] PLANISH_INLINE bool active() const { return radii != nullptr; }
-  PLANISH_INLINE void constrain(Index node, const Track& /*from*/, const Point& /*offset*/, Place& to) const {
-    const Point origin = origins[node];
+  [[nodiscard]] PLANISH_INLINE bool allows(Index node, const Vector3& at) const {
+    return !active() || length(at - origins[node]) <= radii[node];
+  }
+
+  template <class V>
+  PLANISH_INLINE void constrain(Index node, const TrackIn<V>& /*from*/, const V& /*offset*/, PlaceIn<V>& to) const {
+    const V origin = origins.as<V>(node);
     const double distance = length(to.at - origin);
     if (distance > radii[node]) to.at = origin + (radii[node] / distance) * (to.at - origin);
   }

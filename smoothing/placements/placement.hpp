@@ -2,34 +2,41 @@
 // as the input mesh does, so a flip does not concern it.
 #pragma once
 
-#include "mesh/algebra.hpp"
+#include "mesh/space.hpp"
 
 namespace planish::detail {
 
 template <class Exec>
 struct Workspace;
 
-/// For a node on a curve; otherwise zero.
-struct Track {
-  Point heading;  ///< the unit direction in which `arc` grows
+/// For a node on a curve; otherwise zero. Here and below, V is a Point, or on a curved surface a Vector3.
+template <class V>
+struct TrackIn {
+  V heading;  ///< the unit direction in which `arc` grows
   double arc;
 };
 
-struct Place {
-  Point at;
-  Track track;
+template <class V>
+struct PlaceIn {
+  V at;
+  TrackIn<V> track;
+  Index edge[2] = {none, none};  ///< the input's edge that a node on a curve is on
 };
+
+using Track = TrackIn<Point>;
+using Place = PlaceIn<Point>;
 
 /// What a placement may leave out. It must add:
 ///
 ///   template <class Exec> static Self prepare(Workspace<Exec>&);   on the host, at the start of each call
 ///   bool active() const;                                           if not, nothing else is called
-///   void constrain(Index node, const Track& from, const Point& offset, Place& to) const;
+///   template <class V> void constrain(Index node, const TrackIn<V>& from, const V& offset, PlaceIn<V>& to) const;
 struct Placement {
   /// One that acts only on sliding nodes is left out of the kernels for simple ones.
   static constexpr bool only_slides = false;
   /// Gives the node's present track, if it has one.
-  PLANISH_INLINE void describe(Index /*node*/, Track& /*here*/) const {}
+  template <class V>
+  PLANISH_INLINE void describe(Index /*node*/, TrackIn<V>& /*here*/) const {}
   /// The node has moved.
   PLANISH_INLINE void commit(Index /*node*/, double /*arc*/) const {}
   /// Remembers what `commit` has changed, or goes back to it.
@@ -53,16 +60,17 @@ struct PlacementChain : Parts... {
     return (acts<Parts, Simple>() || ...);
   }
 
-  [[nodiscard]] PLANISH_INLINE Track track(Index node) const {
-    Track here{};
+  template <class V = Point>
+  [[nodiscard]] PLANISH_INLINE TrackIn<V> track(Index node) const {
+    TrackIn<V> here{};
     ((part<Parts>().active() ? part<Parts>().describe(node, here) : void()), ...);
     return here;
   }
   /// `wanted` is where the offset alone would take the node.
-  template <bool Simple>
-  [[nodiscard]] PLANISH_INLINE Place land(Index node, const Track& from, const Point& offset,
-                                          const Point& wanted) const {
-    Place to{wanted, {}};
+  template <bool Simple, class V>
+  [[nodiscard]] PLANISH_INLINE PlaceIn<V> land(Index node, const TrackIn<V>& from, const V& offset,
+                                               const V& wanted) const {
+    PlaceIn<V> to{wanted, {}};
     ((acts<Parts, Simple>() ? part<Parts>().constrain(node, from, offset, to) : void()), ...);
     return to;
   }

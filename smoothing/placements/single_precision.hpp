@@ -10,11 +10,13 @@ struct SinglePrecision : Placement {
 
   template <class Exec>
   static SinglePrecision prepare(Workspace<Exec>& workspace) {
-    return {{}, workspace.caller.single_precision};
+    // The coordinates in a tilted plane are not the caller's. round_to_output sees to those.
+    return {{}, workspace.caller.single_precision && !workspace.input.chart().tilted()};
   }
   [[nodiscard]] PLANISH_INLINE bool active() const { return on; }
-  PLANISH_INLINE void constrain(Index /*node*/, const Track& /*from*/, const Point& /*offset*/, Place& to) const {
-    to.at = {nearest_float(to.at.x), nearest_float(to.at.y)};
+  template <class V>
+  PLANISH_INLINE void constrain(Index /*node*/, const TrackIn<V>& /*from*/, const V& /*offset*/, PlaceIn<V>& to) const {
+    to.at = nearest_floats(to.at);
   }
 };
 

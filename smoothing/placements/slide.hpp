@@ -1,4 +1,4 @@
-// Keeps sliding nodes on the boundaries and interfaces as the schedule finds them.
+// Keeps sliding nodes on the boundaries, interfaces and features as the schedule finds them.
 #pragma once
 
 #include "mesh/reductions.hpp"
@@ -14,18 +14,20 @@ inline constexpr double sliding_edge_share = 0.02;
 /// otherwise, and take the solver's time step with it.
 inline constexpr double least_sliding_edge = 1.0 / 3;
 
+/// On a curved surface, it takes at most this share of the distance that the two surfaces may be apart.
+inline constexpr double sliding_deviation_share = 0.125;
+
 /// The distance by which all sliding edges could shift, and change the area by `sliding_area_change`.
 template <class Exec>
-double sliding_tolerance(Exec& exec, const Topology<Exec>& topology, const Point* points) {
+double sliding_tolerance(Exec& exec, const Topology<Exec>& topology, const Positions& points) {
   const CellTable cells = topology.cells();
   const Role* roles = topology.roles.data();
   const BoundaryNeighbours* along = topology.boundary_neighbours.data();
   const double area =
-      ordered_sum(exec, "area", cells.count, [=] PLANISH_HD(Index cell) { return cells.outline(cell, points).area(); });
+      ordered_sum(exec, "area", cells.count, [=] PLANISH_HD(Index cell) { return cells.area(cell, points); });
   const double outline = ordered_sum(exec, "outline", topology.free_nodes(), [=] PLANISH_HD(Index node) {
     if (roles[node] != Role::sliding) return 0.0;
-    const Point p = points[node];
-    return (length(points[along[node].node[0]] - p) + length(points[along[node].node[1]] - p)) / 2;
+    return (points.distance(node, along[node].node[0]) + points.distance(node, along[node].node[1])) / 2;
   });
   return outline > 0 ? sliding_area_change * area / outline : 0;
 }
@@ -37,36 +39,43 @@ struct Slide : Placement {
   double* saved_arcs = nullptr;
   Index count = 0;  ///< of each
   const double* longest_arcs = nullptr;
-  const Point* input = nullptr;
+  Positions input{};
   const Role* roles = nullptr;
   const BoundaryNeighbours* along = nullptr;
   double tolerance = 0;  ///< how far sliding may take the outline from the input's
   bool keeps_edges = false;
+  const float* sizes = nullptr;  ///< on a curved surface: see SurfaceData
+  double size_share = 0;
 
   template <class Exec>
   static Slide prepare(Workspace<Exec>& workspace) {
     const Topology<Exec>& topology = workspace.input.topology();
     if (!topology.slides()) return {};
+    const Positions origins{workspace.origins, workspace.input.positions().heights};
     return {{},
             workspace.arena.keep(workspace.exec.template zeros<double>(topology.free_nodes())),
             workspace.arena.keep(workspace.exec.template zeros<double>(topology.free_nodes())),
             topology.free_nodes(),
             move_radii(workspace),
-            workspace.origins,
+            origins,
             topology.roles.data(),
             topology.boundary_neighbours.data(),
-            sliding_tolerance(workspace.exec, topology, workspace.origins),
-            workspace.traits.keeps_model()};
+            sliding_tolerance(workspace.exec, topology, origins),
+            workspace.traits.keeps_model(),
+            workspace.surface.sizes,
+            sliding_deviation_share * workspace.surface.allowed};
   }
   [[nodiscard]] PLANISH_INLINE bool active() const { return arcs != nullptr; }
 
-  PLANISH_INLINE void describe(Index node, Track& here) const {
-    if (roles[node] == Role::sliding) here = {walk(node, arcs[node]).track.heading, arcs[node]};
+  template <class V>
+  PLANISH_INLINE void describe(Index node, TrackIn<V>& here) const {
+    if (roles[node] == Role::sliding) here = {walk<V>(node, arcs[node]).track.heading, arcs[node]};
   }
-  PLANISH_INLINE void constrain(Index node, const Track& from, const Point& offset, Place& to) const {
+  template <class V>
+  PLANISH_INLINE void constrain(Index node, const TrackIn<V>& from, const V& offset, PlaceIn<V>& to) const {
     if (roles[node] != Role::sliding) return;
     const double arc = from.arc + dot(offset, from.heading);
-    to = walk(node, keeps_edges ? lesser(greater(arc, -room_towards(node, 0)), room_towards(node, 1)) : arc);
+    to = walk<V>(node, keeps_edges ? lesser(greater(arc, -room_towards<V>(node, 0)), room_towards<V>(node, 1)) : arc);
   }
   PLANISH_INLINE void commit(Index node, double arc) const { arcs[node] = arc; }
   template <class Exec>
@@ -80,37 +89,41 @@ struct Slide : Placement {
 
   /// How far from its input place the node may be towards one of its neighbours, which is of another colour and so
   /// still.
+  template <class V>
   [[nodiscard]] PLANISH_INLINE double room_towards(Index node, int end) const {
     const Index other = along[node].node[end];
     const double retreat = roles[other] != Role::sliding  ? 0
                            : along[other].node[0] == node ? arcs[other]
                                                           : -arcs[other];
-    return (1 - least_sliding_edge) * length(input[other] - input[node]) + retreat;
+    return (1 - least_sliding_edge) * length(input.as<V>(other) - input.as<V>(node)) + retreat;
   }
 
   /// Walks the input polyline from the node's own vertex, as far as `arc` or the next fixed node.
   ///
   /// Each bend passed takes the node off the line of the edge that it left behind, and the outline then cuts that
   /// corner. The walk ends where the distance from that line reaches the tolerance.
-  [[nodiscard]] PLANISH_INLINE Place walk(Index node, double arc) const {
+  template <class V>
+  [[nodiscard]] PLANISH_INLINE PlaceIn<V> walk(Index node, double arc) const {
+    const auto at = [&](Index vertex) PLANISH_INLINE_LAMBDA { return input.as<V>(vertex); };
     const double sign = arc < 0 ? -1 : 1;
     Index here = node;
     Index ahead = along[node].node[arc < 0 ? 0 : 1];
-    const Point behind = input[node] - input[along[node].node[arc < 0 ? 1 : 0]];
-    const double shortest = lesser(length(behind), length(input[ahead] - input[node]));
+    const V behind = at(node) - at(along[node].node[arc < 0 ? 1 : 0]);
+    const double shortest = lesser(length(behind), length(at(ahead) - at(node)));
     double allowance = lesser(tolerance, sliding_edge_share * shortest);
+    if constexpr (std::is_same_v<V, Vector3>) allowance = lesser(allowance, size_share * sizes[node]);
     const double wanted = longest_arcs != nullptr ? lesser(sign * arc, longest_arcs[node]) : sign * arc;
-    Point heading = (1 / length(behind)) * behind;
+    V heading = (1 / length(behind)) * behind;
     double bend = 0;
     for (double gone = 0;;) {
-      const Point edge = input[ahead] - input[here];
+      const V edge = at(ahead) - at(here);
       const double size = length(edge);
       bend += length((1 / size) * edge - heading);
       heading = (1 / size) * edge;
       const double left = (wanted - gone) * bend > allowance ? allowance / bend : wanted - gone;
       if (!(left > size) || roles[ahead] != Role::sliding) {
         const double last = lesser(left, size);
-        return {input[here] + (last / size) * edge, {sign * heading, sign * (gone + last)}};
+        return {at(here) + (last / size) * edge, {sign * heading, sign * (gone + last)}, {here, ahead}};
       }
       gone += size;
       allowance -= size * bend;

@@ -50,11 +50,14 @@ namespace rounding {
 /// than twice the floor, and takes none below the floor, where that error would be a thousandth of the quality.
 inline constexpr double float_floor = 1e-3;
 inline constexpr float float_margin = 2e-6F;
-/// In double precision: some tens of roundings; what a latitude loses on its way back from the projection; and, as a
-/// share of the worst quality, what a stretched tensor loses to cancellation.
+/// In double precision: some tens of roundings; what a point loses on its way back from a projection or a tilt; and, as
+/// a share of the worst quality, what a stretched tensor loses to cancellation.
 inline constexpr double double_margin = 1e-14;
-inline constexpr double lonlat_margin = 1e-9;
+inline constexpr double output_margin = 1e-9;
 inline constexpr double metric_margin_share = 1e-7;
+/// Floats that are rounded only at the end, in a tilted plane or at the middles of edges, cost a cell about this share
+/// of its quality if it is a ten-thousandth of its distance from the origin.
+inline constexpr double float_output_share = 1e-3;
 /// A mesh whose worst cell is this near to 1 is ideal but for the rounding of its coordinates, and is left alone.
 inline constexpr double ideal_gap = 1e-9;
 
@@ -67,7 +70,14 @@ struct Manner {
   float relaxation;
   float evenness;
   bool tangled_only;
+  bool edges_only = false;
 };
+
+/// A curved cell whose corners are sound needs only its edges bent. That passes the fault on to the next cell of a
+/// layer, one in each round, so the count of inverted cells may stay the same for as many rounds as a layer has rows.
+inline constexpr Manner bending{.relaxation = 1.3F, .evenness = 0, .tangled_only = true, .edges_only = true};
+inline constexpr double bending_softening = 0.1;
+inline constexpr int bending_patience = 40;
 /// Most tangles are local, and give way when only their own nodes move, with no momentum and little evening out.
 inline constexpr Manner local{.relaxation = 1, .evenness = 0.01F, .tangled_only = true};
 /// The others need room, which momentum and even areas fetch from further off.

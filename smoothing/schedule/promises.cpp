@@ -9,7 +9,10 @@
 namespace planish::detail {
 namespace {
 
-double key_of_degrees(double degrees) { return angle_key(sine_of_degrees(degrees), cosine_of_degrees(degrees)); }
+/// Of an angle up to 180 degrees.
+double sine_of(double degrees) { return sine_of_degrees(std::min(degrees, 180 - degrees)); }
+
+double key_of_degrees(double degrees) { return angle_key(sine_of(degrees), cosine_of_degrees(degrees)); }
 
 /// The reverse, for an angle up to a right one. By bisection, since no two maths libraries round an arctangent alike.
 double acute_degrees(double key) {
@@ -25,12 +28,12 @@ double acute_degrees(double key) {
 Promises::Promises(const Options& options, const TargetTraits& target, Target reported, const Quality& input,
                    const Angles& input_angles)
     : most_inverted(input.inverted) {
+  if (options.method == Method::optimize && reported == Target::shape) aimed_mean = input.mean - promises::mean_loss;
   if (input.inverted > 0 || reported == Target::reference) return;
   least_min = input.min;
   if (!options.flip) least_worst = input.worst;
-  if (options.method != Method::optimize) return;
-  if (reported == Target::shape) least_mean = input.mean - promises::mean_loss;
-  if (!target.keeps_model()) return;
+  least_mean = aimed_mean;
+  if (options.method != Method::optimize || !target.keeps_model()) return;
 
   // Of the cells with a given angle, the best has equal edges there.
   double best_beyond = 0;
@@ -43,10 +46,10 @@ Promises::Promises(const Options& options, const TargetTraits& target, Target re
   const double gap = std::min(acute_degrees(2 - input_angles.greatest), 180 - promises::harmless_angle);
   const auto limit = [&](double input_key, bool triangles, double& key, float& cotangent) {
     if (input_key > 2) return;  // there is no such cell
-    const double degrees = acute_degrees(input_key);
+    const double degrees = input_key > 1 ? 180 - acute_degrees(2 - input_key) : acute_degrees(input_key);
     key = key_of_degrees(promises::angle_share * degrees);
     const double guarded = promises::guarded_angle_share * degrees;
-    cotangent = cotangent_of_limit(sine_of_degrees(guarded), cosine_of_degrees(guarded), triangles);
+    cotangent = cotangent_of_limit(sine_of(guarded), cosine_of_degrees(guarded), triangles);
     const double guarded_gap = promises::guarded_gap_share * gap;
     guards.least_cotangent =
         cotangent_of_limit(sine_of_degrees(guarded_gap), -cosine_of_degrees(guarded_gap), triangles);

@@ -14,6 +14,9 @@ struct Promises {
   double least_min = -infinity;
   double least_worst = -infinity;
   double least_mean = -infinity;
+  /// The same for a tangled mesh, which is promised nothing. It is held to this, or to as much of its mean once
+  /// untangled.
+  double aimed_mean = -infinity;
 
   /// `reported` is the target that the report gives.
   Promises(const Options& options, const TargetTraits& target, Target reported, const Quality& input,

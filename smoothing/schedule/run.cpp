@@ -27,6 +27,7 @@ Run::Run(Engine& engine, const Options& options, const TargetTraits& target, con
 
 void Run::settle() {
   floor_ = now_.worst_valid;
+  if (promises_.most_inverted > 0) promises_.least_mean = std::min(promises_.aimed_mean, mean() - promises::mean_loss);
   engine_.tell_target(TargetEvent::settled);
   if (target_.objective == Objective::cell_target) look();
 }
@@ -52,14 +53,18 @@ void Run::focus(Focus which) {
 }
 
 Pass Run::pass() const {
-  const double margin = target_.objective == Objective::metric ? rounding::metric_margin_share * floor_
-                        : options_.lonlat                      ? rounding::lonlat_margin
-                                                               : rounding::double_margin;
+  const double output_margin = counts_.rounding == OutputRounding::floats    ? rounding::float_output_share * floor_
+                               : counts_.rounding == OutputRounding::doubles ? rounding::output_margin
+                                                                             : 0;
+  const double margin =
+      std::max(output_margin, target_.objective == Objective::metric ? rounding::metric_margin_share * floor_
+                                                                     : rounding::double_margin);
   return {.objective = target_.objective,
           .precision = Precision::float32,
           .method = options_.method,
           .in_double = {floor_, static_cast<float>(margin)},
-          .in_float = {std::max(floor_, rounding::float_floor), rounding::float_margin},
+          .in_float = {std::max(floor_, rounding::float_floor),
+                       std::max(rounding::float_margin, static_cast<float>(output_margin))},
           .least_gain = static_cast<float>(options_.tolerance * rounds::sleep_share),
           .friction = target_.friction,
           .guards = promises_.guards};
@@ -144,8 +149,8 @@ void Run::use_up_sweeps() {
 }
 
 void Run::fill_in(Report& report) const {
-  report.cells = counts_.cells;
-  report.free_nodes = counts_.free_nodes;
+  report.cells = counts_.cells + report.before.left_out;
+  report.free_nodes = counts_.free_nodes + counts_.free_middles;
   report.colors = counts_.colors;
   report.sweeps = sweeps_;
   report.stop = stop_;

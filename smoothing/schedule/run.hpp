@@ -39,7 +39,7 @@ class Run {
   [[nodiscard]] const TargetTraits& target() const { return target_; }
   [[nodiscard]] const MeshCounts& counts() const { return counts_; }
   [[nodiscard]] const Survey& now() const { return now_; }
-  [[nodiscard]] double mean() const { return now_.total.value() / counts_.cells; }
+  [[nodiscard]] double mean() const { return now_.total.value() / greater(counts_.cells, 1); }
   [[nodiscard]] bool cancelled() const { return stop_ == Stop::cancelled; }
   [[nodiscard]] int left() const { return cancelled() ? 0 : options_.sweeps - sweeps_; }
   [[nodiscard]] double work() const { return work_; }  ///< roughly, the nodes visited

@@ -69,7 +69,7 @@ void run_schedule(Run& run) {
   const bool ideal =
       run.now().worst > 1 - rounding::ideal_gap && (run.options().tolerance > 0 || run.target().follows_walls());
   StageNotes notes;
-  if (run.counts().free_nodes == 0 || ideal) {
+  if (run.counts().free_nodes + run.counts().free_middles == 0 || ideal) {
     if (!flips(run, notes)) return;
     run.settle();
     return flip_edges(run, notes);

@@ -8,7 +8,7 @@ namespace {
 
 bool can_travel(const Run& run) {
   const Options& options = run.options();
-  if (is_short_step(run)) return false;
+  if (is_short_step(run) || run.counts().curved) return false;
   return options.method == Method::optimize && !run.target().keeps_model() && options.max_move == 0 &&
          options.only_below == 0 && run.counts().free_nodes >= travelling::fewest_nodes;
 }

@@ -16,7 +16,7 @@ class Untangler {
     run_.round({.objective = run_.target().follows_walls() ? Objective::reference : Objective::untangle,
                 .relaxation = manner.relaxation,
                 .least_gain = untangling::least_gain,
-                .untangling = {static_cast<float>(softening), manner.evenness, manner.tangled_only}},
+                .untangling = {static_cast<float>(softening), manner.evenness, manner.tangled_only, manner.edges_only}},
                sweeps);
     at_best_ = run_.now().inverted < fewest_;
     if (!at_best_) return;
@@ -31,6 +31,12 @@ class Untangler {
          softening *= softening > slow_softening ? early_decay : quick_decay) {
       round(manner, softening, global_sweeps);
     }
+  }
+
+  void bend_edges() {
+    using namespace untangling;
+    for (int idle = 0; idle < bending_patience && !done(); idle = at_best_ ? 0 : idle + 1)
+      round(bending, bending_softening, local_sweeps);
   }
 
   void finish() {
@@ -51,6 +57,7 @@ void untangle(Run& run, StageNotes& notes) {
   using namespace untangling;
   Untangler untangler(run);
   run.head_for(progress_goal);
+  if (run.counts().free_middles > 0) untangler.bend_edges();
   for (double softening = first_softening; softening > last_local_softening && !untangler.done(); softening /= 2) {
     untangler.round(local, softening, local_sweeps);
   }

@@ -17,9 +17,10 @@ struct Column {
 };
 
 /// Sums what the columns beside a node say of its place.
+template <class Points>
 class ColumnFit {
  public:
-  PLANISH_INLINE ColumnFit(const Point* points, const Column& own)
+  PLANISH_INLINE ColumnFit(const Points& points, const Column& own)
       : points_(points), own_(own), span_(points[own.above] - points[own.below]) {}
 
   PLANISH_INLINE void add(const Column& other) {
@@ -49,7 +50,7 @@ class ColumnFit {
     return 0.5 * ((at - points_[column.below]) + (at - points_[column.above]));
   }
 
-  const Point* points_;
+  Points points_;
   Column own_;
   Point span_;
   Point sum_{0, 0};
@@ -62,13 +63,14 @@ PLANISH_INLINE bool is_shorter(const Point& a, const Point& b) {
   return dot(a, a) < alike * dot(b, b);
 }
 
-/// For a node with four quads, whose column is the shorter of the two lines through it in `mesh`.
-PLANISH_FUNCTION ColumnFit fit_among_quads(const WorkingView& mesh, const Point* points, Index node) {
+/// For a node with four quads, whose column is the shorter of the two lines through it among `first`.
+template <class Points>
+PLANISH_FUNCTION ColumnFit<Points> fit_among_quads(const WorkingView& mesh, Points first, Points points, Index node) {
   const auto spoke = [&](int k) { return mesh.fans.link(mesh.fans.begin[node] + k % 4)[0]; };
   const auto corner = [&](int k) { return mesh.fans.link(mesh.fans.begin[node] + k % 4)[1]; };
-  const auto line = [&](int k) { return mesh.points[spoke(k)] - mesh.points[spoke(k + 2)]; };
+  const auto line = [&](int k) { return first[spoke(k)] - first[spoke(k + 2)]; };
   const int up = is_shorter(line(0), line(1)) ? 0 : 1;
-  ColumnFit fit(points, {spoke(up + 2), node, spoke(up)});
+  ColumnFit<Points> fit(points, {spoke(up + 2), node, spoke(up)});
   fit.add({corner(up + 1), spoke(up + 1), corner(up)});
   fit.add({corner(up + 2), spoke(up + 3), corner(up + 3)});
   return fit;
@@ -76,7 +78,8 @@ PLANISH_FUNCTION ColumnFit fit_among_quads(const WorkingView& mesh, const Point*
 
 /// Among triangles, a column runs along a node's shortest edge and on, nearly straight, along another. Where noise has
 /// bent it too far for that, a node with an even number of triangles goes by their order.
-PLANISH_FUNCTION Column column_among_triangles(const WorkingView& mesh, const Point* points, Index node) {
+template <class Points>
+PLANISH_FUNCTION Column column_among_triangles(const WorkingView& mesh, const Points& points, Index node) {
   if (mesh.roles[node] != Role::free || quads_at(mesh, node) > 0) return {};
   const int size = mesh.fans.size(node);
   const auto end = [&](int k) { return *mesh.fans.link(mesh.fans.begin[node] + k % size); };
@@ -96,8 +99,10 @@ PLANISH_FUNCTION Column column_among_triangles(const WorkingView& mesh, const Po
 }
 
 /// Near squares, a neighbour's column may run along the node's row, or through the node, and does not count.
-PLANISH_FUNCTION ColumnFit fit_among_triangles(const WorkingView& mesh, const Point* points, const Column& own) {
-  ColumnFit fit(points, own);
+template <class Points>
+PLANISH_FUNCTION ColumnFit<Points> fit_among_triangles(const WorkingView& mesh, const Points& points,
+                                                       const Column& own) {
+  ColumnFit<Points> fit(points, own);
   const Point span = points[own.above] - points[own.below];
   for_each_cell_at(mesh, own.middle, [&](const Corner& corner) {
     if (corner.next == own.below || corner.next == own.above) return;

@@ -9,19 +9,19 @@
 namespace planish::detail {
 
 /// Holds the nodes that stay, and flags the kept cells if any is stretched.
-template <class Exec>
-void estimate_intent(Workspace<Exec>& workspace, double sure_stretch) {
+template <class Exec, class Outlook>
+void estimate_intent(Workspace<Exec>& workspace, const Outlook& outlook, double sure_stretch) {
   Exec& exec = workspace.exec;
   const Index nodes = workspace.mesh.topology->node_count;
   auto first_flags = exec.template zeros<std::uint8_t>(nodes);
   const auto second_flags = exec.template zeros<std::uint8_t>(nodes);
   WorkingView mesh = workspace.mesh.view();
-  auto evidence = gather_evidence(exec, mesh, nodes, {first_flags.data(), second_flags.data()});
+  auto evidence = gather_evidence(exec, mesh, outlook, nodes, {first_flags.data(), second_flags.data()});
   // The flags of order become the marks of the two zones, and the first of those the holds.
   std::uint8_t* held = first_flags.data();
   std::uint8_t* stretched = second_flags.data();
   mesh.held = held;
-  const Intent intent{mesh, evidence.data(), sure_stretch};
+  const Intent<Outlook> intent{mesh, outlook, evidence.data(), sure_stretch};
   const Index sure = first_where(exec, "sure nodes", nodes, [=] PLANISH_HD(Index node) {
     return intent.surely_ordered(node) || intent.surely_stretched(node);
   });
@@ -41,7 +41,7 @@ void estimate_intent(Workspace<Exec>& workspace, double sure_stretch) {
   std::uint8_t* kept = kept_cells.data();
   const std::int64_t found = count_where(exec, "keep cells", mesh.cells.count, [=] PLANISH_HD(Index cell) {
     kept[cell] = intent.keeps(cell, stretched) ? 1 : 0;
-    return kept[cell] != 0 && is_stretched(spokes_of(mesh, cell));
+    return kept[cell] != 0 && is_stretched(mesh.cells, outlook.of_cell(cell), cell);
   });
   if (holds > 0) workspace.mesh.held = std::move(first_flags);
   if (found == 0) return;
@@ -49,6 +49,15 @@ void estimate_intent(Workspace<Exec>& workspace, double sure_stretch) {
   workspace.target.kept_cells = workspace.arena.keep(std::move(kept_cells));
   workspace.target.evidence = workspace.arena.keep(std::move(evidence));
   workspace.target.stretched_cells = static_cast<Index>(found);
+}
+
+template <class Exec>
+void estimate_intent(Workspace<Exec>& workspace, double sure_stretch) {
+  const WorkingView mesh = workspace.mesh.view();
+  if (mesh.heights == nullptr) return estimate_intent(workspace, InPlane{mesh.points}, sure_stretch);
+  Arena normals;
+  estimate_intent(workspace, look_at_surface(workspace.exec, mesh, workspace.mesh.topology->node_count, normals),
+                  sure_stretch);
 }
 
 /// Gives each kept cell a row of corners. The first two rows are those of the ideal triangle and quad.
@@ -75,28 +84,33 @@ void make_target_rows(Workspace<Exec>& workspace) {
 
 /// Gives the kept cells the corners that they have at these points, or ideal ones if they are invalid there.
 template <class Exec>
-void set_cell_targets(Workspace<Exec>& workspace, const Point* points) {
+void set_cell_targets(Workspace<Exec>& workspace, const Positions& positions) {
   if (workspace.target.corners == nullptr) make_target_rows(workspace);
   const CellTable cells = workspace.mesh.topology->cells();
   const TargetData target = workspace.target;
   workspace.exec.for_each("cell targets", cells.count, [=] PLANISH_HD(Index cell) {
     if (target.kept_cells[cell] == 0) return;
-    const bool valid = quality_of(cells.outline(cell, points)) > 0;
-    for (int k = 0, size = cells.size(cell); k < size; ++k) {
-      const Spokes spokes = spokes_of(points, cells[cell][k], corner_of(cells, cells.corner(cell, k)));
-      target.corner(cells, cell, k) = valid ? corner_like(spokes.next, spokes.previous) : ideal_corner(size);
+    const CellCorners corners(cells, positions, nullptr, cell);
+    const int size = cells.size(cell);
+    bool valid = true;
+    for (int k = 0; k < size && valid; ++k) {
+      const auto [next, previous] = corners[k];
+      valid = cross(next, previous) > 0;
+      target.corner(cells, cell, k) = corner_like(next, previous);
     }
+    for (int k = 0; k < size && !valid; ++k) target.corner(cells, cell, k) = ideal_corner(size);
   });
 }
 
-/// Finds where the nodes would be without their noise, and aims the cells at that.
+/// Finds where the nodes would be without their noise, and aims the cells at that. A curved surface keeps its noise.
 template <class Exec>
 void aim_at_denoised(Workspace<Exec>& workspace) {
   const WorkingView mesh = workspace.mesh.view();
+  if (mesh.heights != nullptr) return set_cell_targets(workspace, mesh.positions());
   const Index nodes = workspace.mesh.topology->node_count;
   const auto denoised = denoised_points(workspace.exec, mesh, nodes, workspace.target);
   const Point* points = denoised.data();
-  set_cell_targets(workspace, points);
+  set_cell_targets(workspace, {points});
   Point* places = workspace.arena.keep(workspace.exec.template allocate<Point>(nodes));
   workspace.exec.for_each("places", nodes,
                           [=] PLANISH_HD(Index node) { places[mesh.input_node(node)] = points[node]; });

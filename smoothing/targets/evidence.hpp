@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "smoothing/targets/order.hpp"
+#include "smoothing/targets/outlook.hpp"
 
 namespace planish::detail {
 
@@ -75,10 +76,11 @@ struct Legs {
 };
 
 /// Whether the node's cells are rectangles that were cut in two.
-PLANISH_INLINE bool among_halves(const WorkingView& mesh, Index node) {
+template <class Points>
+PLANISH_INLINE bool among_halves(const WorkingView& mesh, const Points& points, Index node) {
   double rightness = 0;
   for_each_cell_at(mesh, node, [&](const Corner& corner) {
-    if (corner.opposite == none) rightness += Legs(spokes_of(mesh.points, node, corner)).rightness();
+    if (corner.opposite == none) rightness += Legs(spokes_of(points, node, corner)).rightness();
   });
   return rightness > rightness_of_halves * mesh.fans.size(node);
 }
@@ -96,10 +98,28 @@ PLANISH_INLINE Point sampled_stretch(const Spokes& cell) {
   return length(legs) > most ? (most / length(legs)) * legs : legs;
 }
 
+template <class Points>
+PLANISH_INLINE Point stretch_of_polygon(const CellTable& cells, const Points& points, Index cell) {
+  Tensor spread{0, 0, 0};
+  for (Index side = cells.corner(cell, 0), end = side + cells.size(cell); side < end; ++side)
+    spread = spread + outer(points[cells.stored_wedge(side).next] - points[cells.node_at(side)]);
+  return trace(spread) > 0 ? stretch_of(spread, stretched_quad_ratio) : Point{0, 0};
+}
+
+/// Of any cell. An inverted triangle or quad has none, if `valid_only`.
+template <class Points>
+PLANISH_INLINE Point sampled_stretch(const CellTable& cells, const Points& points, Index cell, bool valid_only) {
+  if (cells.is_polygon(cell)) return stretch_of_polygon(cells, points, cell);
+  const Spokes spokes = spokes_of(cells, points, cell);
+  return !valid_only || spokes.is_valid() ? sampled_stretch(spokes) : Point{0, 0};
+}
+
 /// Whether a cell is longer than an oblong rectangle, or than half of one.
-PLANISH_INLINE bool is_stretched(const Spokes& cell) {
-  const Point own = stretch_of(cell);
-  const Point least = stretch_of({{oblong_ratio, 0}, {oblong_ratio, 1}, {0, 1}, cell.is_triangle});
+template <class Points>
+PLANISH_INLINE bool is_stretched(const CellTable& cells, const Points& points, Index cell) {
+  const Point own =
+      cells.is_polygon(cell) ? stretch_of_polygon(cells, points, cell) : stretch_of(spokes_of(cells, points, cell));
+  const Point least = stretch_of({{oblong_ratio, 0}, {oblong_ratio, 1}, {0, 1}, cells.is_triangle(cell)});
   return dot(own, own) > dot(least, least);
 }
 
@@ -109,12 +129,15 @@ struct alignas(8) CellSample {
 };
 
 /// A node's own sample, but for its order.
-PLANISH_INLINE Evidence sample_node(const WorkingView& mesh, const CellSample* samples, Index node) {
+template <class Outlook>
+PLANISH_INLINE Evidence sample_node(const WorkingView& mesh, const Outlook& outlook, const CellSample* samples,
+                                    Index node) {
   float x = 0;
   float y = 0;
   int cells = 0;
   mesh.fans.for_each_corner(node, [&](Index corner) {
-    const CellSample sample = samples[mesh.cells.cell_of(corner)];
+    const Index cell = mesh.cells.cell_of(corner);
+    const CellSample sample = outlook.from_cell(samples[cell], cell, node);
     x += sample.stretch_x;
     y += sample.stretch_y;
     ++cells;
@@ -123,19 +146,22 @@ PLANISH_INLINE Evidence sample_node(const WorkingView& mesh, const CellSample* s
   const float share = 1.0F / static_cast<float>(greater(cells, 1));
   // A grid of triangles has 6 at a node, or 4 and 8 if its diagonals alternate; with any others, its right angles tell.
   // At a boundary, and where quads meet triangles, no count is the wrong one.
-  const bool lattice = mesh.roles[node] != Role::free ||
-                       (quads == 0 ? cells % 2 == 0 || among_halves(mesh, node) : quads < cells || cells == 4);
+  const bool lattice =
+      mesh.roles[node] != Role::free ||
+      (quads == 0 ? cells % 2 == 0 || among_halves(mesh, outlook.of_node(node), node) : quads < cells || cells == 4);
   return {share * x, share * y, 0, lattice ? 1.0F : 0.0F};
 }
 
 /// Order and lattice spread only among quads at a node that has some, so a layer one quad high is as sure as any.
-PLANISH_INLINE Evidence averaged(const WorkingView& mesh, const Evidence* evidence, Index node) {
+template <class Outlook>
+PLANISH_INLINE Evidence averaged(const WorkingView& mesh, const Outlook& outlook, const Evidence* evidence,
+                                 Index node) {
   EvidenceMean all{evidence[node]};
   EvidenceMean quads = all;
   const bool closed = mesh.roles[node] == Role::free;
   for_each_cell_at(mesh, node, [&](const Corner& corner) {
-    all.add(evidence[corner.next]);
-    if (!closed) all.add(evidence[corner.previous]);
+    all.add(outlook.from_node(evidence[corner.next], corner.next, node));
+    if (!closed) all.add(outlook.from_node(evidence[corner.previous], corner.previous, node));
     if (corner.opposite == none) return;
     quads.add(evidence[corner.next]);
     quads.add(evidence[corner.previous]);
@@ -144,27 +170,30 @@ PLANISH_INLINE Evidence averaged(const WorkingView& mesh, const Evidence* eviden
   return quads.count > 1 ? Evidence{mean.stretch_x, mean.stretch_y, quads.mean().order, quads.mean().lattice} : mean;
 }
 
-template <class Exec>
-Buffer<Exec, Evidence> gather_evidence(Exec& exec, const WorkingView& mesh, Index nodes, const OrderMarks& marks) {
+template <class Exec, class Outlook>
+Buffer<Exec, Evidence> gather_evidence(Exec& exec, const WorkingView& mesh, const Outlook& outlook, Index nodes,
+                                       const OrderMarks& marks) {
   auto samples = exec.template allocate<CellSample>(mesh.cells.count);
   CellSample* sample = samples.data();
   exec.for_each("sample cells", samples.size(), [=] PLANISH_HD(Index cell) {
-    const Spokes spokes = spokes_of(mesh, cell);
-    const Point stretch = spokes.is_valid() ? sampled_stretch(spokes) : Point{0, 0};
+    const Point stretch = sampled_stretch(mesh.cells, outlook.of_cell(cell), cell, true);
     sample[cell] = {static_cast<float>(stretch.x), static_cast<float>(stretch.y)};
   });
   auto evidence = exec.template allocate<Evidence>(nodes);
   Evidence* from = evidence.data();
-  exec.for_each("sample nodes", nodes, [=] PLANISH_HD(Index node) { from[node] = sample_node(mesh, sample, node); });
+  exec.for_each("sample nodes", nodes,
+                [=] PLANISH_HD(Index node) { from[node] = sample_node(mesh, outlook, sample, node); });
   samples = {};
   auto spare = exec.template allocate<Evidence>(nodes);
-  exec.for_each("find order", nodes, [=] PLANISH_HD(Index node) { find_order(mesh, node, marks); });
+  exec.for_each("find order", nodes,
+                [=] PLANISH_HD(Index node) { find_order(mesh, outlook.of_node(node), node, marks); });
   exec.for_each("order of nodes", nodes, [=] PLANISH_HD(Index node) {
     if (marks.built[node] != 0) from[node].order = 1;
   });
   for (int round = 0; round < evidence_rounds; ++round) {
     Evidence* to = spare.data();
-    exec.for_each("average evidence", nodes, [=] PLANISH_HD(Index node) { to[node] = averaged(mesh, from, node); });
+    exec.for_each("average evidence", nodes,
+                  [=] PLANISH_HD(Index node) { to[node] = averaged(mesh, outlook, from, node); });
     std::swap(evidence, spare);
     from = evidence.data();
   }

@@ -28,7 +28,7 @@ struct EstimatedTarget : TargetSource {
   /// What a guard has kept a node from, no later move should strain for.
   template <class Exec>
   static void denoised(Workspace<Exec>& workspace) {
-    set_cell_targets(workspace, workspace.mesh.points.data());
+    set_cell_targets(workspace, workspace.mesh.positions());
   }
 
   /// The result is judged by the targets that the input was. But those of a lost layer were taken from its ruin, and
@@ -40,7 +40,7 @@ struct EstimatedTarget : TargetSource {
     if (warn_of_lost_layers(workspace)) {
       target.corners = nullptr;
     } else if (workspace.options.assess) {
-      set_cell_targets(workspace, workspace.mesh.reordered(workspace.exec, target.places).points);
+      set_cell_targets(workspace, workspace.mesh.reordered(workspace.exec, {target.places}).positions);
     }
   }
 };

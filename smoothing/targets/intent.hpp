@@ -28,8 +28,10 @@ inline constexpr int rings_of_stretch = 12;
 inline constexpr double disturbed_bluntness = 1;
 inline constexpr double disturbed_miss = 0.15;
 
+template <class Outlook>
 struct Intent {
   WorkingView mesh;
+  Outlook outlook;
   const Evidence* evidence;
   double sure_stretch;  ///< in the units of Evidence
 
@@ -57,9 +59,10 @@ struct Intent {
     bool at_wall = false;
     for_each_cell_at(mesh, node,
                      [&](const Corner& corner) { at_wall = at_wall || mesh.roles[corner.next] != Role::free; });
-    if (!at_wall || bluntness(mesh, mesh.points, node, mesh.points[node]) > disturbed_bluntness) return false;
-    const Column column = column_among_triangles(mesh, mesh.points, node);
-    const double miss = column.middle != none ? fit_among_triangles(mesh, mesh.points, column).miss_in_heights() : 0;
+    const auto points = outlook.of_node(node);
+    if (!at_wall || bluntness(mesh, points, node, points[node]) > disturbed_bluntness) return false;
+    const Column column = column_among_triangles(mesh, points, node);
+    const double miss = column.middle != none ? fit_among_triangles(mesh, points, column).miss_in_heights() : 0;
     return miss < disturbed_miss || !finite(miss);
   }
 
@@ -69,7 +72,7 @@ struct Intent {
   [[nodiscard]] PLANISH_INLINE std::uint8_t stretch_mark(Index node) const {
     const bool among_quads = quads_at(mesh, node) == mesh.fans.size(node);
     const bool fading = (!among_quads || in_lattice(node)) && is_stretched_by(node, likely_stretch);
-    const bool halved = in_lattice(node) && among_halves(mesh, node);
+    const bool halved = in_lattice(node) && among_halves(mesh, outlook.of_node(node), node);
     return zone::mark(surely_stretched(node), fading || halved || in_grid(node));
   }
 
@@ -88,7 +91,8 @@ struct Intent {
       ++zoned;
       const Point common = evidence[node].stretch();
       const double least = sure_stretch_in_grid * sure_stretch * length(common);
-      if (in_grid(node) || dot(sampled_stretch(spokes_of(mesh, cell)), common) > least) return true;
+      if (in_grid(node) || dot(sampled_stretch(mesh.cells, outlook.of_node(node), cell, false), common) > least)
+        return true;
     }
     return zoned == size || (held > 0 && still == size);
   }

@@ -28,7 +28,7 @@ std::int64_t count_torn_nodes(Workspace<Exec>& workspace) {
     double in_layer = 0;
     mesh.fans.for_each_corner(node, [&](Index corner) {
       const Index cell = mesh.cells.cell_of(corner);
-      const double area = mesh.cells.outline(cell, mesh.points).area();
+      const double area = mesh.cells.area(cell, mesh.positions());
       if (mesh.touches_boundary(cell)) return at_wall.add(area);
       in_layer = kept[cell] != 0 ? greater(in_layer, area) : infinity;
     });
@@ -43,13 +43,14 @@ std::int64_t count_crushed_cells(Workspace<Exec>& workspace) {
   const WorkingView mesh = workspace.mesh.view();
   const InputView input = workspace.input.view();
   const std::uint8_t* kept = workspace.target.kept_cells;
+  const CellQuality first = workspace.input.quality(nullptr);
   const Index pierced = first_where(workspace.exec, "pierced walls", mesh.cells.count, [=] PLANISH_HD(Index cell) {
-    return mesh.touches_boundary(cell) && !(quality_of(input.cells.outline(cell, input.points)) > 0);
+    return mesh.touches_boundary(cell) && first(cell) <= 0;
   });
   if (pierced == none) return 0;
   return count_where(workspace.exec, "crushed layers", mesh.cells.count, [=] PLANISH_HD(Index cell) {
-    const double was = input.cells.outline(cell, input.points).area();
-    const double now = mesh.cells.outline(cell, mesh.points).area();
+    const double was = input.cells.area(cell, input.positions());
+    const double now = mesh.cells.area(cell, mesh.positions());
     return kept[cell] != 0 && was > 0 && greater(was, now) > lost_height_factor * lesser(was, now);
   });
 }

@@ -58,7 +58,7 @@ struct MetricTarget : TargetSource {
     auto tensors = adapts ? adapted_metric(workspace) : exec.template allocate<Tensor>(input.topology().node_count);
     Tensor* tensor = tensors.data();
     if (!adapts) gather_metric(exec, workspace.caller, input.chart(), input.topology().by_id.data(), tensor);
-    const double demand = metric_demand(exec, input.topology().cells(), input.points(), tensor);
+    const double demand = metric_demand(exec, input.topology().cells(), input.positions(), tensor);
     const double factor =
         metric_factor(demand, adapts ? Options{.fit_metric = true} : workspace.options, workspace.report);
     exec.for_each("scale metric", factor != 1 ? tensors.size() : 0,

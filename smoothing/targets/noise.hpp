@@ -36,10 +36,10 @@ PLANISH_FUNCTION Point unshearing(const WorkingView& mesh, const Point* points, 
 /// From a free node to where its neighbours put it. Peak rounds count below 0.
 PLANISH_FUNCTION Point noise_at(const WorkingView& mesh, const TargetData& target, const Point* points, Index node,
                                 int round) {
-  const auto noise_in = [](const ColumnFit& fit) {
+  const auto noise_in = [](const ColumnFit<const Point*>& fit) {
     return fit.miss_in_heights() < least_noise ? Point{0, 0} : fit.miss();
   };
-  if (has_four_quads(mesh, node)) return noise_in(fit_among_quads(mesh, points, node));
+  if (has_four_quads(mesh, node)) return noise_in(fit_among_quads<const Point*>(mesh, mesh.points, points, node));
   const Evidence& around = target.evidence[mesh.input_node(node)];
   const bool in_order = around.order > sure_order / 2;  // the node itself is not orderly, and dilutes it
   if (!in_order && !(around.lattice > sure_lattice)) {
@@ -57,7 +57,7 @@ PLANISH_FUNCTION Point noise_at(const WorkingView& mesh, const TargetData& targe
 
 PLANISH_INLINE bool may_be_noisy(const WorkingView& mesh, const TargetData& target, Index node) {
   return mesh.roles[node] == Role::free && (mesh.held == nullptr || mesh.held[node] == 0) &&
-         target.kept_at(mesh, node) > 0;
+         target.kept_at(mesh, node) > 0 && mesh.has_plain_cells(node);
 }
 
 /// A disturbed node makes its neighbours seem off the other way. Where a design bends, they are all off the same way.

@@ -52,9 +52,10 @@ PLANISH_INLINE double taper_of_layer_cell(const Spokes& quad) {
 
 /// Two triangles that are the halves of a layer's cell make its nodes orderly. The ends of their diagonal count as
 /// evidence, and so do the other two, which may have no diagonal of their own, if the match is telling.
-PLANISH_FUNCTION void find_order_in_halves(const WorkingView& mesh, Index node, const Corner& joined,
-                                           const OrderMarks& marks) {
-  const Spokes quad = spokes_of(mesh.points, node, joined);
+template <class Points>
+PLANISH_FUNCTION void find_order_in_halves(const WorkingView& mesh, const Points& points, Index node,
+                                           const Corner& joined, const OrderMarks& marks) {
+  const Spokes quad = spokes_of(points, node, joined);
   const double taper = taper_of_layer_cell(quad);
   if (!(taper < order_slack)) return;
   const auto set = [&](Index each, bool counts) { marks.set(each, counts && quads_at(mesh, each) == 0); };
@@ -72,25 +73,26 @@ PLANISH_INLINE double unevenness(const Spokes& one, const Spokes& other) {
 
 /// A node with four quads is judged by its column, and one with two by the edge between them, if that stands on a wall.
 /// Skewed quads count only if they are long.
-PLANISH_INLINE void find_order(const WorkingView& mesh, Index node, const OrderMarks& marks) {
+template <class Points>
+PLANISH_INLINE void find_order(const WorkingView& mesh, const Points& points, Index node, const OrderMarks& marks) {
   int quads = 0;
   bool well_formed = true;
   double miss = infinity;
   for_each_pair_at(mesh, node, [&](const Corner& one, const Corner& other) {
     const bool alike = one.previous == other.next && (one.opposite == none) == (other.opposite == none);
     if (one.opposite != none) {
-      const Spokes quad = spokes_of(mesh.points, node, one);
+      const Spokes quad = spokes_of(points, node, one);
       ++quads;
       well_formed &= is_rectangular(quad) || (quad.is_valid() && is_longer_than(quad, oblong_ratio * oblong_ratio));
       const bool on_wall = mesh.roles[node] != Role::free || mesh.roles[one.previous] != Role::free;
-      if (alike && on_wall) miss = unevenness(quad, spokes_of(mesh.points, node, other));
+      if (alike && on_wall) miss = unevenness(quad, spokes_of(points, node, other));
     } else if (alike) {
-      find_order_in_halves(mesh, node, {one.next, one.previous, other.previous}, marks);
+      find_order_in_halves(mesh, points, node, {one.next, one.previous, other.previous}, marks);
     }
   });
   if (!well_formed) return;
   if (quads != 2)
-    miss = has_four_quads(mesh, node) ? fit_among_quads(mesh, mesh.points, node).miss_in_heights() : infinity;
+    miss = has_four_quads(mesh, node) ? fit_among_quads(mesh, points, points, node).miss_in_heights() : infinity;
   if (miss < order_slack) marks.set(node, miss < telling_slack);
 }
 

@@ -29,9 +29,7 @@ template <class T>
 PLANISH_INLINE CornerTarget<T> corner_like(const Vec2<T>& a, const Vec2<T>& b) {
   return {dot(a, a) / cross(a, b), dot(a, b) / dot(a, a)};
 }
-PLANISH_INLINE CornerTarget<double> ideal_corner(int sides) {
-  return corner_like(Point{1, 0}, sides == 3 ? Point{0.5, root3 / 2} : Point{0, 1});
-}
+PLANISH_INLINE CornerTarget<double> ideal_corner(int sides) { return corner_like(Point{1, 0}, regular_corner(sides)); }
 
 /// Against a cell's place at rest, its size counts this much and its shape the rest. A cell that doubles its area is
 /// then as far off as one that doubles its stretch.
@@ -66,7 +64,8 @@ struct TargetData {
   const Evidence* evidence = nullptr;       ///< on which they were judged
   const Point* places = nullptr;            ///< for Objective::denoise: where each node would be without its noise
   CornerTarget<double>* corners = nullptr;  ///< for Objective::cell_target: what each corner should be
-  const Slot* rows = nullptr;  ///< each cell's row of `corners`. Ordinary triangles share one, and so do ordinary quads
+  const Slot* rows =
+      nullptr;  ///< each cell's row of `corners`. Ordinary triangles share one, and all other ordinary cells another
 
   const Point* rest = nullptr;  ///< for Objective::reference: each node's place at rest
 

@@ -1,4 +1,4 @@
-// The topology takes cells of any size, though only triangles and quads can be measured and moved.
+// The topology takes cells of any size.
 #include <doctest/doctest.h>
 
 #include <algorithm>
@@ -31,11 +31,10 @@ Mesh polygon_in_rings(int sides) {
   return test::mesh_of(points, cells);
 }
 
-InputMesh<CpuExecutor> input_of(CpuExecutor& exec, const MeshView& view, int most_sides) {
+InputMesh<CpuExecutor> input_of(CpuExecutor& exec, const MeshView& view) {
   const Rows<double> points{view.points, 3};
   Extent extent = find_chart<CpuExecutor>(exec, view, nullptr, points, false, false);
-  const auto topology =
-      std::make_shared<Topology<CpuExecutor>>(build_topology(exec, view, points, extent, {.most_sides = most_sides}));
+  const auto topology = std::make_shared<Topology<CpuExecutor>>(build_topology(exec, view, points, extent, {}));
   color_and_group(exec, *topology, 1);
   return {exec, view, points, extent.chart, topology};
 }
@@ -47,7 +46,7 @@ TEST_CASE("a long walk does not stop one cell short of a point that is just insi
   Mesh mesh = test::square(cells_across, 0, 0);
   const MeshView view = mesh.view();
   CpuExecutor exec(view, {}, {});
-  const InputMesh<CpuExecutor> input = input_of(exec, view, 4);
+  const InputMesh<CpuExecutor> input = input_of(exec, view);
   const InputView locator = input.locator(exec, input.points());
   for (int column = 1; column < cells_across; ++column) {
     CHECK(locator.search(0, input.chart().scale * Point{column + 1e-4, 0.5}).within(0));
@@ -60,7 +59,7 @@ TEST_CASE("cells of any size are wound, coloured and walked through") {
     Mesh mesh = polygon_in_rings(sides);
     const MeshView view = mesh.view();
     CpuExecutor exec(view, {}, {});
-    const InputMesh<CpuExecutor> input = input_of(exec, view, sides);
+    const InputMesh<CpuExecutor> input = input_of(exec, view);
     const auto& topology = input.shared_topology();
     const InputView locator = input.locator(exec, input.points());
     const CellTable cells = topology->cells();

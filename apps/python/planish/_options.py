@@ -20,11 +20,15 @@ class TableOptions(TypedDict, total=False):
     lonlat: bool
     """Coordinates are degrees: measure shape on the sphere. Default: False."""
     z_as_field: bool
-    """z is a height over the xy plane. Default: False."""
+    """z is a height over the xy plane: measure the xy projection, and resample z. Default: False."""
     boundary: Literal["fixed", "slide"]
     """Whether nodes slide along boundaries and region interfaces. Default: fixed."""
     corner_angle: float
     """A sliding boundary that turns by more degrees than this has a corner. Default: 30."""
+    feature_angle: float
+    """On a curved surface, an edge whose cells turn by more degrees than this acts as a boundary. Default: 30."""
+    max_deviation: float
+    """Keep a curved surface within this many edge lengths of the input's, local or mean, whichever is less. Default: 0.1."""
     max_move: float
     """Move no node farther than this many times its mean input edge length; 0 sets no limit. Default: 0."""
     only_below: float

@@ -39,7 +39,7 @@ struct Progress {
   int sweep = 0;        ///< sweeps done
   double fraction = 0;  ///< an estimate of the work done, which never falls
   /// Copies out the current points and cell qualities, laid out like the mesh's own and in the same kind of
-  /// memory. Only the two coordinates that move are written. Either pointer may be null.
+  /// memory. In a plane parallel to two axes, only those two coordinates are written. Either pointer may be null.
   std::function<void(double* points, double* quality)> snapshot{};
   /// With Options::flip, copies out the current cells, as into MeshView::new_connectivity.
   std::function<void(void* connectivity)> snapshot_cells{};
@@ -76,6 +76,9 @@ struct Options {
   bool assess = false;          ///< also measure what a solver feels, and what changed
 
   bool flip = false;  ///< also flip edges between triangles
+
+  double feature_angle = 30;   ///< an edge of a curved surface that is sharper by more degrees acts as a boundary
+  double max_deviation = 0.1;  ///< from a curved surface, in units of the lesser of the local and the mean edge length
 };
 
 /// Throws ArgumentError if an option is out of range.
@@ -91,10 +94,10 @@ struct Quality {
   double min_angle = 0;  ///< in degrees
   double max_angle = 0;
 
-  std::array<std::size_t, 20> histogram{};   ///< equal bins from 0 to 1; inverted cells count in the first
-  std::int64_t min_cell = 0;                 ///< the cell that has `min`, by its id if the mesh has ids
-  std::array<double, 3> min_location{};      ///< that cell's centre
-  std::vector<std::int64_t> inverted_cells;  ///< the first ten, likewise
+  std::array<std::size_t, 20> histogram{};     ///< equal bins from 0 to 1; inverted cells count in the first
+  std::int64_t min_cell = 0;                   ///< the cell that has `min`, by its id if the mesh has ids
+  std::array<double, 3> min_location{};        ///< that cell's centre
+  std::vector<std::int64_t> inverted_cells{};  ///< the first ten, likewise
 
   // With Options::assess; otherwise 0.
   double min_edge = 0;
@@ -107,6 +110,9 @@ struct Quality {
   std::array<double, 3> target_min_location{};
 
   std::vector<Diagnostic> diagnostics{};  ///< what `quality` noticed; smoothing puts them in the Report instead
+
+  std::size_t left_out = 0;  ///< cells that are valid but have no quality: it is NaN, and they are in no figure
+  bool surface = false;      ///< the mesh is a curved surface
 };
 
 /// What smoothing did to the mesh, or how the result differs from a reference. Measured with Options::assess.
@@ -116,6 +122,7 @@ struct Change {
   double layer_height = 0;  ///< the largest factor by which a kept layer's height at a wall changed; 0 if there is none
   std::size_t flips = 0;    ///< the edges that the input lacks; counted without Options::assess too
   std::vector<double> fields;  ///< for each field in turn, the relative change of its integral
+  double deviation = 0;  ///< the greatest distance from a curved input surface, in the units of Options::max_deviation
 };
 
 struct Seconds {

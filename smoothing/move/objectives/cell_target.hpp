@@ -29,11 +29,11 @@ struct CornerMotion {
 };
 
 /// 1 / q of such a corner.
-template <class R>
+template <class R, class Soft = NoSoftening>
 PLANISH_INLINE Term<R> corner_in_target(const CornerTarget<R>& target, const Vec2<R>& a, double a_moves,
-                                        const Vec2<R>& b, double b_moves) {
+                                        const Vec2<R>& b, double b_moves, const Soft& softening = {}) {
   const CornerMotion<R> motion(target, a, a_moves, b, b_moves);
-  return inverse_mean_ratio(target.mean_ratio(a, b), motion.base, motion.legs, motion.moving, NoSoftening{});
+  return inverse_mean_ratio(target.mean_ratio(a, b), motion.base, motion.legs, motion.moving, softening);
 }
 
 /// The corners and their targets are in the order of quad_shape.

@@ -7,13 +7,10 @@
 
 namespace planish::detail {
 
-/// As corner_in_target, of the corner at `here`. `softening` is a share of the area at rest, and may be 0.
+/// As corner_in_target. `softening` is a share of the area at rest, and may be 0.
 template <class R>
-PLANISH_INLINE Term<R> corner_against_rest(const Neighbour<R>& here, const Neighbour<R>& next, double a_moves,
-                                           const Neighbour<R>& previous, double b_moves, float softening) {
-  const RestingCorner<R> rest(next.rest - here.rest, previous.rest - here.rest);
-  const Vec2<R> a = next.at - here.at;
-  const Vec2<R> b = previous.at - here.at;
+PLANISH_INLINE Term<R> corner_against_rest(const RestingCorner<R>& rest, const Vec2<R>& a, double a_moves,
+                                           const Vec2<R>& b, double b_moves, float softening) {
   const CornerMotion<R> motion(rest.shape, a, a_moves, b, b_moves);
   const MeanRatio<R> q = rest.likeness(a, b);
   const Vec2<R> normal = turned(motion.base);
@@ -23,6 +20,14 @@ PLANISH_INLINE Term<R> corner_against_rest(const Neighbour<R>& here, const Neigh
                                  Softening<R>{R(softening) * rest.area});
   u.curvature = plus_outer(u.curvature, R(2.0) * size_stiffness * u.value * inverse(q.lengths2), normal);
   return u;
+}
+
+/// Of the corner at `here`.
+template <class R>
+PLANISH_INLINE Term<R> corner_against_rest(const Neighbour<R>& here, const Neighbour<R>& next, double a_moves,
+                                           const Neighbour<R>& previous, double b_moves, float softening) {
+  return corner_against_rest(RestingCorner<R>(next.rest - here.rest, previous.rest - here.rest), next.at - here.at,
+                             a_moves, previous.at - here.at, b_moves, softening);
 }
 
 template <class P>

@@ -14,6 +14,19 @@ PLANISH_INLINE MaskOf<R> may_untangle(const P& patch, const Pass& pass) {
   return both(open, !(evaluate_at_rest(ObjectiveOf<Objective::shape, P>(patch, pass)).worst < R(infinity)));
 }
 
+/// The size of a corner, for the mean that a softening is a share of. That is so that it means the same in a thin layer
+/// and in a far field.
+template <class R>
+PLANISH_INLINE R corner_size(const Vec2<R>& next, const Vec2<R>& previous) {
+  constexpr double flattest = 1e-8;  // of an edge squared, so that a patch of flat cells has a size too
+  return greater(magnitude(cross(next, previous)), R(flattest) * dot(next, next));
+}
+
+template <class R>
+PLANISH_INLINE Softening<R> softening_for(const Untangling& asked, const R& mean_size) {
+  return {R(asked.softening) * mean_size, mean_size, R(asked.evenness) / (mean_size * mean_size)};
+}
+
 template <class P>
 class ObjectiveOf<Objective::untangle, P> : public ObjectiveBase<P> {
  public:
@@ -40,18 +53,13 @@ class ObjectiveOf<Objective::untangle, P> : public ObjectiveBase<P> {
   [[nodiscard]] PLANISH_INLINE R safe_limit(const PatchScore<R>& /*start*/) const { return R(infinity); }
 
  private:
-  /// The softening is a share of the cells' mean area, so that it means the same in a thin layer and in a far field.
   PLANISH_INLINE void soften() {
-    constexpr double least_area = 1e-8;  // of an edge squared, so that a patch of flat cells has a size too
     R sum = R(0.0);
     const auto add = [&](int /*k*/, const Sector<R>& s) PLANISH_INLINE_LAMBDA {
-      const R area = greater(magnitude(cross(s.next.at, s.previous.at)), R(least_area) * dot(s.next.at, s.next.at));
-      sum = pick(s.live, sum + area, sum);
+      sum = pick(s.live, sum + corner_size(s.next.at, s.previous.at), sum);
     };
     this->patch.for_each_cell(add, add);
-    const R mean = sum / this->patch.sizes();
-    const Untangling& asked = this->pass.untangling;
-    softening_ = {R(asked.softening) * mean, mean, R(asked.evenness) / (mean * mean)};
+    softening_ = softening_for(this->pass.untangling, sum / this->patch.sizes());
   }
 
   Softening<R> softening_;

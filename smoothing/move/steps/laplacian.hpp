@@ -21,13 +21,12 @@ class StepOf<Method::laplacian, P> : public StepBase<P> {
     const WorkingView& mesh = this->patch.scene().mesh;
     return vector_by_lane<Wide>([&](int l) PLANISH_INLINE_LAMBDA {
       const Index node = this->patch.nodes()[l];
-      const Point at = mesh.points[node];  // there is one attempt, so it has not moved
       if (!P::simple && mesh.slides(node)) {
         const BoundaryNeighbours ends = mesh.boundary_neighbours[node];
-        return 0.5 * ((mesh.points[ends.node[0]] - at) + (mesh.points[ends.node[1]] - at));
+        return 0.5 * (this->patch.way(l, ends.node[0]) + this->patch.way(l, ends.node[1]));
       }
       Point sum{0, 0};
-      for (int k = 0; k < this->patch.size(l); ++k) sum = sum + (mesh.points[*this->patch.links(l, k)] - at);
+      for (int k = 0; k < this->patch.size(l); ++k) sum = sum + this->patch.way(l, *this->patch.links(l, k));
       return (1.0 / this->patch.size(l)) * sum;
     });
   }

@@ -7,6 +7,34 @@
 
 namespace planish::detail {
 
+/// The quadratic model of an energy, scaled so that its determinant is in range.
+template <class R>
+struct QuadraticModel {
+  Sym2<R> curvature;
+  Vec2<R> slope;
+
+  explicit PLANISH_INLINE QuadraticModel(const Term<R>& energy) {
+    const R unit = R(1.0) / trace(energy.curvature);
+    // A flat cell's curvature is all one way but for rounding, which must not decide the determinant's sign.
+    const R rounding(4 * epsilon);
+    curvature = mad(unit, energy.curvature, Sym2<R>{rounding, R(0.0), rounding});
+    slope = unit * energy.slope;
+  }
+
+  /// The way to its minimum.
+  [[nodiscard]] PLANISH_INLINE Vec2<R> step() const {
+    return (R(-1.0) / determinant(curvature)) * (adjugate(curvature) * slope);
+  }
+
+  /// The same along one direction.
+  [[nodiscard]] PLANISH_INLINE Vec2<R> step(const Vec2<R>& t) const {
+    return (-dot(slope, t) / length2(curvature, t)) * t;
+  }
+
+ private:
+  static constexpr double epsilon = std::numeric_limits<typename Lanes<R>::Scalar>::epsilon();
+};
+
 template <class P>
 class StepOf<Method::optimize, P> : public StepBase<P> {
  public:
@@ -16,10 +44,9 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
 
   PLANISH_INLINE StepOf(const P& gathered, const Pass& asked)
       : StepBase<P>(gathered, asked), level_(asked.lift.level), factor_(asked.relaxation) {
-    const Point* pulls = P::simple ? nullptr : gathered.scene().mesh.pulls;
-    if (pulls == nullptr) return;
+    if (P::simple || gathered.scene().mesh.pulls == nullptr) return;
     // A force goes into the frame as a step comes out of it.
-    pull_ = narrow<R>(gathered.frame().outward(Lanes<R>::gather(pulls, gathered.nodes())));
+    pull_ = narrow<R>(gathered.frame().outward(gathered.pull()));
   }
 
   template <class O>
@@ -66,8 +93,6 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
   }
 
  private:
-  static constexpr double epsilon = std::numeric_limits<typename P::Scalar>::epsilon();
-
   /// A node whose slope is under this many times the friction may stop where it lands, so it does not overshoot.
   static constexpr double last_step_slope = 3;
 
@@ -106,19 +131,15 @@ class StepOf<Method::optimize, P> : public StepBase<P> {
 
   /// The minimum of the quadratic model: in the plane, or along the heading of a node that has one.
   [[nodiscard]] PLANISH_INLINE Vec2<R> solve(const Term<R>& energy) const {
-    const R unit = R(1.0) / trace(energy.curvature);  // keeps the determinant in range
-    // A flat cell's curvature is all one way but for rounding, which must not decide the determinant's sign.
-    const R rounding(4 * epsilon);
-    const Sym2<R> h = mad(unit, energy.curvature, Sym2<R>{rounding, R(0.0), rounding});
-    const Vec2<R> g = unit * energy.slope;
-    Vec2<R> step = (R(-1.0) / determinant(h)) * (adjugate(h) * g);
+    const QuadraticModel<R> model(energy);
+    Vec2<R> step = model.step();
     if constexpr (P::simple) {
       return step;
     } else {
       const Vec2<R> t = narrow<R>(this->patch.frame().inward(
           vector_by_lane<Wide>([&](int l) PLANISH_INLINE_LAMBDA { return this->patch.track(l).heading; })));
       const Mask on_curve = R(0.0) < dot(t, t);
-      return any(on_curve) ? pick_vec<R>(on_curve, (-dot(g, t) / length2(h, t)) * t, step) : step;
+      return any(on_curve) ? pick_vec<R>(on_curve, model.step(t), step) : step;
     }
   }
 

@@ -54,6 +54,7 @@ module planish
     real(c_double) :: only_below, no_data
     integer(c_int32_t) :: fit_far_metric, assess
     integer(c_int64_t) :: flip
+    real(c_double) :: feature_angle, max_deviation
   end type
 
   type, bind(c) :: planish_statistics

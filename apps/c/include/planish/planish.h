@@ -127,6 +127,9 @@ typedef struct planish_options {
   int32_t fit_far_metric;
   int32_t assess;
   int64_t flip;
+
+  double feature_angle;
+  double max_deviation;
 } planish_options;
 
 /* Cell quality is 1 for an ideal cell, 0 for a flat one and negative when inverted. This struct will not grow. */

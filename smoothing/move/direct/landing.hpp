@@ -1,0 +1,173 @@
+// Where the direct move puts its node. A trial is written to the mesh, so that the measures that reports use can judge
+// it, and is taken back if they refuse. No other node of the colour reads it meanwhile.
+#pragma once
+
+#include "smoothing/move/direct/patch.hpp"
+#include "smoothing/surface/facing.hpp"
+
+namespace planish::detail {
+
+template <bool Simple>
+class DirectLanding {
+ public:
+  explicit PLANISH_INLINE DirectLanding(const DirectPatch<Simple>& patch)
+      : patch_(patch), scene_(patch.scene()), mesh_(patch.scene().mesh), kept_{patch.start()} {
+    if (!patch.curved()) return;
+    kept_.triangle = mesh_.containing_triangles[patch.node()];
+    if (has_sizes()) kept_.tensor = mesh_.metric[patch.node()];
+  }
+
+  PLANISH_INLINE void place(const Point& offset, bool /*open*/, Trial<double>& trial) {
+    tried_ = kept_;
+    if (patch_.curved()) {
+      landed_ = land_on_surface(patch_.axes().in_space(offset));
+    } else {
+      const Place place = scene_.placements.template land<false>(origin(), patch_.track(0), offset,
+                                                                 patch_.axes().flat(patch_.start()) + offset);
+      tried_ = {{place.at.x, place.at.y, 0}, place.track.arc};
+    }
+    write(tried_);
+    const Vector3 way = patch_.in_frame(tried_.at - patch_.start());
+    trial.at = {way.x, way.y};
+    trial.height = way.z;
+  }
+
+  /// See Landing::commit. The quick row's objective has guarded the floor already.
+  PLANISH_INLINE bool commit(bool taken, bool sparse) {
+    if (!taken || !landed_ || !(Simple || keeps_floor()) || (patch_.curved() && !keeps_surface())) {
+      write(kept_);
+      return false;
+    }
+    kept_ = tried_;
+    if (sparse) mesh_.moved[patch_.node()] = 1;
+    if (!Simple) scene_.placements.moved(origin(), kept_.arc);
+    return true;
+  }
+
+ private:
+  struct State {
+    Vector3 at;
+    double arc = 0;
+    InputTriangle triangle{};
+    Tensor tensor{};
+  };
+
+  [[nodiscard]] PLANISH_INLINE Index origin() const { return mesh_.input_node(patch_.node()); }
+  [[nodiscard]] PLANISH_INLINE bool has_sizes() const { return !Simple && mesh_.metric != nullptr; }
+
+  PLANISH_INLINE void write(const State& state) const {
+    mesh_.points[patch_.node()] = {state.at.x, state.at.y};
+    if (!patch_.curved()) return;
+    mesh_.heights[patch_.node()] = state.at.z;
+    mesh_.containing_triangles[patch_.node()] = state.triangle;
+    if (has_sizes()) mesh_.metric[patch_.node()] = state.tensor;
+  }
+
+  /// A free node drops onto the input along the frame's normal. Returns false, with the node where it was, if a feature
+  /// is in the way.
+  PLANISH_INLINE bool land_on_surface(const Vector3& offset) {
+    const InputView& input = scene_.input;
+    const Placements& placements = scene_.placements;
+    PlaceIn<Vector3> place =
+        placements.template land<Simple>(origin(), patch_.track_in_space(), offset, patch_.start() + offset);
+    const Barycentric in =
+        patch_.slides() ? input.in_triangle(triangle_on(place.edge), place.at)
+                        : input.walk(kept_.triangle, {0, 0}, Shadows{input.positions(), place.at, patch_.axes()});
+    const Index* corner = in.triangle.node;
+    if (!patch_.slides()) {
+      place.at = in.blend(input.positions()[corner[0]], input.positions()[corner[1]], input.positions()[corner[2]]);
+      if (!in.within(2 * InputView::inner_slack) || !placements.MaxMove::allows(origin(), place.at)) return false;
+      if (placements.SinglePrecision::active()) place.at = nearest_floats(place.at);
+    }
+    tried_ = {place.at, place.track.arc, in.triangle, has_sizes() ? in.sample(scene_.target.metric) : Tensor{}};
+    return true;
+  }
+
+  [[nodiscard]] PLANISH_INLINE InputTriangle triangle_on(const Index (&edge)[2]) const {
+    const InputView& input = scene_.input;
+    Index side = none;
+    input.fans.for_each_corner(edge[0], [&](Index corner) {
+      const Wedge wedge = input.cells.stored_wedge(corner);
+      side = wedge.next == edge[1] ? corner : wedge.previous == edge[1] ? input.cells.side_before(corner) : side;
+    });
+    return input.whole(input.triangle_on(side));
+  }
+
+  /// Whether each cell measures `least` or more, or no less than it did.
+  template <class Measure>
+  [[nodiscard]] PLANISH_INLINE bool holds(double least, Measure measure) const {
+    bool found = true;
+    patch_.for_each_cell([&](Index cell) {
+      const double now = found ? measure(cell) : least;
+      if (now >= least) return;
+      write(kept_);
+      found = now >= measure(cell);
+      write(tried_);
+    });
+    return found;
+  }
+
+  [[nodiscard]] PLANISH_INLINE bool keeps_floor() const {
+    const Pass& pass = patch_.pass();
+    return pass.untangles() || holds(pass.in_double.floor + pass.in_double.margin, mesh_.quality());
+  }
+
+  [[nodiscard]] PLANISH_INLINE bool keeps_surface() const {
+    const Vector3 mean = patch_.slides() ? Vector3{0, 0, 0} : patch_.axes().normal;
+    const Vector3 gone = tried_.at - patch_.start();
+    bool upright = true, has_slack = false;
+    double widest2 = 0;
+    patch_.for_each_corner([&](const Vector3& way) { return way - gone; },
+                           [&](Index corner, const Vector3& next, const Vector3& previous) {
+                             const Index cell = mesh_.cells.cell_of(corner);
+                             const Facing facing = mesh_.facings[cell];
+                             upright = upright && uprightness(cross(next, previous), facing, mean) >= 0;
+                             has_slack = has_slack || facing.slack > 0;
+                             widest2 =
+                                 greater(widest2, greater(dot(next, next), dot(previous - next, previous - next)));
+                             if (Simple || mesh_.cells.is_triangle(cell)) return;
+                             const Vector3 diagonal = patch_.positions()[mesh_.cells.node_ahead(corner, 2)] - tried_.at;
+                             widest2 = greater(widest2, dot(diagonal, diagonal));
+                             upright = false;  // one corner does not tell
+                           });
+    const auto cell_uprightness = [&](Index cell) {
+      return uprightness(mesh_.cells.normal(cell, patch_.positions()), mesh_.facings[cell], mean);
+    };
+    if (!upright && !holds(0, cell_uprightness)) return false;
+
+    const double safe = scene_.surface.safe_widths[tried_.triangle.node[0]];
+    if (widest2 > safe * safe) return keeps_near();
+    if (has_slack) patch_.for_each_cell([&](Index cell) { mesh_.facings[cell].slack = 0; });
+    return true;
+  }
+
+  /// No point of a cell goes farther than its node does. So only the cells whose slack that uses up are measured.
+  [[nodiscard]] PLANISH_INLINE bool keeps_near() const {
+    const double used = length(tried_.at - kept_.at);
+    bool near = true;
+    patch_.for_each_cell([&](Index cell) {
+      if (!near) return;
+      double slack = mesh_.facings[cell].slack - used;
+      if (slack < 0) {
+        const Gap gap = gap_of_cell(mesh_, scene_.input, scene_.surface, cell);
+        near = gap.is_within(scene_.surface);
+        slack = greater(gap.slack, 0.0);
+      }
+      if (near) mesh_.facings[cell].slack = static_cast<float>(slack);
+    });
+    if (near) return true;
+    patch_.for_each_cell([&](Index cell) {  // going back is a move too
+      float& slack = mesh_.facings[cell].slack;
+      slack = static_cast<float>(greater(slack - used, 0.0));
+    });
+    return false;
+  }
+
+  const DirectPatch<Simple>& patch_;
+  const Scene& scene_;
+  const WorkingView& mesh_;
+  State kept_, tried_{};
+  bool landed_ = true;
+};
+
+}  // namespace planish::detail
