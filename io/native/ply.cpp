@@ -1,6 +1,7 @@
 // The Stanford polygon format, PLY, in text and in binary.
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "io/native/builder.hpp"
 #include "io/native/ply_header.hpp"
@@ -122,6 +123,7 @@ class PlyReader {
     }
     std::vector<Field>& fields = builder_.extras.fields;
     const int axis = place_among(property, {"nx", "ny", "nz"});
+    if (axis < 3 && std::exchange(has_normal_[axis], true)) return skip_stale(property);
     if (axis == 3 || !normals_) {
       fields.push_back(
           {builder_.point_names().unique(axis < 3 ? "Normals" : to_utf8(property.name)), axis < 3 ? 3 : 1, {}});
@@ -219,6 +221,7 @@ class PlyReader {
   Scanner in_;
   bool has_vertices_ = false;
   bool has_faces_ = false;
+  bool has_normal_[3] = {};
   Node node_;                           ///< the one being read
   std::vector<std::int32_t> nodes_;     ///< of the face being read
   std::optional<std::size_t> normals_;  ///< among the fields

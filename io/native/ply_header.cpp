@@ -54,8 +54,9 @@ std::vector<PlyElement> read_ply_header(Scanner& in) {
       elements.push_back({in.word(), in.count(0, "elements")});
     } else if (!elements.empty() && in.accept("property")) {
       elements.back().properties.push_back(read_property(in));
-    } else if (in.remaining() == 0 || in.at_number()) {
-      in.expected("end_header");
+    } else if (in.remaining() == 0 || (!elements.empty() && !in.accept("comment") && !in.accept("obj_info"))) {
+      // Before the elements, exporters leave remarks with no keyword.
+      in.expected("element, property or end_header");
     }
   }
   const bool big = same(format, "binary_big_endian");

@@ -2,7 +2,6 @@
 // file's numbers are written as values of the cells.
 #include <cmath>
 #include <limits>
-#include <unordered_map>
 
 #include "io/formats.hpp"
 #include "io/native/builder.hpp"
@@ -15,10 +14,36 @@ using Triple = std::array<double, 3>;
 constexpr const char* facet_normals = "normal";
 constexpr const char* facet_corners = "corners";
 
-struct TripleHash {
-  std::size_t operator()(const Triple& point) const {
-    return std::hash<std::string_view>()({reinterpret_cast<const char*>(point.data()), sizeof point});
+/// Numbers points as they first come. It probes a flat table, which is several times faster than std::unordered_map.
+class PointMerger {
+ public:
+  explicit PointMerger(std::vector<double>& points) : points_(points) {}
+
+  std::int32_t node_at(const Triple& point) {
+    const auto count = static_cast<std::int32_t>(points_.size() / 3);
+    if (2 * (count + std::size_t{1}) > table_.size()) {
+      table_.assign(4 * table_.size() + 4, Numbering::absent);
+      for (std::int32_t node = 0; node < count; ++node) slot_of(&points_[3 * static_cast<std::size_t>(node)]) = node;
+    }
+    std::int32_t& node = slot_of(point.data());
+    if (node != Numbering::absent) return node;
+    make_room(points_, 3);
+    points_.insert(points_.end(), point.begin(), point.end());
+    return node = count;
   }
+
+ private:
+  std::int32_t& slot_of(const double* point) {
+    for (std::size_t at = std::hash<std::string_view>()({reinterpret_cast<const char*>(point), sizeof(Triple)});;
+         ++at) {
+      std::int32_t& node = table_[at % table_.size()];
+      if (node == Numbering::absent || std::equal(point, point + 3, &points_[3 * static_cast<std::size_t>(node)]))
+        return node;
+    }
+  }
+
+  std::vector<double>& points_;
+  std::vector<std::int32_t> table_;
 };
 
 class StlReader {
@@ -38,6 +63,8 @@ class StlReader {
 
   void run() {
     in_.binary ? read_binary() : read_text();
+    for (std::size_t node = 0; node < builder_.mesh.node_count(); ++node)
+      builder_.node_numbers.add(static_cast<std::int64_t>(node));
     builder_.close_nodes(in_);
     builder_.hide_collapsed();
   }
@@ -49,7 +76,6 @@ class StlReader {
     const std::size_t count = in_.checked(in_.number<std::uint32_t>("the header"), stl_facet_bytes, "facets");
     builder_.expect_cells(in_, count);
     document_.expect(12 * count);
-    nodes_.reserve(count / 2);
     std::vector<std::int64_t> attributes(count);
     for (std::int64_t& attribute : attributes) {
       facet(0);
@@ -106,19 +132,10 @@ class StlReader {
         if (!std::isfinite(number.value)) in_.fail(cat("facet ", facet + 1, " has a coordinate that is not finite"));
         point[axis] = document_.note(number, corners_, facet, 3 * corner + axis) + 0.0;  // -0 becomes 0
       }
-      nodes[corner] = node_at(point);
+      nodes[corner] = merger_.node_at(point);
     }
     keywords({"endloop", "endfacet"});
     builder_.add_cell(static_cast<std::int64_t>(facet) + 1, nodes, solid, {});
-  }
-
-  std::int32_t node_at(const Triple& point) {
-    const auto [entry, is_new] = nodes_.try_emplace(point, static_cast<std::int32_t>(nodes_.size()));
-    if (is_new) {
-      builder_.node_numbers.add(entry->second);
-      builder_.mesh.points.insert(builder_.mesh.points.end(), point.begin(), point.end());
-    }
-    return entry->second;
   }
 
   Builder& builder_;
@@ -126,7 +143,7 @@ class StlReader {
   Scanner in_;
   std::size_t normals_ = 0;
   std::size_t corners_ = 0;
-  std::unordered_map<Triple, std::int32_t, TripleHash> nodes_;
+  PointMerger merger_{builder_.mesh.points};
 };
 
 /// By the right-hand rule, and NaN if there is no area.

@@ -12,11 +12,14 @@
 #include <utility>
 
 #include "io/formats.hpp"
+#include "io/netcdf/classic.hpp"
 
 namespace planish::io {
 namespace {
 
 constexpr const char* name_in_memory = "planish";
+/// The library reads a classic header so much at a time, and fails if that passes the end of a small file.
+constexpr std::size_t header_chunk = 4096;
 /// Deflate packs no more than about so many bytes into one.
 constexpr std::size_t best_packing = 1032;
 
@@ -34,7 +37,11 @@ NetcdfDataset::NetcdfDataset(const InputFile& file, Reading& reading)
   if (is_hdf5(file.bytes) && !reading.options.follow_references) {
     file.fail("a netCDF-4 file can refer to others, and only single files are read here; `nccopy -k cdf5` converts it");
   }
-  check(nc_open_mem(name_in_memory, NC_NOWRITE, file.bytes.size(), const_cast<char*>(file.bytes.data()), &id_), {});
+  if (is_netcdf(file.bytes) && screen_classic_netcdf(file) + header_chunk > file.bytes.size()) {
+    padded_ = file.bytes + std::string(header_chunk, '\0');
+  }
+  const std::string& bytes = padded_.empty() ? file.bytes : padded_;
+  check(nc_open_mem(name_in_memory, NC_NOWRITE, bytes.size(), const_cast<char*>(bytes.data()), &id_), {});
 }
 
 NetcdfDataset::NetcdfDataset(const InputFile& file) : lock_(netcdf_mutex()), file_(file) {
@@ -53,9 +60,7 @@ void NetcdfDataset::fail(const std::string& variable, std::string_view cause) co
 }
 
 void NetcdfDataset::check(int status, const std::string& variable) const {
-  if (status == NC_NOERR) return;
-  // What lies past the end of the memory is "not permitted".
-  fail(variable, status == EPERM ? "the file is cut short" : nc_strerror(status));
+  if (status != NC_NOERR) fail(variable, nc_strerror(status));
 }
 
 std::size_t NetcdfDataset::dimension(const std::string& name) const {
@@ -159,7 +164,8 @@ void NetcdfDataset::save(std::ostream& out) {
   const int status = nc_close_memio(std::exchange(id_, -1), &result);
   const std::unique_ptr<char, decltype(&std::free)> bytes(static_cast<char*>(result.memory), std::free);
   check(status, {});
-  out.write(bytes.get(), static_cast<std::streamsize>(result.size));
+  // The memory grows as the header is read, but a classic file keeps its layout.
+  out << std::string_view(bytes.get(), result.size).substr(0, is_hdf5(file_.bytes) ? result.size : file_.bytes.size());
 }
 
 }  // namespace planish::io

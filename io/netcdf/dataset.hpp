@@ -55,6 +55,7 @@ class NetcdfDataset {
   std::lock_guard<std::mutex> lock_;  ///< the library is not safe for threads
   const InputFile& file_;
   Reading* reading_ = nullptr;
+  std::string padded_;  ///< a copy with room after its end, if the library needs that
   int id_ = -1;
 };
 

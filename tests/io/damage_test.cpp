@@ -92,6 +92,7 @@ const Fault faults[] = {
     {"model.inp", "1, 1, 2, 6", "1, 1, 2, 13", "line 20: there is no node 13"},
     {"model.inp", "\n7, 2.375", "\n*System\n1, 0, 0\n*Node\n7, 2.375", "in two coordinate systems"},
     {"model.inp", "instance=Plate-1", "instance=Plate", "there is no instance \"Plate\""},
+    {"model.exo", "\x0f", "\xff", "byte 16: 255 dimensions cannot fit"},
     {"model.exo", "TRI3", "TET4", "the variable \"connect1\": each element is a 3D cell"},
     {"model.exo", "TRI3", "QUAD", "a higher-order cell (\"QUAD\" of 3 nodes)"},
     {"model.exo", "coordy", "coordz", "the variable \"coordy\": NetCDF: Variable not found"},

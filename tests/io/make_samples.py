@@ -214,7 +214,8 @@ def exodus() -> bytes:
 
     def file(start: int) -> tuple[bytes, bytes]:
         head = b"CDF\1" + ints(0, 10, len(sizes)) + b"".join(word(name) + ints(n) for name, n in sizes.items())
-        head, data = head + ints(0, 0, 11, len(variables)), b""
+        title = ints(12, 1) + word("title") + ints(2) + word("a header that is longer than the data" * 4)
+        head, data = head + title + ints(11, len(variables)), b""
         for name, shape, code, values in variables:
             stored = struct.pack(">" + code * len(values), *values)
             kind = {"connect1": "TRI3", "connect2": "NSIDED"}.get(name)
