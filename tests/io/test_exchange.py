@@ -54,6 +54,17 @@ def opened_by_gmsh(path):
     return rows(gmsh.model.mesh.getNodes()[1].reshape(-1, 3)), cells, groups
 
 
+@pytest.mark.parametrize("suffix", [".su2", ".inp", ".vtk"])
+def test_second_order_cells_from_gmsh_are_the_same_in_any_format(model, tmp_path, suffix):
+    gmsh.model.mesh.setOrder(2)
+    reports = []
+    for name in ("in.msh", f"in{suffix}"):
+        gmsh.write(str(tmp_path / name))
+        reports.append(smooth(tmp_path / name, tmp_path / f"out-{name}"))
+    assert reports[1]["before"]["mean"] == pytest.approx(reports[0]["before"]["mean"])
+    assert reports[1]["after"]["mean"] > reports[1]["before"]["mean"]
+
+
 @pytest.mark.parametrize("binary", [0, 1])
 @pytest.mark.parametrize("version", [2.2, 4.1])
 @pytest.mark.parametrize("extra", ["plain", "parametric", "partitioned"])
