@@ -45,7 +45,7 @@ struct CurvedCell {
       if (q.top * least.bottom < least.top * q.bottom) least = q;
     });
     const double q = least.top > 1.5 * least.bottom ? 0 : value(least);  // a cell that is a point lowers nothing
-    return q > 0 && !is_valid() ? 0 : q;
+    return q > 0 && !is_valid() ? 0 : without_last_bits(q);
   }
 
   [[nodiscard]] PLANISH_INLINE bool is_valid() const {
@@ -65,6 +65,12 @@ struct CurvedCell {
   }
 
  private:
+  /// The polynomial's rounding depends on all nodes. A worst corner whose own have not moved must measure the same.
+  static PLANISH_INLINE double without_last_bits(double q) {
+    constexpr std::uint64_t dropped = 1U << 18U;
+    return double_from((bits_of(q) + dropped / 2) & ~(dropped - 1));
+  }
+
   /// On the least determinant.
   struct Bounds {
     double below = infinity, reached = infinity;

@@ -96,11 +96,16 @@ struct InputView {
     return {{among[node[0]] - p, among[node[1]] - p, among[node[2]] - p}, triangle};
   }
 
+  /// As CellTable::normal.
+  [[nodiscard]] PLANISH_INLINE Vector3 normal(const InputTriangle& triangle) const {
+    return (cells.is_reversed(cells.cell_of(triangle.id)) ? -1.0 : 1.0) *
+           cross(positions().way(triangle.node[0], triangle.node[1]),
+                 positions().way(triangle.node[0], triangle.node[2]));
+  }
+
   /// Of a point on a curved surface.
   [[nodiscard]] PLANISH_INLINE Barycentric in_triangle(const InputTriangle& triangle, const Vector3& p) const {
-    const Index* node = triangle.node;
-    const Vector3 normal = cross(positions().way(node[0], node[1]), positions().way(node[0], node[2]));
-    return in_triangle(triangle, {0, 0}, Shadows{positions(), p, Axes::round(unit(normal))});
+    return in_triangle(triangle, {0, 0}, Shadows{positions(), p, Axes::round(unit(normal(triangle)))});
   }
 
   /// The triangle across the side opposite corner k, or `none`.

@@ -7,6 +7,7 @@
 
 #include "smoothing/flip/new_cells.hpp"
 #include "smoothing/resample.hpp"
+#include "smoothing/surface/gap.hpp"
 #include "smoothing/workspace.hpp"
 
 namespace planish::detail {

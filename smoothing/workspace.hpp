@@ -6,7 +6,7 @@
 #include "planish/smooth.hpp"
 #include "smoothing/flip/barriers.hpp"
 #include "smoothing/flip/new_cells.hpp"
-#include "smoothing/surface/gap.hpp"
+#include "smoothing/surface/data.hpp"
 #include "smoothing/targets/target.hpp"
 #include "smoothing/tuning.hpp"
 #include "smoothing/working_mesh.hpp"

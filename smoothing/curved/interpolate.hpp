@@ -11,42 +11,78 @@ struct CellPoint {
   Index cell;
 };
 
-/// By Newton's method. A point far outside a curved cell may have no place in its map, but gets one on the right side.
-PLANISH_INLINE Point unmap(const CurvedCell& cell, const Point& wanted) {
-  constexpr int most_steps = 20;
-  constexpr double longest_step = 0.5, least_step = 1e-13;
-  Point p = from_square(cell.sides, {0.5, cell.sides == 3 ? 1.0 / 3 : 0.5});
-  for (int k = 0; k < most_steps && magnitude(p.x - 0.5) < 1 && magnitude(p.y - 0.5) < 1; ++k) {
-    const Point miss = wanted - cell.map.at(p), u = cell.map.along_u(p), v = cell.map.along_v(p);
-    const Point step = (1 / cross(u, v)) * Point{cross(miss, v), cross(u, miss)};
-    if (!(length(step) > least_step && finite(length(step)))) break;
-    p = p + lesser(1.0, longest_step / length(step)) * step;
-  }
-  return p;
+PLANISH_INLINE Point clamped_to_cell(int sides, const Point& p) {
+  const double v = lesser(greater(p.y, 0.0), 1.0);
+  return {lesser(greater(p.x, 0.0), sides == 3 ? 1 - v : 1.0), v};
 }
 
-/// Walks from a cell. If that ends outside the mesh, as it may in a tangle, the place is the nearest in the last cell.
-PLANISH_OUTLINED CellPoint locate_in_curved(const InputView& input, const Bows& bows, Index cell, const Point& wanted) {
-  constexpr double slack = 1e-9;
-  for (int step = 0;; ++step) {
-    const CurvedCell curved = bows.cell(input.cells, input.points, cell);
-    const Point p = unmap(curved, wanted - input.points[input.cells[cell][0]]);
-    const bool triangle = curved.sides == 3;
-    const double depths[4] = {p.y, triangle ? 1 - p.x - p.y : 1 - p.x, triangle ? p.x : 1 - p.y, p.x};
-    double furthest = -slack;
-    Index next = none;
-    for (int k = 0; k < curved.sides; ++k) {
-      const Index twin = input.twins[input.cells.corner(cell, k)];
-      if (depths[k] < furthest && twin != none) furthest = depths[k], next = input.cells.cell_of(twin);
-    }
-    if (next != none && step < InputView::longest_walk) {
-      cell = next;
-      continue;
-    }
-    const double v = lesser(greater(p.y, 0.0), 1.0);
-    return {{lesser(greater(p.x, 0.0), triangle ? 1 - v : 1.0), v}, cell};
+/// By Newton's method from `p`. It stays in the cell, so for a point outside, it ends with a step that leads out.
+PLANISH_OUTLINED Point unmap(const CurvedCell& cell, const Point& wanted, Point p) {
+  constexpr int most_steps = 12;
+  constexpr double least_step = 1e-13;
+  for (int k = 0;; ++k) {
+    const Point miss = wanted - cell.map.at(p), u = cell.map.along_u(p), v = cell.map.along_v(p);
+    const Point step = (1 / cross(u, v)) * Point{cross(miss, v), cross(u, miss)};
+    if (!finite(length(step))) return p;
+    const Point next = clamped_to_cell(cell.sides, p + step);
+    if (k == most_steps || length(next - p) < least_step) return p + step;
+    p = next;
   }
 }
+
+/// Looks for a point in the input's cells, and remembers the nearest place that it has seen.
+class CurvedSearch {
+ public:
+  PLANISH_INLINE CurvedSearch(const InputView& input, const Bows& bows, const Point& wanted)
+      : input_(input), bows_(bows), wanted_(wanted) {}
+
+  /// Walks from a cell. Curves can lead a walk astray, and then all cells round the first and the nearest are tried.
+  PLANISH_OUTLINED CellPoint from(Index first) {
+    for (Index cell = first, step = 0; cell != none && step < InputView::longest_walk; ++step)
+      cell = look_in(cell, {1.0 / 3, 1.0 / 3});
+    for (int turn = 0; turn < 2 && !found_; ++turn) {
+      const Index centre = turn == 0 ? first : best_.cell;
+      for (int k = 0; k < input_.cells.size(centre); ++k) {
+        input_.fans.for_each_corner(input_.cells[centre][k], [&](Index corner) {
+          const Index cell = input_.cells.cell_of(corner);
+          for_each_sample(input_.cells.size(cell), 2, [&](const Point& start, int /*place*/) {
+            if (!found_) look_in(cell, start);
+          });
+        });
+      }
+    }
+    return best_;
+  }
+
+ private:
+  /// Returns the neighbour on whose side the point seems to be, or `none`.
+  PLANISH_OUTLINED Index look_in(Index cell, const Point& start) {
+    constexpr double slack = 1e-9;
+    const CurvedCell curved = bows_.cell(input_.cells, input_.points, cell);
+    const Point wanted = wanted_ - input_.points[input_.cells[cell][0]];
+    const Point p = unmap(curved, wanted, start), inside = clamped_to_cell(curved.sides, p);
+    const double miss = length(curved.map.at(inside) - wanted);
+    if (miss < nearest_ || best_.cell == none) nearest_ = miss, best_ = {inside, cell};
+    found_ = miss <= slack * length(curved.map.along_u(inside));
+
+    const bool triangle = curved.sides == 3;
+    const double depths[4] = {p.y, triangle ? 1 - p.x - p.y : 1 - p.x, triangle ? p.x : 1 - p.y, p.x};
+    double furthest = 0;
+    Index next = none;
+    for (int k = 0; k < curved.sides && !found_; ++k) {
+      const Index twin = input_.twins[input_.cells.corner(cell, k)];
+      if (depths[k] < furthest && twin != none) furthest = depths[k], next = input_.cells.cell_of(twin);
+    }
+    return next;
+  }
+
+  const InputView& input_;
+  const Bows& bows_;
+  Point wanted_;
+  CellPoint best_{{0, 0}, none};
+  double nearest_ = infinity;
+  bool found_ = false;
+};
 
 /// By id. `sampler` has located the corners among straight cells, which is where all walks start.
 template <class Exec>
@@ -60,7 +96,7 @@ Buffer<Exec, CellPoint> locate_in_curved_cells(Exec& exec, const InputMesh<Exec>
   exec.for_each("locate corners", places.size(), [=] PLANISH_HD(Index node) {
     place[sampler.input_ids[node]] =
         node < sampler.free_nodes && sampler.has_moved(node)
-            ? locate_in_curved(sampler.input, bows, cells.cell_of(sampler.triangles[node].id), sampler.points[node])
+            ? CurvedSearch(sampler.input, bows, sampler.points[node]).from(cells.cell_of(sampler.triangles[node].id))
             : CellPoint{{0, 0}, none};
   });
   exec.for_each("locate middles", cells.count, [=] PLANISH_HD(Index cell) {
@@ -72,7 +108,7 @@ Buffer<Exec, CellPoint> locate_in_curved_cells(Exec& exec, const InputMesh<Exec>
     bows.middles.for_each(cells, cell, [&](Index id) {
       const bool owns = id == bows.middles.centre(cell) || bows.middles.owns(side++);
       if (owns && bows.middles.is_free(id) && sampler.has_moved(by_id[id]))
-        place[id] = locate_in_curved(sampler.input, bows, start, sampler.points[by_id[id]]);
+        place[id] = CurvedSearch(sampler.input, bows, sampler.points[by_id[id]]).from(start);
     });
   });
   return places;

@@ -162,10 +162,9 @@ struct FlipJudge {
     const Vector3 normals[2] = {new_cell(flip, 0).normal(0, at), new_cell(flip, 1).normal(0, at)};
     if (dot(unit(normals[0]), unit(normals[1])) < least_leaning_cosine) return false;
     for (int side = 0; side < 2; ++side) {
-      const Index* row = flip.rows[side];
       if (uprightness(normals[side], mesh.facings[flip.cell[side]], mean) < 0) return false;
       const Index near = triangle_near(mesh, flip.cell[side]);
-      if (!gap_of_triangle(input, surface, near, at[row[0]], at[row[1]], at[row[2]]).is_within(surface)) return false;
+      if (!gap_of_cell(input, surface, near, new_cell(flip, side), at, 0).is_within(surface)) return false;
     }
     return true;
   }

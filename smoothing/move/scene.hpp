@@ -3,7 +3,7 @@
 
 #include "mesh/locate.hpp"
 #include "smoothing/placements/table.hpp"
-#include "smoothing/surface/gap.hpp"
+#include "smoothing/surface/data.hpp"
 #include "smoothing/targets/target.hpp"
 #include "smoothing/working_view.hpp"
 

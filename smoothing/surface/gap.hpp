@@ -4,6 +4,7 @@
 // one of its edges passes a side of the cell, and those are the ends of the input's edges as the cell clips them.
 #pragma once
 
+#include "smoothing/surface/data.hpp"
 #include "smoothing/working_view.hpp"
 
 namespace planish::detail {
@@ -14,14 +15,6 @@ inline constexpr double measured_deviation_share = 0.97;
 /// One that goes by a bound keeps to this share of that. It does not see that the cell's normal turns, or that the cell
 /// comes over smaller ones.
 inline constexpr double bounded_deviation_share = 0.6;
-
-/// Numbered as the input's nodes. All null in a plane.
-struct SurfaceData {
-  const float* sizes = nullptr;  ///< the lesser of the mean edge length at the node, and that of the mesh
-  /// No cell that has a node in this one's fan, and is no wider than this, can be too far from the input.
-  const float* safe_widths = nullptr;
-  double allowed = 0;  ///< the distance that a move may leave, in sizes
-};
 
 struct Gap {
   double greatest = 0;      ///< in sizes
@@ -55,6 +48,16 @@ struct NodeOverTriangle {
   double weight[3];
   double height, size;
 
+  /// Over a ridge between two cells lies a wedge that is over neither. If this node could be in one, of up to 60
+  /// degrees, its distance from the triangle counts for the end of its edge that is `over` the triangle.
+  [[nodiscard]] PLANISH_INLINE double with_wedge(double over, const double (&altitudes)[3]) const {
+    constexpr double greatest_rise = 1.3;  // of a slope of 30 degrees across such a wedge; a steeper one is a cliff
+    double beside = 0;
+    for (int k = 0; k < 3; ++k) beside = greater(beside, -weight[k] * altitudes[k]);
+    if (!(beside > 0 && root3 * beside < magnitude(height))) return magnitude(over);
+    return greater(magnitude(over), lesser(root(beside * beside + height * height), greatest_rise * magnitude(over)));
+  }
+
   /// Narrows the shares of the way to another node to those over the triangle. Returns whether any are left.
   [[nodiscard]] PLANISH_INLINE bool clip(const NodeOverTriangle& other, double (&share)[2]) const {
     for (int k = 0; k < 3; ++k) {
@@ -67,10 +70,17 @@ struct NodeOverTriangle {
   }
 };
 
-/// Of the triangle abc. It is not measured if that has no area, is beyond a feature from `near`, or covers more of the
-/// input than there is room to list.
+/// What to do with an input triangle that is steeper than 45 degrees to the cell. Along the cell's normal, it seems
+/// farther than it is.
+enum class Cliffs {
+  measured,  ///< which is safe for a move
+  skipped,   ///< for a cell that a bound has let come a little over one
+};
+
+/// Of the anticlockwise triangle abc. It is not measured if that has no area, is beyond a feature from `near`, or
+/// covers more of the input than there is room to list.
 PLANISH_OUTLINED Gap gap_of_triangle(const InputView& input, const SurfaceData& surface, Index near, const Vector3& a,
-                                     const Vector3& b, const Vector3& c) {
+                                     const Vector3& b, const Vector3& c, Cliffs cliffs) {
   constexpr int room = 96;
   constexpr Gap unknown{0, 0, false};
   const Vector3 normal = cross(b - a, c - a);
@@ -87,11 +97,17 @@ PLANISH_OUTLINED Gap gap_of_triangle(const InputView& input, const SurfaceData& 
     return NodeOverTriangle{{1 - of_b - of_c, of_b, of_c}, dot(way, shadows.axes.normal), surface.sizes[node]};
   };
 
+  const double altitudes[3] = {1 / length(towards_b + towards_c), 1 / length(towards_b), 1 / length(towards_c)};
+
   Gap gap;
   Index list[room];
   list[0] = centre.triangle.id;
   for (int i = 0, count = 1; i < count; ++i) {
     const InputTriangle triangle = input.whole(list[i]);
+    if (cliffs == Cliffs::skipped) {
+      const Vector3 theirs = input.normal(triangle);
+      if (root(2.0) * dot(theirs, shadows.axes.normal) < length(theirs)) continue;
+    }
     const NodeOverTriangle at[3] = {over(triangle.node[0]), over(triangle.node[1]), over(triangle.node[2])};
     const double room_here =
         bounded_deviation_share * surface.allowed * lesser(at[0].size, lesser(at[1].size, at[2].size));
@@ -108,7 +124,11 @@ PLANISH_OUTLINED Gap gap_of_triangle(const InputView& input, const SurfaceData& 
       int place = 0;
       while (place < count && list[place] != next) ++place;
       if (place < i) continue;  // the edge has been measured from there
-      for (const double t : shares) add(p.height + t * (q.height - p.height), p.size + t * (q.size - p.size));
+      for (int end = 0; end < 2; ++end) {
+        const double t = shares[end];
+        add((end == 0 ? p : q).with_wedge(p.height + t * (q.height - p.height), altitudes),
+            p.size + t * (q.size - p.size));
+      }
       if (place < count || next == none) continue;
       if (count == room) return unknown;
       list[count++] = next;
@@ -117,16 +137,15 @@ PLANISH_OUTLINED Gap gap_of_triangle(const InputView& input, const SurfaceData& 
   return gap;
 }
 
-/// A quad is two triangles, as in the input.
-PLANISH_INLINE Gap gap_of_cell(const WorkingView& mesh, const InputView& input, const SurfaceData& surface,
-                               Index cell) {
-  const Index* at = mesh.cells[cell];
-  const Positions positions = mesh.positions();
+/// A quad is two triangles, as in the input. `cells` need not be the mesh's yet.
+PLANISH_INLINE Gap gap_of_cell(const InputView& input, const SurfaceData& surface, Index near, const CellTable& cells,
+                               const Positions& positions, Index cell, Cliffs cliffs = Cliffs::measured) {
+  const Index* at = cells[cell];
+  const int turn = cells.is_reversed(cell) ? 1 : 0;
   Gap gap;
-  for (int k = 2; k < mesh.cells.size(cell); ++k) {
-    gap.merge(gap_of_triangle(input, surface, triangle_near(mesh, cell), positions[at[0]], positions[at[k - 1]],
-                              positions[at[k]]));
-  }
+  for (int k = 2; k < cells.size(cell); ++k)
+    gap.merge(gap_of_triangle(input, surface, near, positions[at[0]], positions[at[k - 1 + turn]],
+                              positions[at[k - turn]], cliffs));
   return gap;
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "smoothing/resample.hpp"
+#include "smoothing/surface/gap.hpp"
 #include "smoothing/workspace.hpp"
 
 namespace planish::detail {
@@ -94,8 +95,23 @@ Buffer<Exec, float> find_safe_widths(Exec& exec, const InputView& input, Index n
   return widths;
 }
 
+/// Cells that are a gap inside the two flanks of a ridge miss its crest by more. This is the share that the gap is of
+/// that, for the sharpest edge at a node that is no feature.
+PLANISH_INLINE double crest_share(const InputView& input, const Facing* facings, Index node) {
+  constexpr double least_share = 0.05;  // at a fold, or where a one-sided surface changes its winding
+  double cosine = 1;
+  input.fans.for_each_corner(node, [&](Index corner) {
+    const Index twin = input.twins[input.cells.side_from(corner)];
+    if (twin != none)
+      cosine = lesser(cosine, dot(facings[input.cells.cell_of(corner)].up(), facings[input.cells.cell_of(twin)].up()));
+  });
+  return root(greater((1 + cosine) / 2, least_share * least_share));
+}
+
 template <class Exec>
-Buffer<Exec, float> local_sizes(Exec& exec, const Topology<Exec>& topology, const Positions& positions) {
+Buffer<Exec, float> local_sizes(Exec& exec, const Topology<Exec>& topology, const InputView& input,
+                                const Facing* facings) {
+  const Positions positions = input.positions();
   const NodeEdges edges{topology.cells(), topology.fans(), topology.roles.data()};
   auto sizes = exec.template allocate<float>(topology.node_count);
   float* size = sizes.data();
@@ -108,7 +124,9 @@ Buffer<Exec, float> local_sizes(Exec& exec, const Topology<Exec>& topology, cons
     return static_cast<double>(edges.fans.valence(node));
   });
   const auto mean = static_cast<float>(lengths / sides);
-  exec.for_each("cap sizes", sizes.size(), [=] PLANISH_HD(Index node) { size[node] = lesser(size[node], mean); });
+  exec.for_each("cap sizes", sizes.size(), [=] PLANISH_HD(Index node) {
+    size[node] = static_cast<float>(crest_share(input, facings, node) * lesser(size[node], mean));
+  });
   return sizes;
 }
 
@@ -126,7 +144,7 @@ void prepare_surface(Workspace<Exec>& workspace) {
   });
   SurfaceData& surface = workspace.surface;
   surface.allowed = measured_deviation_share * workspace.options.max_deviation;
-  surface.sizes = workspace.arena.keep(local_sizes(exec, topology, input.positions()));
+  surface.sizes = workspace.arena.keep(local_sizes(exec, topology, input, facings));
   surface.safe_widths = workspace.arena.keep(find_safe_widths(exec, input, topology.node_count, surface));
 }
 
@@ -137,7 +155,10 @@ double measure_deviation(Workspace<Exec>& workspace) {
   const InputView input = workspace.input.view();
   const SurfaceData surface = workspace.surface;
   return greatest_magnitude(workspace.exec, "deviation", mesh.cells.count, [=] PLANISH_HD(Index cell) {
-    return has_changed(mesh, input, cell) ? gap_of_cell(mesh, input, surface, cell).greatest : 0.0;
+    return has_changed(mesh, input, cell) ? gap_of_cell(input, surface, triangle_near(mesh, cell), mesh.cells,
+                                                        mesh.positions(), cell, Cliffs::skipped)
+                                                .greatest
+                                          : 0.0;
   });
 }
 

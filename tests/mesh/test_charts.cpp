@@ -29,17 +29,16 @@ Mesh globe(double quads) {
 
 }  // namespace
 
-TEST_CASE("the refusal tells a tilted plane from a curved surface") {
-  Mesh tilted = with_heights([](XY p) { return static_cast<float>(0.3 * p[0] - 1.7 * p[1]); });
-  CHECK(mentions(refusal(tilted), "a tilted plane"));
-  tilted.points.insert(tilted.points.end(), {1e200, 0, 50});
-  CHECK(mentions(refusal(tilted), "rotate"));
-
+TEST_CASE("a tilted plane is told from a curved surface, whatever nodes in no cell do") {
+  Mesh plane = with_heights([](XY p) { return static_cast<float>(0.3 * p[0] - 1.7 * p[1]); });
   Mesh curved = with_heights([](XY p) { return p[0] + 1e-3 * p[1] * p[1]; });
-  CHECK(mentions(refusal(curved), "a curved surface, not a plane (z is highest at node 35)"));
-  curved.points.insert(curved.points.end(), {1e200, 0, 0});
-  CHECK(mentions(refusal(curved), "a curved surface"));
-  CHECK(mentions(refusal(with_heights([](XY p) { return 1e-5 * std::sin(9 * p[0]); })), "a curved surface"));
+  for (int strays = 0; strays < 2; ++strays) {
+    CHECK(!measure(plane).surface);
+    CHECK(measure(curved).surface);
+    plane.points.insert(plane.points.end(), {1e200, 0, 50});
+    curved.points.insert(curved.points.end(), {1e200, 0, 0});
+  }
+  CHECK(measure(with_heights([](XY p) { return 1e-5 * std::sin(9 * p[0]); })).surface);
 }
 
 TEST_CASE("longitudes that jump are refused, with a range in which they would not") {

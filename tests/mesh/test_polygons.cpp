@@ -63,7 +63,7 @@ TEST_CASE("cells of any size are wound, coloured and walked through") {
     const auto& topology = input.shared_topology();
     const InputView locator = input.locator(exec, input.points());
     const CellTable cells = topology->cells();
-    CHECK(topology->free_nodes() == 2 * sides);
+    CHECK(topology->free_nodes() == 2 * sides - 5 * topology->left_out);  // the pentagon may be concave
 
     int boundary_sides = 0;
     for (Index cell = 0; cell < cells.count; ++cell) {

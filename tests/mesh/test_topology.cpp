@@ -156,7 +156,7 @@ TEST_CASE("a bad mesh is refused, naming the cell or node") {
   }
   CHECK(mentions(with_cell({1, 2, 6}), "cell 5 has a node index out of range"));
   CHECK(mentions(with_cell({1, 2, -1}), "cell 5 has a node index out of range"));
-  CHECK(with_cell({1, 2, 3, 4, 5}) == "cell 5 is neither a triangle nor a quad");
+  CHECK(mentions(with_cell({1, 2}), "cell 5 has a number of nodes that is not handled"));
   CHECK(refusal(mesh_of({{0, 0}, {1, 0}, {2, 0}}, {{0, 1, 2}, {2, 1, 0}})) ==
         "cell 1 repeats cell 0; remove one of them");
   CHECK(mentions(refusal(mesh_of(polygon(5), {{0, 1, 2}, {1, 2, 3}, {2, 3, 4}, {3, 4, 0}, {4, 0, 1}})), "one-sided"));
@@ -168,7 +168,7 @@ TEST_CASE("a bad mesh is refused, naming the cell or node") {
 
   mesh = good;
   mesh.points[2] = 0.01;
-  CHECK(mentions(refusal(mesh), "curved"));
+  CHECK(measure(mesh).surface);
 
   mesh = good;
   mesh.metric = {1, 0, 1, 1, 0, 1, 1, 2, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1};

@@ -7,12 +7,18 @@
 #include "apps/benchmark/aerofoil.hpp"
 #include "smoothing/cpu/sweep.hpp"
 #include "smoothing/job.hpp"
-#include "tests/support/random_case.hpp"
+#include "tests/support/kinds.hpp"
 
 namespace planish::test {
 using doctest::Approx;
 
 namespace {
+
+#ifdef __SANITIZE_ADDRESS__  // which is many times slower
+constexpr int share = 5;
+#else
+constexpr int share = 1;
+#endif
 
 std::vector<Case> moved_walls(double nodes) {
   const benchmark::Aerofoil foil(nodes);
@@ -54,6 +60,35 @@ TEST_CASE("no mesh is harmed") {
   }
 }
 
+TEST_CASE("no surface, polygon or cell of second order is harmed") {
+  for (unsigned seed = 0; seed < 180 / share; ++seed) {
+    CAPTURE(seed);
+    const auto make = std::array{random_surface, random_second_order, random_polygons}[seed % 3];
+    auto [mesh, options] = make(seed);
+    const Mesh input = mesh;
+    const Report report = run(mesh, options);
+    CHECK(!warns_of(report, Code::left_unchanged));
+    CHECK(report.after.inverted <= report.before.inverted);
+    if (report.before.inverted == 0) CHECK(report.after.min >= report.before.min);
+    if (mesh.metric.empty() && report.before.left_out == 0)
+      CHECK(measure(mesh, options).min == Approx(report.after.min).epsilon(1e-5));
+    if (report.before.surface) {
+      CHECK(deviation_between(input, mesh) <= options.max_deviation);
+      CHECK(turned_over(input, mesh) == 0);
+    }
+
+    double strayed = 0, missed = 0;
+    for (std::size_t i = 0; i < mesh.points.size(); ++i) {
+      if (mesh.colors[i / 3] < 0 || input.pinned[i / 3] != 0) strayed += std::abs(mesh.points[i] - input.points[i]);
+      if (mesh.single_precision) strayed += std::abs(mesh.points[i] - static_cast<float>(mesh.points[i]));
+      missed = std::max(missed, std::abs(mesh.fields[0].values[i] - mesh.points[i]));
+    }
+    CHECK(strayed == 0);
+    if (report.before.inverted == 0) CHECK(missed < (options.boundary == Boundary::slide ? 3e-3 : 1e-5));
+    for (const Field& field : mesh.cell_fields) CHECK(field.values == input.cell_fields[0].values);
+  }
+}
+
 TEST_CASE("every back end, instruction set and block size gives the bits of one scalar thread") {
   std::vector<detail::Tuning> tunings;
   if (backend() == Backend::cuda) {
@@ -62,14 +97,14 @@ TEST_CASE("every back end, instruction set and block size gives the bits of one 
     for (const detail::InstructionSet& set : detail::instruction_sets())
       tunings.push_back({.instruction_set = set.name});
   }
-#ifdef __SANITIZE_ADDRESS__  // which is many times slower
-  constexpr int share = 5;
-#else
-  constexpr int share = 1;
-#endif
   std::vector<Case> cases = moved_walls(2000.0 / share);
   for (unsigned seed = 1000; seed < 1000 + 80 / share; ++seed) cases.push_back(random_case(seed));
   for (unsigned seed = 2000; seed < 2000 + 40 / share; ++seed) cases.push_back(random_case_with_flips(seed));
+  for (unsigned seed = 3000; seed < 3000 + 20 / share; ++seed)
+    cases.insert(cases.end(), {random_surface(seed), random_second_order(seed), random_polygons(seed)});
+  cases.push_back({make_grid({.columns = 90, .rows = 90, .layout = Layout::wavy}), {.sweeps = 20 / share}});
+  raise_order(cases.emplace_back(Case{make_grid({.columns = 50, .rows = 50}), {.sweeps = 5 / share}}).mesh, Bowing::all,
+              0.05);
   cases.push_back({make_grid({.columns = 120, .rows = 120}), {.sweeps = 100 / share, .flip = true}});
   const Mesh enough_for_threads = make_grid({.columns = 150, .rows = 150, .thrown = 0.01});
   cases.push_back({enough_for_threads, {.sweeps = 40 / share}});
@@ -99,6 +134,21 @@ TEST_CASE("every back end, instruction set and block size gives the bits of one 
       CHECK(report.after.mean == wanted.after.mean);
       CHECK(report.after.p1 == wanted.after.p1);
     }
+  }
+}
+
+TEST_CASE("units do not matter to surfaces, polygons or cells of second order") {
+  for (unsigned seed = 0; seed < 30 / share; ++seed) {
+    CAPTURE(seed);
+    auto [expected, options] = std::array{random_surface, random_second_order, random_polygons}[seed % 3](seed);
+    const int exponent = (seed % 2 == 0 ? 1 : -1) * (expected.single_precision ? 60 : 400);
+    Mesh mesh = expected;
+    for (double& x : mesh.points) x = std::ldexp(x, exponent);
+    for (double& size : mesh.metric) size = std::ldexp(size, exponent);
+    run(expected, options);
+    run(mesh, options);
+    for (double& x : mesh.points) x = std::ldexp(x, -exponent);
+    CHECK(mesh.points == expected.points);
   }
 }
 

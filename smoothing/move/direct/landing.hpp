@@ -4,6 +4,7 @@
 
 #include "smoothing/move/direct/patch.hpp"
 #include "smoothing/surface/facing.hpp"
+#include "smoothing/surface/gap.hpp"
 
 namespace planish::detail {
 
@@ -149,7 +150,8 @@ class DirectLanding {
       if (!near) return;
       double slack = mesh_.facings[cell].slack - used;
       if (slack < 0) {
-        const Gap gap = gap_of_cell(mesh_, scene_.input, scene_.surface, cell);
+        const Gap gap =
+            gap_of_cell(scene_.input, scene_.surface, triangle_near(mesh_, cell), mesh_.cells, mesh_.positions(), cell);
         near = gap.is_within(scene_.surface);
         slack = greater(gap.slack, 0.0);
       }
