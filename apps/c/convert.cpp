@@ -57,6 +57,7 @@ planish_mesh default_mesh() {
   mesh.nodes_per_cell = view.nodes_per_cell;
   mesh.metric_components = view.metric_components;
   mesh.adapt_components = view.adapt.components;
+  mesh.order = view.order;
   return mesh;
 }
 
@@ -127,7 +128,10 @@ planish_report convert(const Report& report) {
           .move = report.change.move,
           .size_change = report.change.size,
           .layer_change = report.change.layer_height,
-          .flips = static_cast<std::int64_t>(report.change.flips)};
+          .flips = static_cast<std::int64_t>(report.change.flips),
+          .left_out = static_cast<std::int64_t>(report.after.left_out),
+          .surface = report.after.surface ? 1 : 0,
+          .deviation = report.change.deviation};
 }
 
 BoundMesh::BoundMesh(const planish_mesh& mesh, bool flips) : field_changes_(mesh.field_changes) {
@@ -137,8 +141,8 @@ BoundMesh::BoundMesh(const planish_mesh& mesh, bool flips) : field_changes_(mesh
   const std::size_t cells = within(mesh.cell_count, 0, max_cells, "cell_count");
   const std::size_t lines = within(mesh.line_count, 0, max_cells, "line_count");
   const std::size_t length = mesh.offsets != nullptr
-                                 ? within(mesh.connectivity_length, 3 * cells, 4 * cells, "connectivity_length")
-                                 : cells * within(mesh.nodes_per_cell, 3, 4, "nodes_per_cell");
+                                 ? within(mesh.connectivity_length, 3 * cells, max_sides * cells, "connectivity_length")
+                                 : cells * within(mesh.nodes_per_cell, 3, max_sides, "nodes_per_cell");
   require(mesh.connectivity, length, "connectivity");
   require(mesh.lines, lines, "lines");
   view_ = {
@@ -166,7 +170,9 @@ BoundMesh::BoundMesh(const planish_mesh& mesh, bool flips) : field_changes_(mesh
       .target_quality = mesh.target_quality,
       .reference = mesh.reference,
       .adapt = {const_cast<double*>(mesh.adapt), within<int>(mesh.adapt_components, 0, max_int, "adapt_components")},
-      .adapted_metric = mesh.adapted_metric};
+      .adapted_metric = mesh.adapted_metric,
+      // A program that zeroes the struct and has never heard of `order` means the first.
+      .order = mesh.order == 0 ? 1 : within<int>(mesh.order, 1, 2, "order")};
   if (within(mesh.index_base, 0, 1, "index_base") == 1) count_from_one(cells);
   if (flips) bind_flips(mesh);
 }

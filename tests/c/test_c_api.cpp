@@ -130,6 +130,8 @@ TEST_CASE_FIXTURE(Fan, "a far metric is fitted only on request, when measuring t
 TEST_CASE_FIXTURE(Fan, "a caller built against an earlier header gets the defaults, and no write past its report") {
   options.struct_size = offsetof(planish_options, only_below);
   options.only_below = -1;
+  mesh.struct_size = offsetof(planish_mesh, order);
+  mesh.order = 2;
   report.struct_size = offsetof(planish_report, assessed_before);
   report.size_change = 7;
   REQUIRE(planish_smooth(&mesh, &options, &report) == PLANISH_OK);
@@ -256,6 +258,39 @@ TEST_CASE_FIXTURE(Fan, "a field to adapt to gives its metric") {
   CHECK(metric[24] * metric[25] > metric[27] * metric[27]);
 }
 
+TEST_CASE_FIXTURE(Fan, "the report tells of a curved surface") {
+  points = {0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0, 0.7, 0.6, 0.05};
+  mesh.points = points.data();
+  mesh.dimension = 3;
+  REQUIRE(planish_smooth(&mesh, &options, &report) == PLANISH_OK);
+  CHECK(report.surface == 1);
+  CHECK(report.after.worst > report.before.worst);
+  CHECK(report.deviation > 0);
+  CHECK(report.deviation <= options.max_deviation);
+}
+
+TEST_CASE_FIXTURE(Fan, "the order tells a triangle of six nodes from a hexagon") {
+  points = {0, 0, 1, 0, 0, 1, 0.5, -0.1, 0.45, 0.45, -0.1, 0.5};
+  mesh.points = points.data();
+  const std::array<std::int32_t, 2> offsets{0, 6};
+  mesh.node_count = mesh.connectivity_length = mesh.nodes_per_cell = 6;
+  mesh.cell_count = 1;
+  SUBCASE("with offsets") { mesh.offsets = offsets.data(); }
+  SUBCASE("without") { mesh.offsets = nullptr; }
+
+  std::ranges::copy(std::array{0, 3, 1, 4, 2, 5}, cells.begin());
+  REQUIRE(planish_smooth(&mesh, &options, &report) == PLANISH_OK);
+  CHECK(report.left_out == 1);
+  CHECK(planish_code(0) == std::string("cells_left_out"));
+
+  std::ranges::copy(std::array{0, 1, 2, 3, 4, 5}, cells.begin());
+  mesh.order = 2;
+  REQUIRE(planish_smooth(&mesh, &options, &report) == PLANISH_OK);
+  CHECK(report.left_out == 0);
+  CHECK(report.surface == 0);
+  CHECK(report.after.min > 0);
+}
+
 TEST_CASE("bad arguments are named and change nothing") {
   const auto check = [](void (*spoil)(Fan&), const std::string& cause, int status = PLANISH_ERROR_ARGUMENT) {
     Fan fan;
@@ -271,6 +306,9 @@ TEST_CASE("bad arguments are named and change nothing") {
   check([](Fan& fan) { fan.mesh.dimension = 4; }, "dimension");
   check([](Fan& fan) { fan.mesh.stride = 1; }, "stride");
   check([](Fan& fan) { fan.mesh.offsets = fan.cells.data(); }, "connectivity_length");
+  check([](Fan& fan) { fan.mesh.nodes_per_cell = 65; }, "nodes_per_cell is 65, not from 3 to 64");
+  check([](Fan& fan) { fan.mesh.order = 3; }, "order is 3");
+  check([](Fan& fan) { fan.mesh.order = 2; }, "6, 8 or 9");
   check([](Fan& fan) { fan.mesh.struct_size = 0; }, "planish_mesh_init");
   check([](Fan& fan) { fan.options = {}; }, "planish_options_init");
   check([](Fan& fan) { fan.report = {}; }, "planish_report_init");

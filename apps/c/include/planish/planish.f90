@@ -41,7 +41,7 @@ module planish
     integer(c_int64_t) :: adapt_components
     type(c_ptr) :: adapted_metric
     type(c_ptr) :: new_connectivity, labels, cell_fields
-    integer(c_int64_t) :: cell_field_count
+    integer(c_int64_t) :: cell_field_count, order
   end type
 
   type, bind(c) :: planish_options
@@ -75,7 +75,8 @@ module planish
     real(c_double) :: transfer_seconds, setup_seconds, smooth_seconds
     type(planish_assessment) :: assessed_before, assessed_after
     real(c_double) :: move, size_change, layer_change
-    integer(c_int64_t) :: flips
+    integer(c_int64_t) :: flips, left_out, surface
+    real(c_double) :: deviation
   end type
 
   interface

@@ -52,14 +52,14 @@ typedef struct planish_mesh {
   size_t struct_size;
   double* points; /* smoothed in place */
   int64_t node_count;
-  const void* connectivity; /* the nodes of each triangle and quad, wound either way */
+  const void* connectivity; /* the nodes of each cell, wound either way */
   int64_t cell_count;
 
-  int32_t dimension;      /* 2 (default), or 3 for a mesh in a plane parallel to xy, xz or yz */
+  int32_t dimension;      /* 2 (default), or 3 for a mesh in any plane or on a curved surface */
   int32_t stride;         /* doubles from one point to the next; 0 means `dimension` */
   int32_t integer_size;   /* bytes of a signed integer in each `void*` array: 4 (default) or 8 */
   int32_t index_base;     /* what connectivity, offsets, lines and messages count from: 0, or 1 in host memory */
-  int32_t nodes_per_cell; /* 3 (default) or 4; ignored when there are offsets */
+  int32_t nodes_per_cell; /* from 3 (default) to 64; ignored when there are offsets */
   int32_t memory;         /* where all the arrays live, except the lists of fields, which are on the host */
   void* stream;           /* the cudaStream_t that orders work on device arrays */
 
@@ -97,6 +97,10 @@ typedef struct planish_mesh {
   const void* labels;               /* a tag a cell; edges between two labels stay, though their nodes move */
   const planish_field* cell_fields; /* remapped in place, so that each keeps its integral */
   int64_t cell_field_count;
+
+  /* With 1 (default), a cell of five or more nodes is a polygon. With 2, each cell lists its corners, the middles of
+   * the edges that start at them, and perhaps its centre: 6 nodes for a triangle, and 8 or 9 for a quad. */
+  int64_t order;
 } planish_mesh;
 
 /* Each member means what its namesake in planish/smooth.hpp does, and has the same default. */
@@ -178,6 +182,10 @@ typedef struct planish_report {
   double layer_change; /* the largest factor by which a kept layer's height at a wall changed; 0 if there is none */
 
   int64_t flips; /* the edges that the input lacks */
+
+  int64_t left_out; /* cells that are valid but have no quality: it is NaN, and they are in no figure */
+  int64_t surface;  /* 1 if the mesh is a curved surface, else 0 */
+  double deviation; /* the greatest distance from that surface, in the units of the option `max_deviation` */
 } planish_report;
 
 /* Set the defaults. `size` is the size of the caller's struct. */
