@@ -90,7 +90,8 @@ CLI::App& add_file_command(CLI::App& app, Task task, Arguments& arguments, Words
     arguments.inputs = inputs_named(names);
   };
   command.add_option_function<std::vector<std::string>>("INPUT", set_inputs)
-      ->description("VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, SMS or Triangle")
+      ->description(
+          "VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, SMS, Triangle, FreeFEM, STL, OBJ, PLY, OFF, Abaqus or Exodus II")
       ->type_name("")
       ->expected(1, -1)
       ->required();

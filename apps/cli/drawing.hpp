@@ -4,15 +4,15 @@
 #include <string>
 #include <vector>
 
-#include "apps/cli/scene.hpp"
+#include "apps/cli/occlusion.hpp"
 
 namespace planish::app {
 
-/// The colour of a bin of the histogram, or of `inverted_bin`.
-std::string bin_color(int bin);
+/// The colour of a bin of the histogram, or of another that `bin_of` gives.
+std::string bin_color(int bin, double brightness = 1);
 
-/// Draws the cells, all of which are in view. If they are many, those too small to see merge into tiles, coloured by
+/// Draws the cells that are not hidden. If they are many, those too small to see merge into tiles, coloured by
 /// their worst cell.
-std::string draw_cells(const Scene& scene, const std::vector<std::size_t>& cells, const Viewport& view);
+std::string draw_cells(const Scene& scene, const std::vector<StackedCell>& cells, const Viewport& view);
 
 }  // namespace planish::app

@@ -36,6 +36,7 @@ History::History(fs::path path, const Mesh& input, const WriteOptions& options, 
   frame_.points = input.points;
   frame_.connectivity = input.connectivity;
   frame_.offsets = input.offsets;
+  frame_.order = input.order;
   frame_.quality.resize(input.cell_count());
 }
 

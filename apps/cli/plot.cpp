@@ -6,6 +6,7 @@
 #include <limits>
 #include <utility>
 
+#include "apps/cli/close_up.hpp"
 #include "apps/cli/drawing.hpp"
 #include "apps/cli/summary.hpp"
 #include "io/text.hpp"
@@ -28,9 +29,10 @@ constexpr double longest_true_box = 4;
 constexpr double stretched_height = 400;
 
 /// The few of lowest quality, the lowest first.
-std::vector<std::size_t> lowest_cells(const Scene& scene, const std::vector<std::size_t>& cells) {
-  std::vector<std::size_t> lowest(std::min(cells.size(), marked_cells));
-  const auto rank = [&](std::size_t cell) { return std::pair((*scene.quality)[cell], cell); };
+std::vector<StackedCell> lowest_cells(const Scene& scene, std::vector<StackedCell> cells) {
+  std::erase_if(cells, [&](const StackedCell& one) { return std::isnan((*scene.quality)[one.cell]); });
+  std::vector<StackedCell> lowest(std::min(cells.size(), marked_cells));
+  const auto rank = [&](const StackedCell& one) { return std::pair((*scene.quality)[one.cell], one.cell); };
   std::ranges::partial_sort_copy(cells, lowest, {}, rank, rank);
   return lowest;
 }
@@ -39,7 +41,8 @@ std::vector<std::size_t> lowest_cells(const Scene& scene, const std::vector<std:
 std::size_t worst_cell(const Scene& scene, const std::vector<std::size_t>& cells) {
   const auto fixed = [&](std::int32_t node) { return scene.mesh->colors[node] < 0; };
   return std::ranges::min(cells, {}, [&](std::size_t cell) {
-    return std::pair(std::ranges::all_of(scene.nodes(cell), fixed), (*scene.quality)[cell]);
+    const double quality = (*scene.quality)[cell];
+    return std::pair(std::ranges::all_of(scene.nodes(cell), fixed), std::isnan(quality) ? Box::far : quality);
   });
 }
 
@@ -56,13 +59,13 @@ std::string clipped(const Viewport& view, const std::string& content) {
   return fmt::format("<svg width='{:.0f}' height='{:.0f}'>\n{}</svg>\n", view.size.x, view.size.y, content);
 }
 
-std::string marks(const Scene& scene, const std::vector<std::size_t>& cells, const Viewport& view) {
+std::string marks(const Scene& scene, const std::vector<StackedCell>& cells, const Viewport& view) {
   std::string text;
-  for (const std::size_t cell : lowest_cells(scene, cells)) {
-    const Point at = bounds(view.show(scene.outline(cell))).centre();
+  for (const StackedCell& low : lowest_cells(scene, cells)) {
+    const Point at = bounds(scene.outline(low.cell, view)).centre();
     text += fmt::format(
-        "<circle class='mark' cx='{:.1f}' cy='{:.1f}' r='{}' fill='none' stroke='black' stroke-width='{}'/>\n", at.x,
-        at.y, text.empty() ? 13 : 9, text.empty() ? 3 : 1.5);
+        "<circle class='mark' cx='{:.1f}' cy='{:.1f}' r='{}' fill='none' stroke='black' stroke-width='{}'{}/>\n", at.x,
+        at.y, text.empty() ? 13 : 9, text.empty() ? 3 : 1.5, low.is_hidden() ? " stroke-dasharray='3'" : "");
   }
   return text;
 }
@@ -92,8 +95,9 @@ std::string histogram(const Quality& quality, const Scores& scores, Point size) 
 
 /// What the two columns have in common.
 struct Layout {
+  Camera camera;
   Viewport whole;
-  Viewport close_up;
+  CloseUp close_up;
   bool zoomed = false;
   std::string_view measure;
 
@@ -110,10 +114,20 @@ Point panel_for(const Box& box) {
 Viewport view_of_all(const Scene& before, const Scene& after) {
   constexpr double share = 0.995;  // leaves room for the boundary's stroke
   Box all = before.bounds();
-  const Box later = after.bounds();
-  all.add(later.low);
-  all.add(later.high);
+  all.add(after.bounds());
   return Viewport::around(all, panel_for(all), share);
+}
+
+/// This camera, or the opposite one if only that sees the worst cell.
+Camera seeing_the_worst(const Camera& camera, const Moment& moment) {
+  for (const Camera& side : {camera, camera.opposite()}) {
+    const Scene scene = side.scene(moment);
+    const Viewport view = view_of_all(scene, scene);
+    const std::vector<std::size_t> cells = scene.cells_in(view);
+    const std::vector<StackedCell> stack = stack_cells(scene, cells, view);
+    if (!std::ranges::find(stack, worst_cell(scene, cells), &StackedCell::cell)->is_hidden()) return side;
+  }
+  return camera;
 }
 
 Viewport view_of_zoom(const Box& box) {
@@ -124,82 +138,99 @@ Viewport view_of_zoom(const Box& box) {
   return Viewport::around(box, {column_width * std::min(width / height, 1.0), panel_for(box).y}, 1);
 }
 
-Viewport close_up_of(const Scene& before, const Viewport& whole) {
-  constexpr double share = 0.25;  // leaves room for the cell's neighbours
-  const std::size_t cell = worst_cell(before, before.cells_in(whole));
-  return Viewport::around(bounds(before.outline(cell)), {close_up_size, close_up_size}, share);
-}
-
 std::string frame(const Viewport& view) {
   return fmt::format("<rect width='{:.0f}' height='{:.0f}' fill='none' stroke='#334'/>\n", view.size.x, view.size.y);
 }
 
-std::string column(std::string_view title, const Scene& scene, const Quality& quality, const Layout& layout,
+std::string column(std::string_view title, const Moment& moment, const Quality& quality, const Layout& layout,
                    const Scores& scores) {
   std::string text = label({0, 16}, title, "font-size='18' font-weight='bold'");
   text += label({0, 37}, fmt::format("min {:.3f}, worst {:.3f}, mean {:.3f}, angles {:.1f}° to {:.1f}°, {} inverted",
                                      quality.min, quality.worst, quality.mean, quality.min_angle, quality.max_angle,
                                      grouped(quality.inverted)));
-  const std::vector<std::size_t> cells = scene.cells_in(layout.whole);
+  const Scene scene = layout.camera.scene(moment);
+  const std::vector<StackedCell> cells = stack_cells(scene, scene.cells_in(layout.whole), layout.whole);
   text +=
       moved({0, heading_height}, clipped(layout.whole, draw_cells(scene, cells, layout.whole)) +
                                      (layout.zoomed ? frame(layout.whole) : "") + marks(scene, cells, layout.whole));
 
   const double top = layout.lower_row();
-  const Viewport& close_up = layout.close_up;
+  const Viewport& close_up = layout.close_up.view();
   text += label({0, top - 7}, "Where the worst free cell was");
-  text += moved({0, top}, clipped(close_up, draw_cells(scene, scene.cells_in(close_up), close_up)) + frame(close_up));
+  text += moved({0, top}, clipped(close_up, layout.close_up.cells(moment)) + frame(close_up));
   const double left = close_up_size + 76;
   text += label({left, top - 7}, fmt::format("Cells by {}", layout.measure));
   return text + moved({left, top}, histogram(quality, scores, {column_width - left, close_up_size - 16}));
 }
 
-std::string zoom_note(const Box& box, const Viewport& view) {
+std::string zoom_note(const Box& box, const Viewport& view, const Camera& camera) {
   const double stretch = view.scale.y / view.scale.x;
   const std::string distortion = stretch == 1
                                      ? ""
                                      : fmt::format(", stretched {:.4g} times {}", std::max(stretch, 1 / stretch),
                                                    stretch > 1 ? "in height" : "in width");
-  return fmt::format("Zoomed to ({}, {}) - ({}, {}){}. The figures and histograms are of the whole mesh.", box.low.x,
-                     box.low.y, box.high.x, box.high.y, distortion);
+  return fmt::format("Zoomed to ({}, {}) - ({}, {}) in {}{}. The figures and histograms are of the whole mesh.",
+                     box.low.x, box.low.y, box.high.x, box.high.y, camera.coordinates(), distortion);
 }
 
 std::string legend(const Outcome& outcome) {
+  const Quality& before = outcome.report.before;
   return fmt::format(
-      "{}: {} cells. Rings mark the lowest. Cells too small to draw take the colour of the worst nearby.{}",
+      "{}: {} cells. Rings mark the lowest. Cells too small to draw take the colour of the worst nearby.{}{}",
       std::filesystem::path(outcome.input).filename().string(), grouped(outcome.report.cells),
-      outcome.report.before.inverted > 0 ? " Inverted cells are violet." : "");
+      before.inverted > 0 ? " Inverted cells are violet." : "", before.left_out > 0 ? " Grey cells are left out." : "");
+}
+
+std::string surface_note(const Camera& camera) {
+  const auto [x, y, z] = camera.direction();
+  return fmt::format(
+      "A curved surface, seen from the direction ({:.2g}, {:.2g}, {:.2g}). A dashed ring marks a hidden cell. The "
+      "close-up faces its cell.",
+      x + 0.0, y + 0.0, z + 0.0);
 }
 
 }  // namespace
 
 Plot::Plot(const Mesh& mesh, const Options& options, const std::optional<Box>& zoom)
-    : projection_(mesh, options),
+    : mesh_(mesh),
+      input_points_(mesh.points),
       input_cells_(mesh.connectivity),
-      before_{&mesh, input_cells_, projection_.points(mesh)},
+      camera_(Camera::on_level_plane(mesh, options)),
       zoom_(zoom) {
   if (!zoom) return;
-  const Box box = projection_.box(*zoom);
-  const Point reach = before_.bounds().size();
+  if (!camera_) camera_ = Camera::along_axis(mesh);
+  const Scene scene = camera_->scene({mesh, input_points_, input_cells_});
+  const Box box = camera_->box(*zoom);
+  const Point reach = scene.bounds().size();
   if (std::min(box.size().x, box.size().y) < std::numeric_limits<double>::epsilon() * std::max(reach.x, reach.y)) {
     throw ArgumentError("--zoom: the box is thinner than the rounding of this mesh's coordinates");
   }
-  if (before_.cells_in(view_of_zoom(box)).empty()) throw ArgumentError("--zoom: no cell is in the box");
+  if (scene.cells_in(view_of_zoom(box)).empty()) {
+    throw ArgumentError("--zoom: no cell is in the box, which is in " + camera_->coordinates());
+  }
 }
 
-std::string Plot::svg(const Outcome& outcome, const Scores& scores) {
-  const Mesh& mesh = *before_.mesh;
+std::string Plot::svg(const Outcome& outcome, const Scores& scores) const {
   const bool by_target = scores.against_target;
-  before_.quality = by_target ? &mesh.target_quality_before : &mesh.quality_before;
-  const Scene after{&mesh, mesh.connectivity, projection_.points(mesh),
-                    by_target ? &mesh.target_quality : &mesh.quality};
-  const Viewport whole = zoom_ ? view_of_zoom(projection_.box(*zoom_)) : view_of_all(before_, after);
+  const bool curved = outcome.report.before.surface;
+  const Moment before{mesh_, input_points_, input_cells_,
+                      by_target ? &mesh_.target_quality_before : &mesh_.quality_before};
+  const Moment after{mesh_, mesh_.points, mesh_.connectivity, by_target ? &mesh_.target_quality : &mesh_.quality};
+  const Camera camera = camera_  ? *camera_
+                        : curved ? seeing_the_worst(Camera::oblique(mesh_), before)
+                                 : Camera::on_tilted_plane(mesh_);
+  const Scene first = camera.scene(before);
+  const Viewport whole = zoom_ ? view_of_zoom(camera.box(*zoom_)) : view_of_all(first, camera.scene(after));
   const char* measure = by_target        ? "quality against their target"
                         : outcome.metric ? "quality in the metric"
                                          : "shape quality";
-  const Layout layout{whole, close_up_of(before_, whole), zoom_.has_value(), measure};
+  const Layout layout{camera,
+                      whole,
+                      {before, camera, worst_cell(first, first.cells_in(whole)), close_up_size},
+                      zoom_.has_value(),
+                      measure};
 
-  std::string text = moved({margin, margin}, column("Before", before_, scores.before, layout, scores));
+  std::string text = moved({margin, margin}, column("Before", before, scores.before, layout, scores));
   text += moved({column_width + 2.5 * margin, margin}, column("After", after, scores.after, layout, scores));
   double y = margin + layout.lower_row() + close_up_size + caption_height - line_height;
   const auto caption = [&](std::string_view words, std::string_view style) {
@@ -215,7 +246,8 @@ std::string Plot::svg(const Outcome& outcome, const Scores& scores) {
         "Colours and figures judge each cell against its target, so cells that are kept as stretched are not drawn as "
         "bad.",
         grey);
-  if (zoom_) caption(zoom_note(*zoom_, whole), grey);
+  if (curved) caption(surface_note(camera), grey);
+  if (zoom_) caption(zoom_note(*zoom_, whole, camera), grey);
   return fmt::format(
       "<svg xmlns='http://www.w3.org/2000/svg' width='{0:.0f}' height='{1:.0f}' viewBox='0 0 {0:.0f} {1:.0f}' "
       "font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n{2}</svg>\n",

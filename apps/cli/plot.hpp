@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "apps/cli/scene.hpp"
+#include "apps/cli/camera.hpp"
 #include "apps/cli/scores.hpp"
 
 namespace planish::app {
@@ -19,12 +19,13 @@ class Plot {
   Plot& operator=(const Plot&) = delete;
 
   /// The file, once the mesh has been smoothed.
-  [[nodiscard]] std::string svg(const Outcome& outcome, const Scores& scores);
+  [[nodiscard]] std::string svg(const Outcome& outcome, const Scores& scores) const;
 
  private:
-  Projection projection_;
+  const Mesh& mesh_;
+  std::vector<double> input_points_;
   std::vector<std::int32_t> input_cells_;
-  Scene before_;
+  std::optional<Camera> camera_;  ///< if it is known before the mesh has been measured
   std::optional<Box> zoom_;
 };
 

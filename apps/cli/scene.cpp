@@ -1,8 +1,6 @@
 #include "apps/cli/scene.hpp"
 
-#include <array>
 #include <cmath>
-#include <numbers>
 
 #include "io/elements.hpp"
 
@@ -36,38 +34,38 @@ void cut(Polygon& polygon, double Point::*axis, double side, double limit) {
   polygon = kept;
 }
 
+/// An edge of a second-order cell.
+struct Parabola {
+  Point from, middle, to;
+
+  static Parabola of_side(const Scene& scene, const io::Outline& round, std::size_t side) {
+    return {scene.points[round[2 * side]], scene.points[round[2 * side + 1]], scene.points[round[2 * side + 2]]};
+  }
+  /// From the middle of the chord to that of the edge.
+  [[nodiscard]] Point bow() const { return {middle.x - (from.x + to.x) / 2, middle.y - (from.y + to.y) / 2}; }
+  [[nodiscard]] Point at(double t) const {
+    const double rise = 4 * t * (1 - t);
+    return {std::lerp(from.x, to.x, t) + rise * bow().x, std::lerp(from.y, to.y, t) + rise * bow().y};
+  }
+  /// Where it turns back along an axis, or else an end.
+  [[nodiscard]] Point extreme(double Point::*axis) const {
+    return bow().*axis == 0 ? from : at(std::clamp(0.5 + (to.*axis - from.*axis) / (8 * (bow().*axis)), 0.0, 1.0));
+  }
+  /// How many chords look like the curve. The gap between the two falls with the square of their number.
+  [[nodiscard]] int chords(Point scale) const {
+    constexpr double unseen_pixels = 0.1;  // the resolution of the drawing
+    constexpr double most = 256;           // bounds the file of a zoom that is stretched without end
+    const double pixels = std::hypot(bow().x * scale.x, bow().y * scale.y);
+    return static_cast<int>(std::clamp(std::ceil(std::sqrt(pixels / unseen_pixels)), 1.0, most));
+  }
+};
+
 }  // namespace
 
 Box bounds(const Polygon& polygon) {
   Box box;
   for (const Point corner : polygon) box.add(corner);
   return box;
-}
-
-Projection::Projection(const Mesh& mesh, const Options& options) {
-  std::array<Box, 3> ranges;
-  for (const std::int32_t node : mesh.connectivity) {
-    for (std::size_t axis = 0; axis < 3; ++axis) ranges[axis].add({mesh.points[3 * std::size_t(node) + axis], 0});
-  }
-  std::size_t normal = 2;
-  for (std::size_t axis = 0; axis < 2 && !options.z_as_field; ++axis) {
-    if (ranges[axis].size().x < ranges[normal].size().x) normal = axis;
-  }
-  across_ = normal == 0 ? 1 : 0;
-  up_ = normal == 2 ? 1 : 2;
-  if (options.lonlat) squeeze_ = std::cos(ranges[up_].centre().x * std::numbers::pi / 180);
-}
-
-std::vector<Point> Projection::points(const Mesh& mesh) const {
-  std::vector<Point> flat(mesh.node_count());
-  for (std::size_t i = 0; i < flat.size(); ++i) {
-    flat[i] = {squeeze_ * mesh.points[3 * i + across_], mesh.points[3 * i + up_]};
-  }
-  return flat;
-}
-
-Box Projection::box(const Box& in_plane) const {
-  return {{squeeze_ * in_plane.low.x, in_plane.low.y}, {squeeze_ * in_plane.high.x, in_plane.high.y}};
 }
 
 Viewport Viewport::around(const Box& box, Point size, double share) {
@@ -98,29 +96,45 @@ std::span<const std::int32_t> Scene::nodes(std::size_t cell) const {
   return io::nodes_of_cell(*mesh, cell, connectivity);
 }
 
-Polygon Scene::outline(std::size_t cell) const {
+Polygon Scene::outline(std::size_t cell, const Viewport& view) const {
   Polygon polygon;
-  for (const std::int32_t node : nodes(cell)) polygon.push_back(points[node]);
-  return polygon;
+  if (mesh->order == 1) {
+    for (const std::int32_t node : nodes(cell)) polygon.push_back(points[node]);
+    return view.show(polygon);
+  }
+  const io::Outline round(nodes(cell), 2);
+  for (std::size_t side = 0; side < round.size() / 2; ++side) {
+    const Parabola edge = Parabola::of_side(*this, round, side);
+    const int chords = edge.chords(view.scale);
+    for (int k = 0; k < chords; ++k) polygon.push_back(edge.at(static_cast<double>(k) / chords));
+  }
+  return view.show(polygon);
+}
+
+Box Scene::bounds(std::size_t cell) const {
+  Box box;
+  for (const std::int32_t node : nodes(cell)) box.add(points[node]);
+  if (mesh->order == 1) return box;
+  const io::Outline round(nodes(cell), 2);
+  for (std::size_t side = 0; side < round.size() / 2; ++side) {
+    for (const auto axis : {&Point::x, &Point::y}) box.add(Parabola::of_side(*this, round, side).extreme(axis));
+  }
+  return box;
 }
 
 Box Scene::bounds() const {
   Box box;
-  for (const std::int32_t node : connectivity) box.add(points[node]);
+  for (std::size_t cell = 0; cell < mesh->cell_count(); ++cell) box.add(bounds(cell));
   return box;
 }
 
 std::vector<std::size_t> Scene::cells_in(const Viewport& view) const {
   std::vector<std::size_t> cells;
   for (std::size_t cell = 0; cell < mesh->cell_count(); ++cell) {
-    unsigned by_any = 0;
-    unsigned by_all = ~0U;
-    for (const std::int32_t node : nodes(cell)) {
-      const unsigned sides = sides_passed(view.pixel(points[node]), view.size);
-      by_any |= sides;
-      by_all &= sides;
-    }
-    if (by_any == 0 || (by_all == 0 && !view.show(outline(cell)).empty())) cells.push_back(cell);
+    const Box box = bounds(cell);
+    const unsigned low = sides_passed(view.pixel(box.low), view.size);
+    const unsigned high = sides_passed(view.pixel(box.high), view.size);
+    if ((low | high) == 0 || ((low & high) == 0 && !outline(cell, view).empty())) cells.push_back(cell);
   }
   return cells;
 }

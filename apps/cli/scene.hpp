@@ -25,6 +25,10 @@ struct Box {
     low = {std::min(low.x, point.x), std::min(low.y, point.y)};
     high = {std::max(high.x, point.x), std::max(high.y, point.y)};
   }
+  void add(const Box& other) {
+    add(other.low);
+    add(other.high);
+  }
   [[nodiscard]] Point size() const { return {high.x - low.x, high.y - low.y}; }
   [[nodiscard]] Point centre() const { return {low.x + size().x / 2, low.y + size().y / 2}; }
 };
@@ -32,21 +36,6 @@ struct Box {
 using Polygon = boost::container::small_vector<Point, 4>;
 
 Box bounds(const Polygon& polygon);
-
-/// Drops the coordinate that is constant. Degrees of longitude are shortened to their length at the mean latitude.
-class Projection {
- public:
-  Projection(const Mesh& mesh, const Options& options);
-
-  [[nodiscard]] std::vector<Point> points(const Mesh& mesh) const;
-  /// Of a box in the two coordinates of the mesh's plane.
-  [[nodiscard]] Box box(const Box& in_plane) const;
-
- private:
-  std::size_t across_ = 0;
-  std::size_t up_ = 1;
-  double squeeze_ = 1;
-};
 
 /// A part of the plane, and the picture that shows it.
 struct Viewport {
@@ -71,11 +60,13 @@ struct Scene {
   const Mesh* mesh = nullptr;  ///< for the number and the sizes of its cells
   std::span<const std::int32_t> connectivity;
   std::vector<Point> points;
+  std::vector<double> depths;  ///< of each node, towards the viewer; empty for a plane
   const std::vector<double>* quality = nullptr;
 
   [[nodiscard]] std::span<const std::int32_t> nodes(std::size_t cell) const;
-  [[nodiscard]] Polygon outline(std::size_t cell) const;
-  /// Of the nodes that are in cells.
+  /// What is seen of a cell, in pixels: perhaps nothing.
+  [[nodiscard]] Polygon outline(std::size_t cell, const Viewport& view) const;
+  [[nodiscard]] Box bounds(std::size_t cell) const;
   [[nodiscard]] Box bounds() const;
   [[nodiscard]] std::vector<std::size_t> cells_in(const Viewport& view) const;
 };

@@ -14,11 +14,13 @@ bool has_cell_targets(const Mesh& mesh, const Outcome& outcome) {
   if (std::ranges::count(outcome.diagnostics, Code::layer_lost, &Diagnostic::code) > 0) return false;
   if (outcome.task == Task::smooth && mesh.adapt.empty()) return outcome.report.target == Target::input;
   constexpr double unseen = 1e-4;  // under the last digit that is shown
-  const auto alike = [](double a, double b) { return std::abs(a - b) < unseen; };
+  const auto alike = [](double a, double b) { return std::isnan(a) || std::abs(a - b) < unseen; };
   return !std::ranges::equal(mesh.quality, mesh.target_quality, alike);
 }
 
 Quality against_its_target(Quality quality, std::vector<double> cells) {
+  std::erase_if(cells, [](double cell) { return std::isnan(cell); });
+  if (cells.empty()) return quality;
   quality.worst = quality.target_worst;
   quality.mean = quality.target_mean;
   quality.min_cell = quality.target_min_cell;
@@ -35,6 +37,7 @@ Quality against_its_target(Quality quality, std::vector<double> cells) {
 }  // namespace
 
 int bin_of(double quality) {
+  if (std::isnan(quality)) return left_out_bin;
   return quality > 0 ? std::min(static_cast<int>(quality * quality_bins), quality_bins - 1) : inverted_bin;
 }
 

@@ -11,8 +11,9 @@ namespace planish::app {
 
 inline constexpr int quality_bins = std::tuple_size_v<decltype(Quality::histogram)>;
 inline constexpr int inverted_bin = -1;
+inline constexpr int left_out_bin = quality_bins;
 
-/// The bin of a histogram, or `inverted_bin`.
+/// The bin of a histogram, or one of those two.
 int bin_of(double quality);
 
 struct Scores {

@@ -67,6 +67,17 @@ std::string_view ending(Stop stop) {
   return name(stop);
 }
 
+/// A line for each way in which the figures are not simply those of all cells, straight and in their plane.
+std::string kinds(const Outcome& outcome) {
+  const Quality& quality = outcome.report.after;
+  std::string text;
+  if (quality.surface) text += "  a curved surface, measured in 3D\n";
+  if (outcome.z_as_field) text += "  z is a height, so the figures measure the xy projection\n";
+  if (outcome.second_order) text += "  cells of second order, measured where each is worst\n";
+  if (quality.left_out > 0) text += fmt::format("  the figures leave out {}\n", counted(quality.left_out, "cell"));
+  return text;
+}
+
 std::string effort(const Outcome& outcome) {
   const Report& report = outcome.report;
   return fmt::format("  {}, target {}, on {}: {} after {}\n", name(report.method), name(report.target),
@@ -123,6 +134,7 @@ std::string summary(const Outcome& outcome, const Scores& scores) {
       fmt::format("{}\n  {}{}, {}; regions: {}; pins: {}\n", files(outcome), counted(report.nodes, "node"),
                   smoothed ? fmt::format(" ({} free)", grouped(report.free_nodes)) : "", counted(report.cells, "cell"),
                   source(outcome.regions_from), source(outcome.pins_from));
+  text += kinds(outcome);
   if (smoothed) text += effort(outcome) + times(outcome);
   text += fmt::format("\n{}\n", table(outcome, scores));
   if (scores.against_target) {
@@ -132,7 +144,7 @@ std::string summary(const Outcome& outcome, const Scores& scores) {
   }
   text += fmt::format("  {}\n", solver_measures(outcome));
   if (smoothed) text += fmt::format("  {}\n", changes(outcome));
-  return text + fmt::format("  {}\n", lowest_cell(scores.after));
+  return report.after.left_out == report.cells ? text : text + fmt::format("  {}\n", lowest_cell(scores.after));
 }
 
 std::string summary(const Hardware& hardware) {
@@ -155,6 +167,7 @@ std::string one_line(const Outcome& outcome, const Scores& scores) {
   if (outcome.task == Task::smooth) {
     text += fmt::format(", {:.3f} s on {}", outcome.total_seconds, name(report.backend));
     if (outcome.flips) text += ", " + counted(report.change.flips, "flipped edge");
+    if (report.after.surface) text += fmt::format(", deviation {:.3g}", report.change.deviation);
     if (report.stop != Stop::converged) text += fmt::format(", {}", ending(report.stop));
   } else {
     text += fmt::format(", angles {:.1f}-{:.1f}", report.after.min_angle, report.after.max_angle);
@@ -178,10 +191,11 @@ std::string solver_measures(const Outcome& outcome) {
 
 std::string changes(const Outcome& outcome) {
   const Change& change = outcome.report.change;
-  return fmt::format("Largest move {:.3g} edge lengths. Changes: {}cell size x{:.2f}{}{}.", change.move,
-                     outcome.flips ? counted(change.flips, "flipped edge") + ", " : "", change.size,
-                     has_layer(change) ? fmt::format(", wall heights x{:.2f}", change.layer_height) : "",
-                     field_change(outcome));
+  return fmt::format(
+      "Largest move {:.3g} edge lengths{}. Changes: {}cell size x{:.2f}{}{}.", change.move,
+      outcome.report.after.surface ? fmt::format(", deviation from the surface {:.3g}", change.deviation) : "",
+      outcome.flips ? counted(change.flips, "flipped edge") + ", " : "", change.size,
+      has_layer(change) ? fmt::format(", wall heights x{:.2f}", change.layer_height) : "", field_change(outcome));
 }
 
 std::string shortfall(const Miss& miss) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #include "io/text.hpp"
 
@@ -14,6 +15,9 @@ std::string with_advice(Code code, const std::string& message) {
       return message +
              "; only if z is a height over a map, use --z-as-field: it measures the xy projection, so it would distort "
              "any other surface";
+    case Code::mostly_features:
+      return message +
+             "; if z is a height in other units than x and y, use --z-as-field, or else raise --feature-angle";
     case Code::not_degrees:
     case Code::metric_with_lonlat:
       return "--lonlat: " + message;
@@ -69,7 +73,18 @@ std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const
   } else if (options.boundary != Boundary::slide && options.corner_angle != Options().corner_angle) {
     all.push_back({Code::option_ignored, "--corner-angle has no effect without --boundary slide"});
   }
-  all.insert(all.end(), report.diagnostics.begin(), report.diagnostics.end());
+  if (!report.before.surface && options.feature_angle != Options().feature_angle) {
+    all.push_back({Code::option_ignored, "--feature-angle has no effect on a mesh that is smoothed in a plane"});
+  }
+  if (!report.before.surface && options.max_deviation != Options().max_deviation) {
+    all.push_back({Code::option_ignored, "--max-deviation has no effect on a mesh that is smoothed in a plane"});
+  }
+  for (Diagnostic one : report.diagnostics) {
+    // Reading gives this code too, to cells that the library never sees.
+    if (one.code == Code::cells_left_out)
+      one.message += "; to find them, look for NaN in planish_quality of VTK output";
+    all.push_back(std::move(one));
+  }
   for (Diagnostic& one : all) {
     one.message = with_advice(one.code, one.message);
     if (one.code == Code::flips_blocked && !mesh.labels_from.empty()) {

@@ -21,6 +21,7 @@ void for_each_figure(const Quality& quality, const Visit& visit) {
   visit("max_valence", quality.max_valence);
   visit("target_worst", quality.target_worst);
   visit("target_mean", quality.target_mean);
+  visit("left_out", quality.left_out);
 }
 
 inline bool has_layer(const Change& change) { return change.layer_height != 0; }
@@ -32,6 +33,7 @@ void for_each_figure(const Change& change, const Visit& visit) {
   visit("size", change.size);
   visit("layer_height", has_layer(change) ? change.layer_height : 1);
   visit("flips", change.flips);
+  visit("deviation", change.deviation);
 }
 
 }  // namespace planish::app

@@ -13,6 +13,8 @@ FileJob::FileJob(const std::filesystem::path& input, Settings settings)
                .input = input,
                .metric = settings_.has_metric(),
                .flips = settings_.options.flip,
+               .second_order = mesh_.order == 2,
+               .z_as_field = settings_.options.z_as_field,
                .regions_from = mesh_.regions_from,
                .pins_from = mesh_.pins_from,
                .read_seconds = seconds_since(start_)} {

@@ -26,6 +26,8 @@ struct Outcome {
   std::vector<Diagnostic> diagnostics{};  ///< those of reading and of the report, as users are told them
   bool metric = false;                    ///< qualities are in the metric measure
   bool flips = false;
+  bool second_order = false;
+  bool z_as_field = false;
   std::string regions_from{};
   std::string pins_from{};
   std::vector<std::string> field_names{};  ///< of `report.change.fields`

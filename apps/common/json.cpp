@@ -16,6 +16,7 @@ Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json
 Json describe(const Quality& quality) {
   Json json;
   for_each_figure(quality, [&](const char* key, auto value) { json[key] = value; });
+  json["surface"] = quality.surface;
   json["min_cell"] = quality.min_cell;
   json["min_location"] = quality.min_location;
   json["target_min_cell"] = quality.target_min_cell;

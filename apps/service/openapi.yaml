@@ -322,6 +322,8 @@ components:
         max_valence: {type: integer, description: The most cells at a node}
         target_worst: {type: number, description: "As `worst`, with each cell judged against its own target"}
         target_mean: {type: number}
+        left_out: {type: integer, description: "Cells that are valid but have no quality, and are in no other figure"}
+        surface: {type: boolean, description: The mesh is a curved surface}
         min_cell: {type: integer}
         min_location: {type: array, items: {type: number}, minItems: 3, maxItems: 3}
         target_min_cell: {type: integer, description: The cell that is farthest from its target}
@@ -335,6 +337,7 @@ components:
         size: {type: number, description: "The factor by which the local cell size changed, at the 99th percentile"}
         layer_height: {type: number, nullable: true, description: "The largest factor at a wall; null with no layer"}
         flips: {type: integer}
+        deviation: {type: number, description: "From a curved input surface, in the units of `max-deviation`; else 0"}
         fields:
           type: object
           description: For each resampled field, by name, the relative change of its integral

@@ -18,6 +18,45 @@ def grid(side: int, jitter: float = 0.2) -> meshio.Mesh:
     return meshio.Mesh(points.reshape(-1, 3), [("triangle", triangles)])
 
 
+def sphere(side: int = 6) -> meshio.Mesh:
+    """A cube's six jittered grids, joined and blown up to radius 1."""
+    face = grid(side)
+    square = 2 * face.points / (side - 1) - 1
+    points = np.vstack([sign * np.roll(square, turn, axis=1) for turn in range(3) for sign in (1, -1)])
+    cells = np.vstack([face.cells[0].data[:, :: (-1) ** (k + 1)] + k * len(square) for k in range(6)])
+    points, merged = np.unique(points.round(12) + 0.0, axis=0, return_inverse=True)
+    return meshio.Mesh(points / np.linalg.norm(points, axis=1, keepdims=True), [("triangle", merged.ravel()[cells])])
+
+
+def tilted(side: int = 6) -> meshio.Mesh:
+    """The grid, turned about x by 37 degrees."""
+    mesh = grid(side)
+    mesh.points = mesh.points @ np.array([[1, 0, 0], [0, 0.8, 0.6], [0, -0.6, 0.8]])
+    return mesh
+
+
+def second_order(side: int = 6) -> meshio.Mesh:
+    """The grid with six-node triangles, bent into a quarter of a ring by a map that keeps angles."""
+    mesh = grid(side)
+    corners = mesh.cells[0].data
+    sides = np.sort(np.stack([corners, np.roll(corners, -1, axis=1)], axis=2).reshape(-1, 2))
+    edges, middles = np.unique(sides, axis=0, return_inverse=True)
+    x, y, z = np.vstack([mesh.points, mesh.points[edges].mean(axis=1)]).T / (side - 1)
+    bent = np.exp(np.pi / 2 * (x + 1j * y))
+    points = np.column_stack([bent.real, bent.imag, z])
+    return meshio.Mesh(points, [("triangle6", np.hstack([corners, len(mesh.points) + middles.reshape(-1, 3)]))])
+
+
+def polygons() -> meshio.Mesh:
+    """Hexagons in five rows of four. The first has a reflex corner, so it is left out."""
+    points = grid(10, jitter=0.1).points[:60]
+    column, row = np.arange(60) % 10, np.arange(60) // 10
+    points[:, 1] = 1.7 * points[:, 1] - 0.3 * (-1.0) ** (column + row + 1)
+    points[1, 1] = 0.6
+    low = np.array([[10 * row + 2 * k + row % 2] for row in range(5) for k in range(4)])
+    return meshio.Mesh(points, [("polygon", np.add(low, [0, 1, 2, 12, 11, 10]))])
+
+
 def saved(mesh: meshio.Mesh, path: Path) -> Path:
     mesh.write(path)
     return path

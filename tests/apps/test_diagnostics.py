@@ -43,14 +43,14 @@ def test_lonlat_is_suggested_only_until_it_is_given():
     assert round_["warnings"] == round_["diagnostics"] == [] and round_["before"]["mean"] < flat["before"]["mean"]
 
 
-def test_a_height_is_refused_by_name_until_it_is_called_a_field():
+def test_a_height_with_lonlat_is_refused_by_name_until_it_is_called_a_field():
     mesh = grid(6)
     mesh.points[:, 2] = mesh.points[:, 0] ** 2
     source = saved(mesh, Path("hill.vtu"))
-    code, message = failure(source)
+    code, message = failure(source, "--lonlat")
     assert code == "not_flat" and "only if z is a height over a map, use --z-as-field" in message
     assert "measures the xy projection" in message
-    said = report("smooth", source, "-o", "out.vtu", "--z-as-field")
+    said = report("smooth", source, "-o", "out.vtu", "--lonlat", "--z-as-field")
     assert said["after"]["mean"] > said["before"]["mean"]
 
 

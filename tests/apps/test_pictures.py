@@ -10,7 +10,7 @@ import meshio
 import numpy as np
 import pytest
 from harness import MIXED, PLATE, planish, report
-from meshes import grid, saved, wall_layer
+from meshes import grid, polygons, saved, second_order, sphere, tilted, wall_layer
 
 
 def frames(index):
@@ -29,6 +29,22 @@ def outlines(picture):
     return [sum(path.get("d").count("z") for path in panel.findall(".//{*}path")) for panel in panels]
 
 
+def drawn(panel):
+    """The fill and the corners, in pixels, of each cell, in the order of painting."""
+    for path in panel.findall(".//{*}path[@fill]"):
+        for cell in path.get("d").split("z")[:-1]:
+            yield path.get("fill"), np.reshape(re.findall(r"-?\d+", cell), (-1, 2)).astype(int).cumsum(axis=0) / 10
+
+
+def area(corners):
+    x, y = corners.T
+    return abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
+
+
+def first_panel(mesh, *options):
+    return plotted(saved(mesh, Path("in.vtu")), "--sweeps=0", *options)[1].find(".//{*}svg")
+
+
 def test_history_runs_from_the_input_to_the_output(backend):
     index = Path('<"a&b">.pvd')
     options = ["--sweeps", 10, "--tolerance", 0, "--backend", backend]
@@ -43,6 +59,17 @@ def test_history_runs_from_the_input_to_the_output(backend):
     means = [np.concatenate(frame.cell_data["planish_quality"]).mean() for frame in run.values()]
     assert [means[0], means[-1]] == pytest.approx([said["before"]["mean"], said["after"]["mean"]], abs=1e-6)
     assert means[0] < means[1] <= 1
+
+
+@pytest.mark.parametrize("make", [sphere, tilted, second_order, polygons])
+def test_each_frame_is_a_mesh_of_the_inputs_kind_with_its_own_quality(make):
+    mesh = make()
+    planish("smooth", saved(mesh, Path("in.vtu")), "-o", "out.vtu", "--history", "run.pvd", "--every", 2)
+    frame = frames(Path("run.pvd"))[2]
+    assert frame.cells[0].type == mesh.cells[0].type and (frame.points != mesh.points).any()
+    planish("quality", "run_frames/sweep_000002.vtu", "-o", "measured.vtu")
+    measured = meshio.read("measured.vtu").cell_data["planish_quality"]
+    np.testing.assert_allclose(frame.cell_data["planish_quality"], measured, atol=1e-5)
 
 
 def test_a_shorter_history_replaces_a_longer_one_and_nothing_else():
@@ -122,11 +149,8 @@ def test_a_thin_zoom_is_stretched_and_cuts_its_cells(top, rows):
     _, picture = plotted(wall_layer(Path("in.vtu")), "--sweeps=0", f"--zoom=4.5,0,7.5,{top}")
     assert outlines(picture)[0] == 4 * rows and "times in height" in "".join(picture.itertext())
     panel = picture.find(".//{*}svg")
-    area = 0
-    for cell in "".join(path.get("d") for path in panel.findall(".//{*}path")).split("z")[:-1]:
-        x, y = np.reshape(re.findall(r"-?\d+", cell), (-1, 2)).astype(int).cumsum(axis=0).T / 10
-        area += abs(x @ np.roll(y, 1) - y @ np.roll(x, 1)) / 2
-    assert area == pytest.approx(float(panel.get("width")) * float(panel.get("height")), rel=0.02)
+    covered = sum(area(corners) for _, corners in drawn(panel))
+    assert covered == pytest.approx(float(panel.get("width")) * float(panel.get("height")), rel=0.02)
 
 
 @pytest.mark.parametrize(("box", "cause"), [("100,100,101,101", "no cell"), ("0,0,1,1e-300", "rounding")])
@@ -142,6 +166,37 @@ def test_a_plot_does_not_depend_on_the_plane():
     mesh.points = mesh.points[:, [2, 0, 1]]
     plotted(saved(mesh, Path("in.vtu")), "--sweeps", 0)
     assert Path("plot.svg").read_text() == flat
+
+
+def test_a_tilted_plane_is_drawn_in_its_own_plane():
+    level, turned = (np.vstack([corners for _, corners in drawn(first_panel(make(6)))]) for make in (grid, tilted))
+    np.testing.assert_allclose(turned, level, atol=0.11)
+
+
+def test_only_the_near_side_of_a_closed_surface_is_drawn():
+    panel = first_panel(mesh := sphere())
+    cells = [corners for _, corners in drawn(panel)]
+    assert 0.4 < len(cells) / len(mesh.cells[0]) < 0.65
+    assert sum(map(area, cells)) == pytest.approx(np.pi / 4 * float(panel.get("width")) ** 2, rel=0.1)
+
+
+def test_a_cell_is_painted_before_one_that_covers_it_though_its_centre_is_nearer():
+    ramp = [[0, 0, 0], [10, 0, 0], [5, 9, 9]]
+    sliver = [[2, 1, 2], [8, 1, 2], [5, 1.5, 2]]
+    mesh = meshio.Mesh(np.array(ramp + sliver, float), [("triangle", [[0, 1, 2], [3, 4, 5]])])
+    under, over = (area(corners) for _, corners in drawn(first_panel(mesh, "--zoom=0,0,10,9")))
+    assert under > over
+
+
+def test_curved_edges_are_drawn_curved():
+    panel = first_panel(second_order(3))
+    ring = np.pi / 4 * float(panel.get("width")) ** 2 * (1 - np.exp(-np.pi))
+    assert sum(area(corners) for _, corners in drawn(panel)) == pytest.approx(ring, rel=0.02)
+
+
+def test_a_cell_that_is_left_out_is_grey():
+    fills = [fill for fill, _ in drawn(first_panel(polygons()))]
+    assert len(fills) == 20 and sum(fill[1:3] == fill[3:5] == fill[5:] for fill in fills) == 1
 
 
 @pytest.mark.parametrize(("jitter", "status"), [(0.2, 0), (30, 3)])

@@ -111,7 +111,7 @@ def test_every_figure_can_be_required_and_a_limit_that_is_met_exactly_holds():
     figures = said["after"] | {f"change.{key}": value for key, value in said["change"].items()}
     figures |= {"change.layer_height": 1, "change.fields.NAME": said["change"]["fields"]["temperature"]}
     listed = report(*line, "--require=best>=1", status=2)["error"].split("one of ")[1].split(", ")
-    assert set(listed) == {k for k, v in figures.items() if isinstance(v, int | float) and not k.endswith("_cell")}
+    assert set(listed) == {k for k, v in figures.items() if type(v) in (int, float) and not k.endswith("_cell")}
     limits = {key.replace("NAME", "temperature"): figures[key] for key in listed}
     exact = [f"--require={key}{sign}{value!r}" for key, value in limits.items() for sign in (">=", "<=")]
     assert report(*line, *exact)["missed"] == []

@@ -23,7 +23,7 @@ from harness import (
     serving,
     wait_until,
 )
-from meshes import beyond_repair, coastal, grid, medit_with_metric, saved, with_fields
+from meshes import beyond_repair, coastal, grid, medit_with_metric, polygons, saved, second_order, sphere, with_fields
 
 MESH = PLATE.read_bytes()
 ENDLESS = "/v1/smooth?sweeps=2000000000&tolerance=0"
@@ -317,3 +317,12 @@ def test_the_openapi_file_has_the_reports_keys(server):
     for schema, keys in [("Report", said), ("Quality", said["after"]), ("Change", said["change"])]:
         body = re.search(rf"^    {schema}:\n((?:      .*\n)+)", text, re.MULTILINE)[1]
         assert set(re.findall(r"^        (\w+):", body, re.MULTILINE)) == keys.keys()
+
+
+@pytest.mark.parametrize("make", [sphere, second_order, polygons])
+def test_other_kinds_of_mesh_get_the_commands_answer(server, make):
+    source = saved(make(), Path("in.vtu"))
+    answer = server.ask("/v1/smooth", source.read_bytes())
+    said = report("smooth", source, "-o", "out.vtu")
+    assert answer.body == Path("out.vtu").read_bytes()
+    assert (answer.report["after"], answer.report["change"]) == (said["after"], said["change"])
