@@ -9,6 +9,8 @@ std::string advice(Code code) {
   switch (code) {
     case Code::not_flat:
       return "; only if z is a height over a map, use z_as_field=True, which measures the xy projection";
+    case Code::mostly_features:
+      return "; if z is a height in other units than x and y, use z_as_field=True, or else raise feature_angle";
     case Code::not_degrees:
       return "; lonlat=True is for coordinates in degrees";
     case Code::metric_with_lonlat:

@@ -167,6 +167,7 @@ void define_meshes(nb::module_& module) {
       .def("constants", &constants_of)
       .def("diagnostics", [](const Mesh& mesh) { return to_diagnostics(mesh.diagnostics); })
       .def_ro("single_precision", &Mesh::single_precision)
+      .def_ro("order", &Mesh::order)
       .def("quality_by_cell", &quality_by_cell)
       .def("write", &write_mesh)
       .def("__deepcopy__", [](const Mesh& mesh, nb::handle) { return Mesh(mesh); });

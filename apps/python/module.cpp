@@ -23,7 +23,8 @@ using Array = nb::ndarray<nb::ro, nb::c_contig>;
 class BoundArrays {
  public:
   /// `arrays` has contiguous arrays of the right types and shapes under the names of MeshView's members.
-  /// Its "cell_fields" is a list of them. `fields` has pairs of such an array and its fill value.
+  /// Its "cell_fields" is a list of them, and its "order" a number.
+  /// `fields` has pairs of such an array and its fill value.
   /// `space` is a `Space` of planish/_spaces.py, which owns the stream.
   BoundArrays(const nb::dict& arrays, const nb::list& fields, const nb::dict& options, bool single_precision,
               nb::object space)
@@ -57,7 +58,8 @@ class BoundArrays {
              .target_quality = data<double>(find(arrays, "target_quality")),
              .reference = data<double>(find(arrays, "reference")),
              .adapt = {data<double>(adapt), adapt.is_valid() ? components(adapt) : 1},
-             .adapted_metric = data<double>(find(arrays, "adapted_metric"))};
+             .adapted_metric = data<double>(find(arrays, "adapted_metric")),
+             .order = nb::cast<int>(arrays["order"])};
     for (const nb::handle field : fields) {
       const Array values = hold(field[0]);
       view_.fields.push_back({data<double>(values), components(values), nb::cast<double>(field[1])});

@@ -35,7 +35,7 @@ nb::dict assessed(const Quality& quality) {
 nb::dict to_dict(const Change& change) {
   return dict("move"_a = change.move, "size"_a = change.size,
               "layer_height"_a = change.layer_height != 0 ? nb::cast(change.layer_height) : nb::none(),
-              "flips"_a = change.flips, "fields"_a = to_tuple(change.fields));
+              "flips"_a = change.flips, "fields"_a = to_tuple(change.fields), "deviation"_a = change.deviation);
 }
 
 }  // namespace
@@ -45,7 +45,8 @@ nb::dict to_dict(const Quality& quality, const Options& options) {
       dict("min"_a = quality.min, "worst"_a = quality.worst, "p1"_a = quality.p1, "mean"_a = quality.mean,
            "inverted"_a = quality.inverted, "min_angle"_a = quality.min_angle, "max_angle"_a = quality.max_angle,
            "histogram"_a = to_tuple(quality.histogram), "min_cell"_a = quality.min_cell,
-           "min_location"_a = to_tuple(quality.min_location), "inverted_cells"_a = to_tuple(quality.inverted_cells));
+           "min_location"_a = to_tuple(quality.min_location), "inverted_cells"_a = to_tuple(quality.inverted_cells),
+           "left_out"_a = quality.left_out, "surface"_a = quality.surface);
   if (options.assess) figures.update(assessed(quality));
   return figures;
 }

@@ -206,7 +206,7 @@ def test_a_quad_array_may_hold_triangles(grid):
 def test_an_error_has_a_code_and_advice_in_keywords(grid):
     points, cells = grid()
     with pytest.raises(planish.MeshError, match="use z_as_field=True") as curved:
-        planish.smooth(np.column_stack([points, points[:, 0] ** 2]), cells)
+        planish.smooth(np.column_stack([points, points[:, 0] ** 2]), cells, adapt=points[:, 1])
     for error in curved.value, pickle.loads(pickle.dumps(curved.value)):
         assert error.code == "not_flat" and "curved" in error.finding and "z_as_field" not in error.finding
     with pytest.raises(planish.ArgumentError) as misshapen:
@@ -244,7 +244,7 @@ FAN = [[0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]]
         ({"cells": [*FAN[:3], [3, 0, 5]]}, planish.MeshError, "cell 3"),
         ({"cells": [*FAN[:3], [3, 0, -1]]}, planish.MeshError, "cell 3"),
         ({"cells": [*FAN[:3], [3, 0, 2**32 + 4]]}, planish.MeshError, "cell 3"),
-        ({"cells": [FAN[0], [0, 1, 2, 3, 4]]}, planish.MeshError, "cell 1"),
+        ({"cells": [FAN[0], [0, 1]]}, planish.MeshError, "cell 1"),
         ({"cells": np.ravel(FAN), "offsets": [0, 3, 6, 9, 13]}, planish.Error, "offset"),
         ({"offsets": [0, 3, 6, 9, 12]}, ValueError, "flat array"),
         ({"regions": [1, 2]}, ValueError, "a tag a cell"),

@@ -78,13 +78,13 @@ def _prepared(options: Options) -> dict[str, Any]:
 def smooth(
     points: Any, cells: Array = None, *, inplace: bool = False, pin: Names = None, **options: Unpack[Options]
 ) -> Result:
-    """Smooths a mesh of triangles and quads.
+    """Smooths a mesh in a plane or on a curved surface.
 
     Args:
         points: An array of shape (nodes, 2) or (nodes, 3), or a whole mesh from `read`, meshio, PyVista or VTK. CuPy
             and PyTorch arrays on a GPU are smoothed there, on the current stream.
-        cells: Node indices from 0, of shape (cells, 3) or (cells, 4). A mixed mesh is a list of cells, or a flat array
-            with `offsets`.
+        cells: Node indices from 0, of shape (cells, nodes of a cell). A mixed mesh is a list of cells, or a flat array
+            with `offsets`. Cells of second order need `order=2`.
         inplace: Change the points and fields that were given, and with `flip` the cells, and not copies of them.
         pin: With a meshio or VTK mesh, one or several names of point arrays, markers, physical groups or sets.
         options: See `Options`.

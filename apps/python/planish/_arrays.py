@@ -14,6 +14,7 @@ from ._types import Array, CellQuality, Change, Quality, Report, Result, Seconds
 _INTEGERS = ("int", "uint")
 _REALS = ("float", "bfloat", *_INTEGERS)
 _METRIC_SHAPES = ((), (1,), (3,), (4,), (6,), (9,), (2, 2), (3, 3))
+_SECOND_ORDER_SIZES = (6, 8, 9)
 
 
 def expect_shape(name: str, array: Array, fits: bool, wanted: str) -> None:
@@ -30,6 +31,27 @@ def _flatten(cells: Any, keywords: dict[str, Any]) -> Any:
         return cells
     keywords["offsets"] = np.cumsum([0, *lengths])
     return list(chain.from_iterable(cells))
+
+
+def _could_be_second_order(cells: Array, offsets: Array | None) -> bool:
+    if offsets is None:
+        return cells.shape[1] in _SECOND_ORDER_SIZES
+    if not 0 < min(_SECOND_ORDER_SIZES) * (len(offsets) - 1) <= len(cells):
+        return False
+    sizes = offsets[1:] - offsets[:-1]
+    return sum(int((sizes == size).sum()) for size in _SECOND_ORDER_SIZES) == len(sizes)
+
+
+def _order_of(order: Any, cells: Array, offsets: Array | None) -> int:
+    if order is None:
+        if _could_be_second_order(cells, offsets):
+            raise ArgumentError("cells of 6, 8 or 9 nodes need order=2 if they are of second order, or 1 if polygons")
+        return 1
+    if isinstance(order, bool) or not isinstance(order, int | np.integer):
+        raise TypeError(f"order must be an integer, not {order!r}")
+    if order not in (1, 2):
+        raise ArgumentError(f"order is {order}, not 1 or 2")
+    return int(order)
 
 
 class ArrayMesh:
@@ -126,7 +148,7 @@ class ArrayMesh:
             expect_shape("offsets", offsets, offsets.ndim == 1 and len(offsets) > 0, "(cells + 1,)")
             self._cells = len(offsets) - 1
         else:
-            expect_shape("cells", cells, tuple(cells.shape[1:]) in ((3,), (4,)), "(cells, 3), (cells, 4), or offsets")
+            expect_shape("cells", cells, cells.ndim == 2 and cells.shape[1] >= 3, "(cells, 3 or more), or offsets")
             self._cells = len(cells)
         for name in "regions", "labels":
             if (tags := arrays.get(name)) is not None:
@@ -193,6 +215,7 @@ class ArrayMesh:
     def _bind(self, moving: bool, outputs: tuple[str, ...] = ()) -> dict[str, Array]:
         """Hands the arrays to the library, and returns the output arrays of these names and their target twins."""
         arrays = self._bind_nodes(moving) | self._bind_cells()
+        arrays["order"] = _order_of(self._keywords.pop("order", None), arrays["connectivity"], arrays.get("offsets"))
         if moving and self._keywords.get("flip"):
             arrays |= self._bind_flips(arrays)
         if self._keywords.pop("carry", None):

@@ -48,17 +48,22 @@ class Mesh:
 
     @property
     def cells(self) -> Array:
-        """Indices into `points`, of shape (cells, 3) or (cells, 4). Flat if there are `offsets`. Read-only."""
+        """Indices into `points`, of shape (cells, nodes of a cell). Flat if there are `offsets`. Read-only."""
         constants = self._whole.constants()
         if self.offsets is not None:
             return constants["connectivity"]
-        return constants["connectivity"].reshape(-1, 4 if "offsets" in constants else 3)
+        return constants["connectivity"].reshape(-1, constants["offsets"][1] if "offsets" in constants else 3)
 
     @property
     def offsets(self) -> Array | None:
-        """For a mesh of both triangles and quads: where each cell starts, and then the total. Read-only."""
+        """For cells of several sizes: where each cell starts, and then the total. Read-only."""
         offsets = self._whole.constants().get("offsets")
-        return None if offsets is None or offsets[-1] == 4 * (len(offsets) - 1) else offsets
+        return None if offsets is None or (np.diff(offsets) == offsets[1]).all() else offsets
+
+    @property
+    def order(self) -> int:
+        """2 for cells of second order, and otherwise 1."""
+        return self._whole.order
 
     @property
     def fields(self) -> Mapping[str, Array]:

@@ -20,6 +20,8 @@ Names: TypeAlias = str | int | Iterable[str | int] | None
 
 _STRIP = 6
 """VTK's number for a strip of triangles."""
+_CURVES = (4, 21, 68)
+"""VTK's numbers for the lines that may have more than two nodes."""
 
 
 def _encode(name: object) -> bytes:
@@ -122,13 +124,13 @@ def bind(
     whole: _core.Mesh, points: Array, fields: Mapping[str, Array], options: Mapping[str, Any], inplace: bool
 ) -> ArrayMesh:
     """These points and fields with the cells of a mesh, and those of its constraints that the options do not give."""
-    for name in ("offsets", "lines", "line_tags", "fields", "labels", "cell_fields"):
+    for name in ("offsets", "order", "lines", "line_tags", "fields", "labels", "cell_fields"):
         if options.get(name) is not None:
             raise ArgumentError(f"{name} cannot be given with a mesh, which has its own")
     own = whole.constants()
     if "connectivity" not in own:
         raise MeshError("the mesh has no triangles or quads")
-    keywords = {**options, "fields": fields}
+    keywords = {**options, "fields": fields, "order": whole.order}
     for name in ("offsets", "regions", "labels", "pinned", "lines", "line_tags", "metric"):
         if keywords.get(name) is None:
             keywords[name] = own.get(name)
@@ -173,6 +175,10 @@ class FlatAdapter(MeshAdapter):
         """The nodes of the cells that have a flag."""
         return self.connectivity[np.repeat(chosen, np.diff(self.offsets))]
 
+    def dimensions(self) -> Array:
+        """0 for a vertex, 1 for a line and 2 for a face."""
+        return np.where(np.isin(self.types, _CURVES), 1, np.minimum(np.diff(self.offsets), 3) - 1)
+
     def _cells_once(self) -> tuple[Array, Array, Array]:
         """The types, offsets and connectivity, with an empty cell in the place of each repeat."""
         if not np.any(self.repeats):
@@ -187,7 +193,7 @@ class FlatAdapter(MeshAdapter):
 
         def group(tag: int, dimension: int) -> Array:
             # The sign is an orientation.
-            return self.nodes_of((np.abs(tags) == tag) & (np.minimum(np.diff(self.offsets), 3) == dimension + 1))
+            return self.nodes_of((np.abs(tags) == tag) & (self.dimensions() == dimension))
 
         for name, values in self.field_data.items():
             if np.shape(values) == (2,):

@@ -19,6 +19,10 @@ _TYPES = {
     "triangle": 5,
     "polygon": 7,
     "quad": 9,
+    "line3": 21,
+    "triangle6": 22,
+    "quad8": 23,
+    "quad9": 28,
     "VTK_LAGRANGE_CURVE": 68,
     "VTK_LAGRANGE_TRIANGLE": 69,
     "VTK_LAGRANGE_QUADRILATERAL": 70,
@@ -104,13 +108,15 @@ class MeshioAdapter(FlatAdapter):
         """Where a surface is in several physical groups, the surfaces are the regions. MSH 2 then repeats its cells."""
         groups, surfaces = (self.cell_data[name] for name in ("gmsh:physical", "gmsh:geometrical"))
         sizes, repeats = np.diff(self.offsets), np.zeros(len(self.types), bool)
+        faces = self.dimensions() == 2
         follows = 1 + np.flatnonzero((np.diff(groups) != 0) & (np.diff(surfaces) == 0) & (np.diff(sizes) == 0))
-        for size in 3, 4:
+        follows = follows[faces[follows]]
+        for size in np.unique(sizes[follows]):
             cells = follows[sizes[follows] == size]
             corners = self.offsets[cells, None] + np.arange(size)
             own, before = (np.sort(self.connectivity[at]) for at in (corners, corners - size))
             repeats[cells] = (own == before).all(axis=1)
-        memberships = sum(flags & (sizes > 2) for flags in self._members_of_all() if flags is not None)
+        memberships = sum(flags & faces for flags in self._members_of_all() if flags is not None)
         if repeats.any() or np.any(memberships > 1):
             self.own_regions = "gmsh:geometrical"
         self.repeats = repeats

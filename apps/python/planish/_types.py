@@ -20,6 +20,9 @@ class Options(TableOptions, total=False):
 
     offsets: Array
     """For a flat `cells`: where each cell starts, and then the total."""
+    order: int
+    """With 1, a cell of five or more nodes is a polygon. With 2, each cell lists its corners, the middles of the edges
+    that start at them, and perhaps its centre. It must be given if all cells have 6, 8 or 9 nodes."""
     regions: Array | str
     """A tag a cell. Nodes between regions are fixed, or slide."""
     pinned: Array | str
@@ -70,6 +73,10 @@ class Quality:
     """The first ten."""
 
     _: KW_ONLY
+    left_out: int = 0
+    """Cells that are valid but have no quality: it is NaN, and they are in no figure."""
+    surface: bool = False
+    """The mesh is a curved surface."""
     min_edge: float | None = None
     """This and the figures after it are None without `assess`."""
     max_area_ratio: float | None = None
@@ -91,7 +98,7 @@ class CellQuality(Quality):
     """What `quality` returns."""
 
     values: Array = field(repr=False, compare=False)
-    """The quality of each triangle and quad."""
+    """The quality of each cell."""
     target_values: Array | None = field(repr=False, compare=False, default=None)
     """With `assess`, the same against each cell's own target."""
     diagnostics: tuple[Diagnostic, ...] = field(compare=False, default=())
@@ -110,6 +117,8 @@ class Change:
     flips: int
     fields: dict[str, float] = field(hash=False)
     """The relative change of each resampled field's integral."""
+    deviation: float = 0.0
+    """The greatest distance from a curved input surface, in the units of `max_deviation`."""
 
 
 @dataclass(frozen=True)
@@ -153,7 +162,7 @@ class Result:
     points: Array = field(repr=False)
     report: Report
     quality: Array = field(repr=False)
-    """The quality of each triangle and quad."""
+    """The quality of each cell."""
     quality_before: Array = field(repr=False)
     colors: Array = field(repr=False)
     """The colour of each node; -1 on fixed nodes."""
@@ -162,12 +171,12 @@ class Result:
     mesh: Any = field(repr=False, default=None)
     """The smoothed mesh, when a whole mesh was given."""
     target_quality: Array | None = field(repr=False, default=None)
-    """With `assess`, the quality of each triangle and quad against its own target."""
+    """With `assess`, the quality of each cell against its own target."""
     target_quality_before: Array | None = field(repr=False, default=None)
     adapted_metric: Array | None = field(repr=False, default=None)
     """With `adapt`, the metric at each node of the result: xx, yy, zz, xy, yz and xz."""
     cells: Array = field(repr=False, default=None)
-    """The triangles and quads, laid out as they were given. Only `flip` changes them."""
+    """The cells, laid out as they were given. Only `flip` changes them."""
     cell_fields: dict[str, Array] = field(repr=False, default_factory=dict)
 
 
