@@ -20,7 +20,9 @@ Setter = Callable[[Any, Any], None]
 TABLE = {option["keyword"]: option for option in _core.panel_options()}
 IRREGULAR_NAMES = {"lonlat": "LonLat"}
 ADVICE = {
-    "not_flat": "; turn a tilted plane parallel to xy first. Only if z is a height over a map, tick Z As Field",
+    "not_flat": "; only if z is a height over a map, tick Z As Field, which measures the xy projection",
+    "mostly_features": "; if z is a height in other units than x and y, tick Z As Field, or else raise Feature Angle",
+    "cells_left_out": "; they have the NaN colour of planish_quality",
     "not_degrees": "; Lon Lat is for coordinates in degrees",
     "metric_with_lonlat": "; clear Lon Lat, or Metric Array and Adapt Array",
     "metric_missing": "; Metric Scale needs a Metric Array",
@@ -93,7 +95,7 @@ def _advised(told: planish.Diagnostic | planish.Error) -> str:
 @smdomain.datatype(dataTypes=["vtkUnstructuredGrid", "vtkPolyData", "vtkStructuredGrid"])
 @_with_table_properties
 class PlanishSmooth(VTKPythonAlgorithmBase):  # type: ignore[misc]
-    """Moves the nodes of a flat mesh of triangles and quads so that its cells get better."""
+    """Moves the nodes of a flat mesh or a curved surface so that its cells get better."""
 
     SetMetricArray = _property("MetricArray", "metric", "String", "", "A point array of edge lengths or tensors.")
     SetAdaptArray = _property("AdaptArray", "adapt", "String", "", "A point array to resolve, which gives the metric.")

@@ -20,6 +20,8 @@ COLOURS = [
     (1.00, 0.62, 0.79, 0.90),
 ]
 INK = [0.1, 0.1, 0.1]
+# A mesh is seen from above if its height is under its width, or over it, by this factor: z may be in other units.
+MAP_RATIO = 20
 
 
 def mesh_view(source: Any, array: str, title: str, scale: Any) -> Any:
@@ -32,16 +34,31 @@ def mesh_view(source: Any, array: str, title: str, scale: Any) -> Any:
     display.LookupTable = scale
     display.EdgeColor = [0.25, 0.25, 0.3]
     display.Ambient, display.Diffuse = 1, 0
+    display.NonlinearSubdivisionLevel = 2  # a curved edge is drawn in four pieces; more leave gaps in its line
     worst = source.CellData[array].GetRange()[0]
     caption = simple.Show(simple.Text(Text=f"{title}: worst cell {worst:.2f}"), view)
     caption.WindowLocation, caption.Color, caption.FontSize = "Upper Center", INK, 18
     return view
 
 
-def face(view: Any, bounds: list[float]) -> None:
-    """Looks straight at the mesh's plane, and leaves room for the caption and the colour scale."""
+def look_at_surface(view: Any, display: Any, bounds: list[float]) -> None:
+    """From a corner, with shading, and so that the mouse turns it."""
+    display.Ambient, display.Diffuse = 0.5, 0.5
+    view.InteractionMode, view.OrientationAxesVisibility = "3D", 1
+    view.CameraFocalPoint, view.CameraPosition, view.CameraViewUp = [0, 0, 0], [0.5, -0.8, 0.9], [0, 0, 1]
+    view.CameraParallelProjection = 1
+    view.ResetCamera(*bounds)
+    view.CameraParallelScale *= 1.2  # leaves room for the caption and the colour scale
+
+
+def face(view: Any, display: Any, bounds: list[float]) -> None:
+    """Looks straight at a level mesh, and leaves room for the caption and the colour scale."""
     centre = [(bounds[2 * axis] + bounds[2 * axis + 1]) / 2 for axis in range(3)]
     sizes = [bounds[2 * axis + 1] - bounds[2 * axis] for axis in range(3)]
+    extent = max(sizes[:2])
+    if all(sizes) and extent / MAP_RATIO < sizes[2] < extent * MAP_RATIO:
+        look_at_surface(view, display, bounds)
+        return
     normal = 2 if sizes[0] and sizes[1] else sizes.index(0)
     across, up = (axis for axis in range(3) if axis != normal)
     distance = 2 * max(sizes) * (-1 if normal == 1 else 1)
@@ -57,7 +74,9 @@ def histogram_views(source: Any, arrays: list[str]) -> list[Any]:
     views, tallest = [], 1
     low = min(0, *(source.CellData[array].GetRange()[0] for array in arrays))
     for array in arrays:
-        bins = simple.Histogram(Input=source, SelectInputArray=["CELLS", array], BinCount=40)
+        # A histogram would count NaN in its first bin.
+        measured = simple.Threshold(Input=source, Scalars=["CELLS", array], LowerThreshold=low, UpperThreshold=2)
+        bins = simple.Histogram(Input=measured, SelectInputArray=["CELLS", array], BinCount=40)
         bins.UseCustomBinRanges, bins.CustomBinRanges = 1, [low, 1]
         view = simple.CreateView("XYBarChartView", ShowLegend=0, BottomAxisTitle="quality", LeftAxisTitle="cells")
         simple.Show(bins, view).SeriesColor = ["bin_values", "0.3", "0.5", "0.7"]
@@ -97,9 +116,9 @@ def side_by_side(after: Any, size: list[int] | None = None) -> Any:
             layout.AssignView(left + column, view)
     if size:
         layout.SetSize(*size)
-    for view in meshes:
+    for view, source in zip(meshes, (before, after), strict=True):
         simple.Render(view)  # the first render resets the camera
-        face(view, after.GetDataInformation().GetBounds())
+        face(view, simple.GetDisplayProperties(source, view), after.GetDataInformation().GetBounds())
     simple.AddCameraLink(meshes[0], meshes[1], f"planish-{layout.GetGlobalIDAsString()}")
     simple.SetActiveSource(after)
     simple.RenderAllViews()

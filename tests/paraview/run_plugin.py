@@ -1,28 +1,13 @@
-"""For pvpython: run_plugin.py SOURCE POINTS.npy SCREENSHOT.png"""
+"""For pvpython: run_plugin.py POINTS.npy SCREENSHOT.png"""
 
-import inspect
-import runpy
 import sys
-from pathlib import Path
 
 import numpy as np
 from paraview import simple
+from plugin import SOURCE, output, points, screenshot
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
-# ParaView 5.11.0 loads plugins with a function that Python 3.11 dropped.
-inspect.getargspec = inspect.getfullargspec
-
-source, points_file, screenshot = Path(sys.argv[1]), *sys.argv[2:]
-simple.LoadPlugin(str(source / "apps/paraview/planish_plugin.py"), ns=vars(simple))
-
-
-def output(algorithm):
-    algorithm.UpdatePipeline()
-    return algorithm.GetClientSideObject().GetOutputDataObject(0)
-
-
-def points(algorithm):
-    return vtk_to_numpy(output(algorithm).GetPoints().GetData()).copy()
+points_file, picture = sys.argv[1:]
 
 
 def connectivity(algorithm):
@@ -32,7 +17,7 @@ def connectivity(algorithm):
 
 
 def sample(name):
-    return simple.OpenDataFile(str(source / "data" / name))
+    return simple.OpenDataFile(str(SOURCE / "data" / name))
 
 
 plate = sample("plate.vtu")
@@ -87,12 +72,12 @@ blocks = output(simple.PlanishSmooth(Input=simple.GroupDatasets(Input=[plate, sa
 assert blocks.GetBlock(1).GetCellData().HasArray("planish_quality")
 assert output(simple.PlanishSmooth(Input=plate, MetricArray="absent")).GetNumberOfCells() == 0
 
-cases = source / "tests/io/cases"
+cases = SOURCE / "tests/io/cases"
 obstacle = simple.OpenDataFile(str(cases / "blanked_obstacle.vts"))
 moved = (points(simple.PlanishSmooth(Input=obstacle)) != points(obstacle)).any(axis=1)
 assert moved.any() and not moved[[30, 31, 32, 39, 40, 41, 48, 49, 50]].any()
 
-lined = simple.OpenDataFile(str(source / "tests/io/samples/plate.vtu"))
+lined = simple.OpenDataFile(str(SOURCE / "tests/io/samples/plate.vtu"))
 for pins, held in {"": [0, 3], "7, fixed": [0, 1, 2, 3]}.items():
     colors = (
         output(simple.PlanishSmooth(Input=lined, Boundary="slide", RegionArray="none", Pins=pins))
@@ -101,5 +86,4 @@ for pins, held in {"": [0, 3], "7, fixed": [0, 1, 2, 3]}.items():
     )
     assert np.flatnonzero(vtk_to_numpy(colors)[:4] < 0).tolist() == held, pins
 
-script = runpy.run_path(str(source / "apps/paraview/side_by_side.py"))
-simple.SaveScreenshot(screenshot, script["side_by_side"](smooth, [1200, 640]))
+screenshot(smooth, picture)

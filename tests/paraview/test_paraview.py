@@ -9,6 +9,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import meshes
 import meshio
 import numpy as np
 import pytest
@@ -26,14 +27,14 @@ def pvpython(script, *arguments):
     SHOTS.mkdir(exist_ok=True)
     # Without -noreset, the server restarts between ParaView's connections and drops one now and then.
     screen = ["xvfb-run", "-a", "-s", "-screen 0 1600x1200x24 -noreset"] if shutil.which("xvfb-run") else []
-    environment = os.environ | {"PYTHONPATH": str(BUILD / "python")}
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [BUILD / "python", Path(__file__).parent]))}
     done = subprocess.run([*screen, PVPYTHON, script, *arguments], env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done
 
 
-def smooth(*arguments):
-    command = [BUILD / "bin/planish", "smooth", SOURCE / "data/plate.vtu", "--json", *arguments]
+def smooth(*arguments, source=SOURCE / "data/plate.vtu"):
+    command = [BUILD / "bin/planish", "smooth", source, "--json", *arguments]
     return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
 
 
@@ -45,13 +46,35 @@ def warm_pixels(path):
 
 def test_the_plugin(tmp_path):
     smooth("-o", tmp_path / "out.vtu")
-    done = pvpython(Path(__file__).with_name("run_plugin.py"), SOURCE, tmp_path / "out.npy", SHOTS / "plugin.png")
+    done = pvpython(Path(__file__).with_name("run_plugin.py"), tmp_path / "out.npy", SHOTS / "plugin.png")
     np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), meshio.read(tmp_path / "out.vtu").points)
     assert 'Planish Smooth: there is no point array "absent"' in done.stderr
     assert "cannot change their number; try Metric Scale 'fit'" in done.stderr
     assert "and latitudes; clear Lon Lat, or Metric Array and Adapt Array" in done.stderr
     before, after = warm_pixels(SHOTS / "plugin.png")
     assert before > 2 * after
+
+
+@pytest.mark.parametrize(
+    ("kind", "panel", "flags"),
+    [
+        ("sphere", {"FeatureAngle": 40, "MaxDeviation": 0.05}, ["--feature-angle=40", "--max-deviation=0.05"]),
+        ("second_order", {}, []),
+        ("polygons", {}, []),
+    ],
+)
+def test_the_plugin_on_other_kinds_of_mesh(tmp_path, kind, panel, flags):
+    source, shot = tmp_path / "in.vtu", SHOTS / f"{kind}.png"
+    getattr(meshes, kind)().write(source)
+    smooth("-o", tmp_path / "out.vtu", *flags, source=source)
+    script = Path(__file__).with_name("run_on_file.py")
+    done = pvpython(script, source, json.dumps(panel), tmp_path / "out.npy", shot)
+    np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), meshio.read(tmp_path / "out.vtu").points)
+    assert ("the NaN colour" in done.stderr) == (kind == "polygons")
+    width, height = (picture := Image.open(shot)).size
+    before, after = (picture.crop((left, 30, left + width // 2, height * 0.6)) for left in (0, width // 2))
+    assert before.getcolors(100) is None and after.getcolors(100) is None, "a view is blank"
+    assert np.mean(np.asarray(before) != np.asarray(after)) > 0.05
 
 
 def test_side_by_side(tmp_path):
