@@ -195,7 +195,7 @@ std::vector<double> quality_by_cell(std::span<const double> quality, std::span<c
   for (std::size_t face = 0; face < quality.size(); ++face) {
     const bool again = face > 0 && !cell_of_face.empty() && cell_of_face[face] == cell_of_face[face - 1];
     double& value = values.at(cell_of_face.empty() ? face : cell_of_face[face]);
-    value = again ? std::min(value, quality[face]) : quality[face];
+    if (!std::isnan(quality[face])) value = again ? std::min(value, quality[face]) : quality[face];
   }
   return values;
 }

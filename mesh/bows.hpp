@@ -40,8 +40,7 @@ struct Bows {
   /// The greatest bow that passes for none in a cell, squared.
   static PLANISH_INLINE double straight_limit2(const CellTable& cells, const Point* points, Index cell) {
     const Outline outline = cells.outline(cell, points);
-    double longest2 = 0;
-    for (const Point& edge : outline.edge) longest2 = greater(longest2, dot(edge, edge));
+    const double longest2 = outline.longest2();
     const double limit = straight_share * outline.area();
     return longest2 > 0 ? limit * limit / longest2 : 0.0;
   }

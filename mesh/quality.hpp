@@ -47,17 +47,30 @@ PLANISH_INLINE MeanRatio<T> corner_mean_ratio(const T& cross, const T& a2, const
 
 /// The cosine and the sine of a regular polygon's angle, by its number of sides.
 struct RegularCorners {
-  Point of[max_sides + 1] = {{}, {}, {}, {0.5, root3 / 2}, {0, 1}};
-
-  constexpr PLANISH_INLINE RegularCorners() {
-    for (int sides = 5; sides <= max_sides; ++sides)
-      of[sides] = {-sine_of_degrees(90 - 360.0 / sides), sine_of_degrees(360.0 / sides)};
-  }
+  double cosine[max_sides + 1], sine[max_sides + 1];
 };
 
+constexpr RegularCorners find_regular_corners() {
+  RegularCorners corners{{0, 0, 0, 0.5, 0}, {0, 0, 0, root3 / 2, 1}};
+  for (int sides = 5; sides <= max_sides; ++sides) {
+    corners.cosine[sides] = -sine_of_degrees(90 - 360.0 / sides);
+    corners.sine[sides] = sine_of_degrees(360.0 / sides);
+  }
+  return corners;
+}
+
+// Not a static member of the function below, which nvcc would leave zero on the GPU.
+#ifdef __CUDACC__
+static __device__ const RegularCorners regular_corners_on_gpu = find_regular_corners();
+#endif
+inline constexpr RegularCorners regular_corners = find_regular_corners();
+
 PLANISH_INLINE Point regular_corner(int sides) {
-  static constexpr RegularCorners corners;
-  return corners.of[sides];
+#ifdef __CUDA_ARCH__
+  return {regular_corners_on_gpu.cosine[sides], regular_corners_on_gpu.sine[sides]};
+#else
+  return {regular_corners.cosine[sides], regular_corners.sine[sides]};
+#endif
 }
 
 /// Of the map from that corner to one with the edges a and b. It is either of the above for three and four sides.
@@ -97,6 +110,11 @@ struct Outline {
 
   /// The edge that ends at corner k.
   [[nodiscard]] PLANISH_INLINE const Point& before(int k) const { return edge[(k + 3) % 4]; }
+  [[nodiscard]] PLANISH_INLINE double longest2() const {
+    return greater(greater(dot(edge[0], edge[0]), dot(edge[1], edge[1])),
+                   greater(dot(edge[2], edge[2]), dot(edge[3], edge[3])));
+  }
+
   [[nodiscard]] PLANISH_INLINE double area() const {
     return size == 3 ? cross(edge[0], edge[1]) / 2 : (cross(edge[0], edge[1]) + cross(edge[2], edge[3])) / 2;
   }

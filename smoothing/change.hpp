@@ -20,6 +20,24 @@ double largest_move(Workspace<Exec>& workspace) {
   });
 }
 
+/// The same of the middles of second-order cells, in units of the longest edge of a cell of theirs.
+template <class Exec>
+double largest_middle_move(Workspace<Exec>& workspace) {
+  const Topology<Exec>& topology = workspace.input.topology();
+  const InputView input = workspace.input.view();
+  const Middles middles = topology.middles();
+  const Index* by_id = topology.by_id.data();
+  const Point* points = workspace.mesh.points.data();
+  return greatest_magnitude(
+      workspace.exec, "moves of middles", topology.has_middles() ? input.cells.count : 0, [=] PLANISH_HD(Index cell) {
+        double move = 0;
+        middles.for_each(input.cells, cell,
+                         [&](Index id) { move = greater(move, length(points[by_id[id]] - input.points[by_id[id]])); });
+        const double edge2 = input.cells.outline(cell, input.points).longest2();
+        return edge2 > 0 ? move / root(edge2) : 0.0;
+      });
+}
+
 /// The largest factor, up or down, in the area over the wall's length of a kept cell at a boundary; 0 if there is
 /// none. A reference keeps all cells. An inverted cell has no height.
 template <class Exec>
@@ -54,7 +72,7 @@ void measure_change(Workspace<Exec>& workspace, Change& change) {
   const Topology<Exec>& topology = *workspace.mesh.topology;
   const auto reordered = workspace.mesh.reordered(exec, workspace.baseline().positions());
 
-  change.move = largest_move(workspace);
+  change.move = greater(largest_move(workspace), largest_middle_move(workspace));
   change.size = size_change_factor(
       exec, topology,
       workspace.mesh.find_size_changes(exec, workspace.input.topology(), workspace.baseline().positions()));

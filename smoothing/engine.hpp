@@ -18,6 +18,7 @@ struct MeshCounts {
   Index free_nodes = 0;  ///< of second-order cells, the corners
   int colors = 0;
   Index free_middles = 0;
+  Index bends = 0;      ///< those of them that sweeps now move by themselves; the others follow their corners
   bool curved = false;  ///< it is a curved surface
   OutputRounding rounding = OutputRounding::nothing;
 };

@@ -46,6 +46,7 @@ class EngineOn final : public Engine {
             topology.free_nodes(),
             topology.colors(),
             topology.free_middles,
+            bends_.size(),
             chart.curved(),
             derived && workspace_.caller.single_precision ? OutputRounding::floats
             : derived || chart.lonlat || chart.curved()   ? OutputRounding::doubles

@@ -8,8 +8,21 @@
 
 namespace planish::detail {
 
-/// A part made of cells that are each sharp against most others is no surface that was meant.
+/// No mesher makes a surface with more than this share of sharp edges.
 inline constexpr double telling_feature_share = 0.5;
+
+template <class Exec>
+Diagnostic notice_of_left_out(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology) {
+  const CellTable cells = topology.cells();
+  const Index first =
+      first_where(exec, "left out", cells.count, [=] PLANISH_HD(Index cell) { return cells.is_left_out(cell); });
+  const std::string others =
+      topology.left_out > 1 ? " and " + std::to_string(topology.left_out - 1) + " more have " : " has ";
+  return {Code::cells_left_out, cell_name(mesh, first) + others +
+                                    (topology.has_middles() ? "quarter points, as at the tip of a crack"
+                                                            : "five sides or more, and a flat or reflex corner") +
+                                    "; such cells stay as they are, and are left out of the figures"};
+}
 
 /// Needs a coloured topology.
 template <class Exec>
@@ -17,16 +30,7 @@ std::vector<Diagnostic> find_notices(Exec& exec, const MeshView& mesh, const Top
                                      const CallerPoints& points) {
   std::vector<Diagnostic> found;
   if (const auto unmerged = find_unmerged(exec, mesh, topology, points)) found.push_back(*unmerged);
-  if (const Index count = topology.left_out; count > 0) {
-    const bool one = count == 1;
-    found.push_back(
-        {Code::cells_left_out,
-         std::to_string(count) +
-             (topology.has_middles()
-                  ? (one ? " cell has" : " cells have") + std::string(" quarter points, as at the tip of a crack")
-                  : (one ? " polygon has" : " polygons have") + std::string(" a flat or reflex corner")) +
-             "; such cells stay as they are, and are left out of the figures"});
-  }
+  if (topology.left_out > 0) found.push_back(notice_of_left_out(exec, mesh, topology));
   if (const double share = points.chart.curved() ? feature_share(exec, topology) : 0; share > telling_feature_share) {
     found.push_back({Code::mostly_features, "the mesh is a curved surface, and " +
                                                 std::to_string(std::lround(100 * share)) +

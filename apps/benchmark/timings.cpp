@@ -54,7 +54,7 @@ Row time_sweep(Subject& subject, const std::string& name, Options options, const
   const auto three_sweeps = [&](detail::Run& run) {
     run.look();  // as before any round, which decides what is in the cache
     run.settle();
-    moved = run.counts().free_nodes;
+    moved = run.counts().free_nodes + run.counts().bends;
     detail::Pass pass = run.pass();
     pass.relaxation = detail::RoundPlan(0, sweeps).relaxation;
     const detail::Stopwatch watch;

@@ -81,8 +81,6 @@ std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const
   }
   for (Diagnostic one : report.diagnostics) {
     // Reading gives this code too, to cells that the library never sees.
-    if (one.code == Code::cells_left_out)
-      one.message += "; to find them, look for NaN in planish_quality of VTK output";
     all.push_back(std::move(one));
   }
   for (Diagnostic& one : all) {

@@ -213,8 +213,10 @@ void add_quality(const char* name, const std::vector<double>& quality, const std
   if (quality.empty()) return;
   const vtkIdType cells = grid.GetNumberOfCells();
   grid.GetCellData()->RemoveArray(name);
+  // VTK cannot read NaN from text, so a cell that is left out gets 1, as any other without a quality does.
+  const bool complete = std::ranges::none_of(quality, [](double q) { return std::isnan(q); });
   grid.GetCellData()->AddArray(
-      cell_of_face.empty() && std::ssize(quality) == cells
+      complete && cell_of_face.empty() && std::ssize(quality) == cells
           ? lend_array<vtkDoubleArray>(name, quality)
           : make_array<vtkDoubleArray>(name, quality_by_cell(quality, cell_of_face, cells, 1)));
 }

@@ -143,6 +143,7 @@ __global__ void __launch_bounds__(threads_with(bundles[Number].registers), 1)
       if constexpr (First < kernel_count) {
         move_node<Variant<First, M>>(scene, pass, node);
       } else {
+        if (First == surface_row && pass.room == 0) prefetch_surface_patch(scene, node);
         move_directly<First>(scene, pass, node);
       }
     }

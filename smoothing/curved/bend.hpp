@@ -68,7 +68,8 @@ struct Bender {
     for (int attempt = same(first, {0, 0}) ? 1 : 0; attempt <= (pays && !is_noise ? attempts : 0); ++attempt) {
       // The first attempt is to go straight.
       bow = attempt == 0 ? Point{0, 0} : first + (share /= 2) * step;
-      if ((is_noise || energy(bend).value < start.value) && is_safe(bend, bow, first)) return true;
+      if ((is_noise || energy(bend).value < start.value) && is_safe(bend, bow, first, is_noise || is_strained(bend)))
+        return true;
     }
     bow = first;
     return false;
@@ -109,8 +110,9 @@ struct Bender {
     return {next, (dot(next, previous) / size2) * next + (area / size2) * turned(next)};
   }
 
-  /// No cell falls below the floor. While lifting, the worse of the two does not fall at all.
-  [[nodiscard]] PLANISH_INLINE bool is_safe(const Bend& bend, Point& bow, const Point& first) const {
+  /// No cell falls below the floor. While lifting, the worse of the two does not fall at all. A curve that does no harm
+  /// may be design, so a move that is not `needed` must not lower their sum.
+  [[nodiscard]] PLANISH_INLINE bool is_safe(const Bend& bend, Point& bow, const Point& first, bool needed) const {
     if (pass.untangles()) return true;
     const Point tried = bow;
     bool safe = true;
@@ -123,7 +125,7 @@ struct Bender {
       safe = safe && now >= lesser(was, pass.in_double.floor + pass.in_double.margin);
       worst = lesser(worst, now), was_worst = lesser(was_worst, was), gain += now - was;
     });
-    return safe && !(pass.lift.on && worst < was_worst) && !(pass.guards.keep_mean && gain < 0);
+    return safe && !(pass.lift.on && worst < was_worst) && !((pass.guards.keep_mean || !needed) && gain < 0);
   }
 };
 

@@ -12,6 +12,7 @@ inline constexpr double strained_share = 0.75;
 template <class Exec>
 class BendList {
  public:
+  [[nodiscard]] Index size() const { return static_cast<Index>(list_.size()); }
   [[nodiscard]] bool empty() const { return list_.size() == 0; }
 
   /// Also sets Bows::curved, for the cells that may become so too.

@@ -42,6 +42,8 @@ def test_a_cell_that_is_left_out_is_in_no_figure(target):
     assert None not in said["after"].values() and said["after"]["min"] > 0
     assert "cells_left_out" in [one["code"] for one in said["diagnostics"]]
     assert "leave out 1 cell" in summary and "nan" not in summary
+    report("smooth", "in.vtu", "-o", "text.vtk", "--sweeps=0")
+    assert "nan" not in Path("text.vtk").read_text()  # which VTK cannot read
 
 
 def test_a_mesh_that_is_all_left_out_has_no_lowest_cell():

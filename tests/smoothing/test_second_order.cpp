@@ -124,6 +124,19 @@ TEST_CASE("middles on boundaries, interfaces and lines stay, and so do pinned on
   }
 }
 
+TEST_CASE("edges that are curved by design are not worn down") {
+  for (const double quads : {0.0, 1.0}) {
+    Mesh mesh = square(6, quads, 0);
+    raise_order(mesh, Bowing::boundary, 0);
+    move_points(mesh, [](XY p) {
+      return XY{(1 + p[1] / 8) * std::sin(p[0] / 3), (1 + p[1] / 8) * std::cos(p[0] / 3)};
+    });
+    const Report report = run(mesh, {.assess = true});
+    CHECK(report.after.mean >= report.before.mean);
+    CHECK(report.change.move < 0.02);
+  }
+}
+
 TEST_CASE("fields are interpolated quadratically") {
   const auto parabola = [](XY p) { return 1 + p[0] * p[0] - 3 * p[0] * p[1] + 0.5 * p[1] * p[1]; };
   for (const double quads : {0.0, 1.0}) {

@@ -7,6 +7,33 @@
 
 namespace planish::detail {
 
+/// A move on a surface reads many arrays, one after the other. Asking for them all at once hides their latency.
+PLANISH_INLINE void prefetch_surface_patch(const Scene& scene, Index node) {
+  constexpr int most = 8;
+  const WorkingView& mesh = scene.mesh;
+  const Slot first = mesh.fans.begin[node], last = mesh.fans.begin[node + 1] - 1;
+  const InputTriangle triangle = mesh.containing_triangles[node];
+  Index other[most], corner[most];
+  PLANISH_UNROLL
+  for (int k = 0; k < most; ++k) {
+    other[k] = *mesh.fans.link(lesser(first + k, last));
+    corner[k] = mesh.fans.corners[lesser(first + k, last)];
+  }
+  PLANISH_UNROLL
+  for (int k = 0; k < most; ++k) {
+    prefetch(mesh.points + other[k]);
+    prefetch(mesh.heights + other[k]);
+    prefetch(mesh.facings + mesh.cells.cell_of(corner[k]));
+  }
+  PLANISH_UNROLL
+  for (const Index vertex : triangle.node) {
+    prefetch(scene.input.points + vertex);
+    prefetch(scene.input.heights + vertex);
+  }
+  prefetch(scene.input.twins + triangle.id);
+  prefetch(scene.surface.safe_widths + triangle.node[0]);
+}
+
 /// `Row` is `direct_row` or `surface_row`.
 template <int Row>
 PLANISH_INLINE void move_directly(const Scene& scene, const Pass& pass, Index node) {
