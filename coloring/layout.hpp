@@ -116,41 +116,47 @@ int append_fan_keys(Exec& exec, const Topology<Exec>& topology, std::uint32_t* k
   return bits + kept_bits + 2 * count_bits;
 }
 
+/// What it takes to sort by colour. Those with none come last.
 template <class Exec>
-Index count_colors(Exec& exec, const Buffer<Exec, Index>& colors) {
+struct ColorKeys {
+  Buffer<Exec, Index> order;
+  Buffer<Exec, std::uint32_t> keys;
+  std::vector<std::uint32_t> sizes;
+};
+
+template <class Exec>
+ColorKeys<Exec> keys_of_colors(Exec& exec, const Buffer<Exec, Index>& colors) {
   const Index* color = colors.data();
-  return -exec.reduce("count colours", colors.size(), Least<Index>{0},
-                      [=] PLANISH_HD(Index node, Least<Index> & found) { found.add(-1 - color[node]); })
-              .value;
+  const auto least = exec.reduce("count colours", colors.size(), Least<Index>{0},
+                                 [=] PLANISH_HD(Index node, Least<Index> & found) { found.add(-1 - color[node]); });
+  const Index count = -least.value;
+  ColorKeys<Exec> found{
+      exec.template allocate<Index>(colors.size()), exec.template allocate<std::uint32_t>(colors.size()), {}};
+  std::uint32_t* key = found.keys.data();
+  Index* number = found.order.data();
+  found.sizes = exec.histogram("colour sizes", colors.size(), count + 1, [=] PLANISH_HD(Index node) {
+    number[node] = node;
+    return static_cast<int>(key[node] = color[node] == none ? count : color[node]);
+  });
+  return found;
 }
 
 /// Sets the topology's `color_starts`. Returns the number that each node had before.
 template <class Exec>
 Buffer<Exec, Index> group_by_color(Exec& exec, Topology<Exec>& topology, const Buffer<Exec, Index>& colors) {
-  const Index nodes = topology.node_count;
-  const Index* color = colors.data();
-  const Index count = count_colors(exec, colors);
-
-  auto keys = exec.template allocate<std::uint32_t>(nodes);
-  auto old = exec.template allocate<Index>(nodes);
-  std::uint32_t* key = keys.data();
-  Index* number = old.data();
-  const auto sizes = exec.histogram("colour sizes", nodes, count + 1, [=] PLANISH_HD(Index node) {
-    number[node] = node;
-    return static_cast<int>(key[node] = color[node] == none ? count : color[node]);
-  });
+  auto [old, keys, sizes] = keys_of_colors(exec, colors);
   std::vector<Index>& starts = topology.color_starts;
   starts.resize(sizes.size());
   std::exclusive_scan(sizes.begin(), sizes.end(), starts.begin(), 0);
-  int bits = std::max(1, static_cast<int>(std::bit_width(static_cast<unsigned>(count))));
-  if constexpr (Exec::on_host) bits = append_fan_keys(exec, topology, key, bits);
+  int bits = std::max(1, static_cast<int>(std::bit_width(sizes.size() - 1)));
+  if constexpr (Exec::on_host) bits = append_fan_keys(exec, topology, keys.data(), bits);
   exec.sort(keys, old, bits);
 
   const auto fresh = inverse_of(exec, old);
   renumber_fans(exec, topology, old.data(), fresh.data());
   renumber_nodes(exec, topology, old.data(), fresh.data());
   renumber_cells(exec, topology.cells(), fresh.data(), starts.back());
-  return old;
+  return std::move(old);
 }
 
 }  // namespace planish::detail

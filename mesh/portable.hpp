@@ -118,15 +118,6 @@ PLANISH_INLINE void atomic_max(T* at, T value) {
   for (T seen = atomic_load(at); seen < value && !atomic_replace(at, seen, value);) seen = atomic_load(at);
 }
 
-/// Asks for memory that will be read soon.
-PLANISH_INLINE void prefetch(const void* at) {
-#ifdef __CUDA_ARCH__
-  asm volatile("prefetch.global.L1 [%0];" : : "l"(__cvta_generic_to_global(at)));
-#else
-  __builtin_prefetch(at);
-#endif
-}
-
 /// The place of the lowest bit that is set.
 PLANISH_INLINE int lowest_bit(std::uint32_t bits) {
 #ifdef __CUDA_ARCH__

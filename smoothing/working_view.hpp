@@ -28,7 +28,7 @@ struct WorkingView {
   Point* points = nullptr;
   std::uint8_t* awake = nullptr;                  ///< set while a node or a neighbour of it is still moving
   std::uint8_t* moved = nullptr;                  ///< set by a sparse pass, and cleared by a survey
-  const NodeKind* kinds = nullptr;                ///< of the free nodes
+  NodeKind* kinds = nullptr;                      ///< of the free nodes
   const std::uint8_t* held = nullptr;             ///< free nodes that stay for now
   const Point* pulls = nullptr;                   ///< size_pull, or on a curved surface only its strength
   Spring* springs = nullptr;                      ///< for Pass::probes

@@ -50,7 +50,7 @@ Mover* mover_of(int row) {
     }
     return mover_of<M, Row + 1>(row);
   } else {
-    return row == direct_row ? move_direct_nodes : row == surface_row ? move_surface_nodes : leave_nodes;
+    return row == direct_row ? move_direct_nodes : leave_nodes;
   }
 }
 
@@ -61,6 +61,9 @@ void PLANISH_RANGE_MOVER(const Scene& scene, const Pass& pass, const NodeRange& 
   int waiting[no_kernel + 1] = {};
   const auto flush = [&](int row) {
     with_method(pass.method, [&](auto method) { mover_of<method()>(row)(scene, pass, queues[row], waiting[row]); });
+    for (int i = 0; row == shadow_row && i < waiting[row]; ++i) {
+      if (scene.mesh.kinds[queues[row][i]] == NodeKind::direct) move_direct_nodes(scene, pass, &queues[row][i], 1);
+    }
     waiting[row] = 0;
   };
   const std::uint8_t* awake = pass.sparse ? scene.mesh.awake : nullptr;

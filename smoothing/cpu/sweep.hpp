@@ -12,7 +12,7 @@ using RangeMover = void(const Scene& scene, const Pass& pass, const NodeRange& r
 
 /// Moves these nodes of one colour by one kernel.
 using Mover = void(const Scene& scene, const Pass& pass, Index* nodes, int count);
-Mover move_direct_nodes, move_surface_nodes;
+Mover move_direct_nodes;
 
 struct InstructionSet {
   std::string_view name;

@@ -40,8 +40,8 @@ constexpr Bundle bundles[] = {{0, 0, 96, true},
                               {8, 8, 168, false},
                               {9, 9, 168, false},
                               {10, 10, 168, false},
-                              {direct_row, direct_row, 255, false},
-                              {surface_row, surface_row, 128, false}};
+                              {shadow_row, shadow_row, 128, false},
+                              {direct_row, direct_row, 168, false}};
 static_assert(bundles[std::size(bundles) - 1].last + 1 == no_kernel);
 
 /// The threads that a multiprocessor holds if each has so many registers. Its four schedulers have equal shares.
@@ -143,8 +143,7 @@ __global__ void __launch_bounds__(threads_with(bundles[Number].registers), 1)
       if constexpr (First < kernel_count) {
         move_node<Variant<First, M>>(scene, pass, node);
       } else {
-        if (First == surface_row && pass.room == 0) prefetch_surface_patch(scene, node);
-        move_directly<First>(scene, pass, node);
+        move_directly(scene, pass, node);
       }
     }
   } else {
@@ -234,14 +233,12 @@ void MoveLauncher::abandon_graph() {
   nodes_.clear();
 }
 
-// The direct rows would take the registers of any that shared their launch. They tell the methods apart themselves.
+// The direct move would take the registers of any row that shared its launch. It tells the methods apart itself.
 void MoveLauncher::launch(const Scene& scene, const Pass& pass, const NodeRange& range) {
-  const unsigned used = range.kernels.used() & ~(1U << no_kernel);
-  const unsigned gathering = used & ((1U << kernel_count) - 1);
-  if (gathering != 0 || used == 0) launch(scene, pass, range, gathering, pass.method);
-  for (const int row : {direct_row, surface_row}) {
-    if ((used >> row & 1U) != 0) launch(scene, pass, range, 1U << row, Method::optimize);
-  }
+  const unsigned gathering = range.kernels.used() & ((1U << kernel_count) - 1);
+  const unsigned direct = range.kernels.used() & 1U << direct_row;
+  if (gathering != 0 || direct == 0) launch(scene, pass, range, gathering, pass.method);
+  if (direct != 0) launch(scene, pass, range, direct, Method::optimize);
 }
 
 void MoveLauncher::launch(const Scene& scene, const Pass& pass, const NodeRange& range, unsigned wanted,

@@ -1,4 +1,4 @@
-// The node move on the GPU: one launch for each range, and one more for each row of the direct move in it.
+// The node move on the GPU: one launch for each range, and one more if it has nodes for the direct move.
 #pragma once
 
 #include <functional>

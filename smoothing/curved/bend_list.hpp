@@ -56,29 +56,30 @@ class BendList {
   void sweep(Exec& exec, const WorkingView& mesh, const Pass& pass) const {
     const Bender bender{mesh, pass};
     const Bend* list = list_.data();
-    const Index* colors = colors_.data();
     // Bends of one colour share corners, so they must not read those flags while others write them.
-    const auto turns = exec.template allocate<Index>(list_.size());
-    Index* turn = turns.data();
+    const auto flags = exec.template allocate<std::uint8_t>(list_.size());
+    std::uint8_t* visited = flags.data();
     exec.for_each("wake bends", list_.size(), [=] PLANISH_HD(Index i) {
       bool awake = bender.is_strained(list[i]) || (!pass.sparse && !pass.untangling.tangled_only);
       for (int k = 0; k < mesh.cells.size(list[i].cell) && !pass.untangling.tangled_only; ++k) {
         const Index node = mesh.cells[list[i].cell][k];
         awake = awake || (mesh.roles[node] == Role::free && mesh.awake[node] != 0);
       }
-      turn[i] = awake ? colors[i] : none;
+      visited[i] = awake ? 1 : 0;
     });
-    for (Index color = 0; color < color_count_; ++color) {
-      exec.for_each("bend edges", list_.size(), [=] PLANISH_HD(Index i) {
-        if (turn[i] != color || !bender.move(list[i])) return;
+    for (const std::uint32_t count : color_sizes_) {
+      exec.for_each_flagged("bend edges", visited, count, [=] PLANISH_HD(Index i) {
+        if (!bender.move(list[i])) return;
         bender.for_each_cell(list[i], [&](Index cell, Index /*side*/) {
           for (int k = 0; k < mesh.cells.size(cell); ++k) atomic_store(mesh.awake + mesh.cells[cell][k], 1);
         });
       });
+      list += count;
+      visited += count;
     }
   }
 
-  /// Public only for nvcc.
+  /// Sorts the list by colour. Public only for nvcc.
   void color(Exec& exec, const Bender& bender, Index nodes) {
     constexpr int most_conflicts = 10;  // the middles of two quads, with the bend's own
     const auto count = static_cast<Index>(list_.size());
@@ -103,8 +104,11 @@ class BendList {
         bender.mesh.bows.middles.for_each(bender.mesh.cells, cell, [&](Index other) { *link++ = entry[other]; });
       });
     });
-    colors_ = color_in_rounds(exec, {count, conflicts, roles.data(), id});
-    color_count_ = count_colors(exec, colors_);
+    const auto colors = color_in_rounds(exec, {count, conflicts, roles.data(), id});
+    auto [order, keys, sizes] = keys_of_colors(exec, colors);
+    exec.sort(keys, order, static_cast<int>(std::bit_width(sizes.size())));
+    list_ = permuted(exec, list_, order.data());
+    color_sizes_ = std::move(sizes);
   }
 
   /// Sides, and then the cells' centres.
@@ -119,8 +123,7 @@ class BendList {
 
  private:
   Buffer<Exec, Bend> list_;
-  Buffer<Exec, Index> colors_;
-  Index color_count_ = 0;
+  std::vector<std::uint32_t> color_sizes_;
 };
 
 }  // namespace planish::detail

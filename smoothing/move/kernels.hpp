@@ -14,8 +14,7 @@ enum class NodeKind : std::uint8_t {
   general,
   precise,  ///< has a cell that is kept, or too flat for single precision
   held,
-  // These are for the direct move.
-  on_surface,  ///< simple but for lying on a curved surface, and all of triangles
+  on_surface,  ///< as `triangles`, on a curved surface that has not yet turned out too curved there
   direct,      ///< any other node of a surface, and one of a polygon or a curved cell
   held_direct,
 };
@@ -44,14 +43,14 @@ inline constexpr Kernel kernels[] = {
     {Objective::untangle, Precision::float64, FanKind::any, false},
     {Objective::denoise, Precision::float64, FanKind::any, false},
     {Objective::reference, Precision::float64, FanKind::any, false},
+    {Objective::shadow, Precision::float32, FanKind::triangles, false},
 };
 inline constexpr int kernel_count = static_cast<int>(std::size(kernels));
-/// The rows after the table's are the direct move's: one for any node and pass, and a quick one for
-/// NodeKind::on_surface.
+inline constexpr int shadow_row = kernel_count - 1;
+/// After the table's rows comes the direct move, which serves any node and pass.
 inline constexpr int direct_row = kernel_count;
-inline constexpr int surface_row = direct_row + 1;
 /// In the place of a row, for a node that the pass leaves alone.
-inline constexpr int no_kernel = surface_row + 1;
+inline constexpr int no_kernel = direct_row + 1;
 
 constexpr int find_kernel(const Pass& pass, NodeKind kind) {
   if ((kind == NodeKind::held || kind == NodeKind::held_direct) && !pass.untangles()) return no_kernel;
@@ -59,7 +58,9 @@ constexpr int find_kernel(const Pass& pass, NodeKind kind) {
   if (pass.objective == Objective::denoise && !precise) return no_kernel;
   if (kind >= NodeKind::on_surface) {
     const bool shapes = pass.objective == Objective::shape || pass.objective == Objective::cell_target;
-    return kind == NodeKind::on_surface && shapes && pass.method == Method::optimize ? surface_row : direct_row;
+    const bool quick =
+        pass.method == Method::optimize && pass.precision == Precision::float32 && !pass.guards.keep_mean;
+    return kind == NodeKind::on_surface && shapes && quick ? shadow_row : direct_row;
   }
   // Cells that are not kept have the shape measure for their target.
   const Objective objective = pass.objective == Objective::cell_target && !precise ? Objective::shape : pass.objective;
@@ -85,7 +86,7 @@ class KernelChoice {
     for (int kind = 0; kind < node_kinds; ++kind) {
       const int row = find_kernel(pass, static_cast<NodeKind>(kind));
       rows_ |= static_cast<std::uint32_t>(row) << row_bits * kind;
-      if ((kinds >> kind & 1U) != 0) used_ |= 1U << row;
+      if ((kinds >> kind & 1U) != 0) used_ |= 1U << row | (row == shadow_row ? 1U << direct_row : 0U);
     }
   }
 

@@ -123,7 +123,12 @@ PLANISH_INLINE void move_lanes(const Scene& scene, const Pass& pass, const Index
   const P patch(scene, nodes, scratch, pitch);
   using O = ObjectiveOf<V::objective, P>;
   O objective(patch, pass);
-  move_patch<Landing<P, typename O::Sample>, typename V::template Step<P>>(patch, objective, pass);
+  using L = std::conditional_t<V::has_planes, TangentLanding<P>, Landing<P, typename O::Sample>>;
+  move_patch<L, typename V::template Step<P>>(patch, objective, pass);
+  // A node that has been handed on must be awake for the direct move.
+  for (int l = 0; V::has_planes && pass.sparse && l < P::lanes; ++l) {
+    if (scene.mesh.kinds[nodes[l]] == NodeKind::direct) scene.mesh.awake[nodes[l]] = 1;
+  }
 }
 
 }  // namespace planish::detail

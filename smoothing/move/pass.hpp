@@ -10,7 +10,7 @@
 namespace planish::detail {
 
 /// What a node minimises. Each has a file in objectives/, but for `denoise`, which is only a step.
-enum class Objective { shape, metric, cell_target, untangle, denoise, reference };
+enum class Objective { shape, metric, cell_target, untangle, denoise, reference, shadow };
 enum class Precision { float32, float64 };
 
 /// Each cell adds (level / q)^p / (p level) to the energy, with p = 2^squarings.

@@ -4,6 +4,7 @@
 #include "smoothing/move/frame.hpp"
 #include "smoothing/move/scene.hpp"
 #include "smoothing/move/sector.hpp"
+#include "smoothing/move/tangent.hpp"
 
 namespace planish::detail {
 
@@ -25,7 +26,11 @@ class Patch {
   static constexpr bool in_registers = on_gpu && simple && !has_metric;
 
   PLANISH_INLINE Patch(const Scene& scene, const Index* nodes, Scalar* scratch, int pitch)
-      : scene_(scene), scratch_(scratch), pitch_(pitch), at_(Lanes<R>::gather(scene.mesh.points, nodes)) {
+      : scene_(scene),
+        scratch_(scratch),
+        pitch_(pitch),
+        planes_(scene, nodes),
+        at_(V::has_planes ? Vec2<Wide>{Wide(0.0), Wide(0.0)} : points_of(nodes)) {
     for (int l = 0; l < lanes; ++l) {
       node_[l] = nodes[l];
       begin_[l] = scene.mesh.fans.begin[nodes[l]];
@@ -43,6 +48,7 @@ class Patch {
 
   [[nodiscard]] PLANISH_INLINE const Scene& scene() const { return scene_; }
   [[nodiscard]] PLANISH_INLINE const Index* nodes() const { return node_; }
+  [[nodiscard]] PLANISH_INLINE const auto& planes() const { return planes_; }
   [[nodiscard]] PLANISH_INLINE const Vec2<Wide>& at() const { return at_; }
   [[nodiscard]] PLANISH_INLINE const Frame<Wide, has_metric>& frame() const { return frame_; }
   [[nodiscard]] PLANISH_INLINE Track track(int l) const { return simple ? Track{} : track_[simple ? 0 : l]; }
@@ -55,9 +61,7 @@ class Patch {
   [[nodiscard]] PLANISH_INLINE const Index* links(int l, int k) const { return scene_.mesh.fans.link(slot(l, k)); }
 
   /// From each node to its k-th edge neighbour, in working coordinates.
-  [[nodiscard]] PLANISH_INLINE Vec2<Wide> edge(int k) const {
-    return Lanes<R>::gather(scene_.mesh.points, neighbours(k, 0).node) - at_;
-  }
+  [[nodiscard]] PLANISH_INLINE Vec2<Wide> edge(int k) const { return points_of(neighbours(k, 0).node) - at_; }
 
   /// The same for one lane and any other node, until the lane's own has moved.
   [[nodiscard]] PLANISH_INLINE Point way(int l, Index other) const {
@@ -109,6 +113,14 @@ class Patch {
     Index node[lanes];
   };
 
+  [[nodiscard]] PLANISH_INLINE Vec2<Wide> points_of(const Index* others) const {
+    if constexpr (V::has_planes) {
+      return planes_.shadows(others);
+    } else {
+      return Lanes<R>::gather(scene_.mesh.points, others);
+    }
+  }
+
   [[nodiscard]] PLANISH_INLINE Nodes neighbours(int k, int side) const {
     Nodes found;
     const bool linked = simple || side < scene_.mesh.fans.links_per_slot;
@@ -125,10 +137,10 @@ class Patch {
 
   [[nodiscard]] PLANISH_INLINE Neighbour<R> read(int k, int side) const {
     Nodes other = neighbours(k, side);
-    if (simple || side == 0) return in_frame(other, Lanes<R>::gather(scene_.mesh.points, other.node));
+    if (simple || side == 0) return in_frame(other, points_of(other.node));
     const R link = by_lane<R>([&](int l) PLANISH_INLINE_LAMBDA { return other.node[l]; });
     for (int l = 0; l < lanes; ++l) other.node[l] = other.node[l] < 0 ? node_[l] : other.node[l];
-    Neighbour<R> n = in_frame(other, Lanes<R>::gather(scene_.mesh.points, other.node));
+    Neighbour<R> n = in_frame(other, points_of(other.node));
     n.at = {pick(link < R(0.0), R(no_node), n.at.x), pick(link < R(1.0 * none), R(no_node), n.at.y)};
     return n;
   }
@@ -172,7 +184,7 @@ class Patch {
     PLANISH_GPU_UNROLL
     for (int k = 0; k < count; ++k) other[k] = neighbours(k, 0);
     PLANISH_GPU_UNROLL
-    for (int k = 0; k < count; ++k) at[k] = Lanes<R>::gather(scene_.mesh.points, other[k].node);
+    for (int k = 0; k < count; ++k) at[k] = points_of(other[k].node);
     if constexpr (has_metric) {
       frame_ = frame_.of_metric(Lanes<R>::gather(scene_.mesh.metric, node_));
     } else {
@@ -246,6 +258,7 @@ class Patch {
   int longest_ = 0;
   std::uint32_t triangle_slots_ = 0;  ///< a bit for each kept slot that has one in some lane
   std::uint32_t quad_slots_ = 0;
+  std::conditional_t<V::has_planes, TangentPlanes<R>, NoTangentPlanes> planes_;
   Vec2<Wide> at_;
   Vec2<Wide> rest_;
   Frame<Wide, has_metric> frame_;

@@ -26,7 +26,6 @@ struct Trial {
   Sym2<R> tensor;    ///< with a metric: the input's, interpolated here,
   Sym2<R> tensor_x;  ///< and its derivatives
   Sym2<R> tensor_y;
-  R height{};  ///< on a curved surface: along the normal of the frame
 };
 
 }  // namespace planish::detail

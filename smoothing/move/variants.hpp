@@ -7,6 +7,7 @@
 #include "smoothing/move/objectives/cell_target.hpp"
 #include "smoothing/move/objectives/metric.hpp"
 #include "smoothing/move/objectives/reference.hpp"
+#include "smoothing/move/objectives/shadow.hpp"
 #include "smoothing/move/objectives/shape.hpp"
 #include "smoothing/move/objectives/untangle.hpp"
 #include "smoothing/move/steps/denoise.hpp"
@@ -24,6 +25,7 @@ struct Variant {
   static constexpr FanKind fan = kernels[Row].fan;
   static constexpr bool simple = fan != FanKind::any;
   static constexpr bool has_metric = objective == Objective::metric;
+  static constexpr bool has_planes = objective == Objective::shadow;
   static constexpr bool has_rest = objective == Objective::reference;
   /// By Pass::guards.
   static constexpr bool guarded = M == Method::optimize && !has_metric && !has_rest && objective != Objective::untangle;

@@ -12,13 +12,13 @@ namespace planish::detail {
 /// A move whose cells are measured keeps to this share of the limit. The rest is for nodes that slide off a feature's
 /// corner, and for rounding.
 inline constexpr double measured_deviation_share = 0.97;
-/// One that goes by a bound keeps to this share of that. It does not see that the cell's normal turns, or that the cell
-/// comes over smaller ones.
+/// One that goes by a cell's slack keeps to this share of that. It does not see that the cell's normal turns, or that
+/// the cell comes over smaller ones.
 inline constexpr double bounded_deviation_share = 0.6;
 
 struct Gap {
   double greatest = 0;      ///< in sizes
-  double slack = infinity;  ///< the least distance to spare for moves that go by a bound; may be negative
+  double slack = infinity;  ///< the least distance to spare for later moves; may be negative
   bool measured = true;
 
   PLANISH_INLINE void merge(const Gap& other) {

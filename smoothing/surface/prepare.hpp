@@ -14,8 +14,8 @@ namespace planish::detail {
 struct alignas(16) Surroundings {
   /// More rings would serve wider cells, but let in more of the surface's bends.
   static constexpr int rings = 4;
-  /// Up to this tilt, the slope is within `slope_per_tilt` of it.
-  static constexpr double greatest_tilt = 0.5, slope_per_tilt = 1.12;
+  /// The tangent of a small angle over its chord, at most.
+  static constexpr double slope_per_tilt = 1.01;
 
   float x, y, z;  ///< the node's unit normal
   float tilt;     ///< the farthest that the normal of a triangle there is from it, at most
@@ -26,7 +26,8 @@ struct alignas(16) Surroundings {
   [[nodiscard]] PLANISH_INLINE Vector3 normal() const { return {x, y, z}; }
 
   [[nodiscard]] PLANISH_INLINE double safe_width(double allowed) const {
-    return tilt < greatest_tilt ? lesser<double>(reach, root3 * allowed * size / (slope_per_tilt * tilt)) : 0.0;
+    const double slope = slope_per_tilt * tilt;
+    return slope <= Flatness::greatest_slope ? lesser<double>(reach, root3 * allowed * size / slope) : 0.0;
   }
 };
 
@@ -75,11 +76,11 @@ PLANISH_INLINE Surroundings one_ring_more(const Fans& fans, const Surroundings* 
 }
 
 template <class Exec>
-Buffer<Exec, float> find_safe_widths(Exec& exec, const InputView& input, Index nodes, const SurfaceData& surface) {
+Buffer<Exec, Flatness> find_flatness(Exec& exec, const InputView& input, Index nodes, const SurfaceData& surface) {
   auto known = exec.template allocate<Surroundings>(nodes);
   auto spare = exec.template allocate<Surroundings>(nodes);
-  auto widths = exec.template zeros<float>(nodes);
-  float* width = widths.data();
+  auto result = exec.template zeros<Flatness>(nodes);
+  Flatness* flatness = result.data();
   Surroundings* first = known.data();
   exec.for_each("own cells", nodes,
                 [=] PLANISH_HD(Index node) { first[node] = own_cells(input, node, surface.sizes[node]); });
@@ -88,11 +89,11 @@ Buffer<Exec, float> find_safe_widths(Exec& exec, const InputView& input, Index n
     Surroundings* to = spare.data();
     exec.for_each("surroundings", nodes, [=] PLANISH_HD(Index node) {
       const Surroundings found = to[node] = one_ring_more(input.fans, from, node);
-      width[node] =
-          greater(width[node], static_cast<float>(found.safe_width(bounded_deviation_share * surface.allowed)));
+      const auto width = static_cast<float>(found.safe_width(surface.allowed));
+      flatness[node] = {found.x, found.y, found.z, greater(flatness[node].safe_width, width)};
     });
   }
-  return widths;
+  return result;
 }
 
 /// Cells that are a gap inside the two flanks of a ridge miss its crest by more. This is the share that the gap is of
@@ -145,7 +146,8 @@ void prepare_surface(Workspace<Exec>& workspace) {
   SurfaceData& surface = workspace.surface;
   surface.allowed = measured_deviation_share * workspace.options.max_deviation;
   surface.sizes = workspace.arena.keep(local_sizes(exec, topology, input, facings));
-  surface.safe_widths = workspace.arena.keep(find_safe_widths(exec, input, topology.node_count, surface));
+  surface.flatness = workspace.arena.keep(find_flatness(exec, input, topology.node_count, surface));
+  surface.has_slack = workspace.arena.keep(exec.template zeros<std::uint8_t>(topology.node_count));
 }
 
 /// The greatest gap of the cells that have changed, in sizes.

@@ -102,7 +102,9 @@ TEST_CASE("every back end, instruction set and block size gives the bits of one 
   for (unsigned seed = 2000; seed < 2000 + 40 / share; ++seed) cases.push_back(random_case_with_flips(seed));
   for (unsigned seed = 3000; seed < 3000 + 20 / share; ++seed)
     cases.insert(cases.end(), {random_surface(seed), random_second_order(seed), random_polygons(seed)});
-  cases.push_back({make_grid({.columns = 90, .rows = 90, .layout = Layout::wavy}), {.sweeps = 20 / share}});
+  const auto gentle = [](XYZ p) { return XYZ{p[0], p[1], p[2] / 6}; };  // nearly flat in parts only
+  cases.push_back(
+      {draped(make_grid({.columns = 90, .rows = 90, .layout = Layout::wavy}), gentle), {.sweeps = 20 / share}});
   raise_order(cases.emplace_back(Case{make_grid({.columns = 50, .rows = 50}), {.sweeps = 5 / share}}).mesh, Bowing::all,
               0.05);
   cases.push_back({make_grid({.columns = 120, .rows = 120}), {.sweeps = 100 / share, .flip = true}});

@@ -98,6 +98,23 @@ TEST_CASE("nodes stay on the input surface, so a sphere does not shrink, and car
   }
 }
 
+TEST_CASE("a fine surface, whose cells need not be measured, is smoothed as its plane is and stays as near") {
+  for (const bool single_precision : {false, true}) {
+    Mesh flat = square(20, 0, 0.24);
+    const Mesh input = draped(tilted(rolled(flat, 150)), [](XYZ p) {
+      return XYZ{static_cast<float>(p[0]), static_cast<float>(p[1]), static_cast<float>(p[2])};
+    });
+    Mesh mesh = input;
+    mesh.single_precision = single_precision;
+    const Report wanted = run(flat, {.target = Target::shape}), report = run(mesh, {.target = Target::shape});
+    CHECK(report.after.mean == Approx(wanted.after.mean).epsilon(1e-3));
+    CHECK(report.after.worst == Approx(wanted.after.worst).epsilon(1e-2));
+    CHECK(report.change.deviation < 0.01);
+    for (std::size_t node = 0; node < mesh.node_count(); node += 37)
+      CHECK(distance_to(input, point_in_space(mesh, node)) < (single_precision ? 1e-5 : 1e-12));
+  }
+}
+
 TEST_CASE("a tighter limit on the deviation is kept, and costs quality") {
   const Mesh input = rolled(square(8, 0, 0.24), 3);
   double last_mean = 1;

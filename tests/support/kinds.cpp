@@ -277,7 +277,7 @@ int bowed_sides(const Mesh& mesh) {
 Case random_surface(unsigned seed) {
   Choices among(seed);
   const double quads = among({0.0, 0.0, 0.4, 1.0}), jitter = among({0.1, 0.24});
-  const double height = among({0.1, 0.6, 1.5}), squeeze = among({1.0, 1.0, 0.1}), growth = among({1.0, 1.0, 1.5});
+  const double height = among({0.02, 0.1, 0.6, 1.5}), squeeze = among({1.0, 1.0, 0.1}), growth = among({1.0, 1.0, 1.5});
   const auto hills = [=](XYZ p) {
     const double x = growth == 1 ? p[0] : std::pow(growth, p[0] - 4);
     return XYZ{x, squeeze * p[1], height * std::sin(0.7 * x) * std::cos(0.5 * squeeze * p[1])};

@@ -3,15 +3,15 @@
 #pragma once
 
 #include "smoothing/move/direct/patch.hpp"
+#include "smoothing/surface/drop.hpp"
 #include "smoothing/surface/facing.hpp"
 #include "smoothing/surface/gap.hpp"
 
 namespace planish::detail {
 
-template <bool Simple>
 class DirectLanding {
  public:
-  explicit PLANISH_INLINE DirectLanding(const DirectPatch<Simple>& patch)
+  explicit PLANISH_INLINE DirectLanding(const DirectPatch& patch)
       : patch_(patch), scene_(patch.scene()), mesh_(patch.scene().mesh), kept_{patch.start()} {
     if (!patch.curved()) return;
     kept_.triangle = mesh_.containing_triangles[patch.node()];
@@ -21,27 +21,31 @@ class DirectLanding {
   PLANISH_INLINE void place(const Point& offset, bool /*open*/, Trial<double>& trial) {
     tried_ = kept_;
     if (patch_.curved()) {
-      landed_ = land_on_surface(patch_.axes().in_space(offset));
+      const Drop drop = patch_.slides() ? slide(patch_.axes().in_space(offset))
+                                        : drop_onto_surface(scene_, patch_.node(), patch_.start(), kept_.triangle,
+                                                            patch_.axes(), offset);
+      landed_ = drop.landed;
+      if (landed_)
+        tried_ = {drop.at, tried_.arc, drop.in.triangle, has_sizes() ? drop.in.sample(scene_.target.metric) : Tensor{}};
     } else {
-      const Place place = scene_.placements.template land<false>(origin(), patch_.track(0), offset,
-                                                                 patch_.axes().flat(patch_.start()) + offset);
+      const Place place =
+          scene_.placements.land<false>(origin(), patch_.track(0), offset, patch_.axes().flat(patch_.start()) + offset);
       tried_ = {{place.at.x, place.at.y, 0}, place.track.arc};
     }
     write(tried_);
     const Vector3 way = patch_.in_frame(tried_.at - patch_.start());
     trial.at = {way.x, way.y};
-    trial.height = way.z;
   }
 
-  /// See Landing::commit. The quick row's objective has guarded the floor already.
+  /// See Landing::commit.
   PLANISH_INLINE bool commit(bool taken, bool sparse) {
-    if (!taken || !landed_ || !(Simple || keeps_floor()) || (patch_.curved() && !keeps_surface())) {
+    if (!taken || !landed_ || !keeps_floor() || (patch_.curved() && !keeps_surface())) {
       write(kept_);
       return false;
     }
     kept_ = tried_;
     if (sparse) mesh_.moved[patch_.node()] = 1;
-    if (!Simple) scene_.placements.moved(origin(), kept_.arc);
+    scene_.placements.moved(origin(), kept_.arc);
     return true;
   }
 
@@ -54,7 +58,7 @@ class DirectLanding {
   };
 
   [[nodiscard]] PLANISH_INLINE Index origin() const { return mesh_.input_node(patch_.node()); }
-  [[nodiscard]] PLANISH_INLINE bool has_sizes() const { return !Simple && mesh_.metric != nullptr; }
+  [[nodiscard]] PLANISH_INLINE bool has_sizes() const { return mesh_.metric != nullptr; }
 
   PLANISH_INLINE void write(const State& state) const {
     mesh_.points[patch_.node()] = {state.at.x, state.at.y};
@@ -64,24 +68,11 @@ class DirectLanding {
     if (has_sizes()) mesh_.metric[patch_.node()] = state.tensor;
   }
 
-  /// A free node drops onto the input along the frame's normal. Returns false, with the node where it was, if a feature
-  /// is in the way.
-  PLANISH_INLINE bool land_on_surface(const Vector3& offset) {
-    const InputView& input = scene_.input;
-    const Placements& placements = scene_.placements;
-    PlaceIn<Vector3> place =
-        placements.template land<Simple>(origin(), patch_.track_in_space(), offset, patch_.start() + offset);
-    const Barycentric in =
-        patch_.slides() ? input.in_triangle(triangle_on(place.edge), place.at)
-                        : input.walk(kept_.triangle, {0, 0}, Shadows{input.positions(), place.at, patch_.axes()});
-    const Index* corner = in.triangle.node;
-    if (!patch_.slides()) {
-      place.at = in.blend(input.positions()[corner[0]], input.positions()[corner[1]], input.positions()[corner[2]]);
-      if (!in.within(2 * InputView::inner_slack) || !placements.MaxMove::allows(origin(), place.at)) return false;
-      if (placements.SinglePrecision::active()) place.at = nearest_floats(place.at);
-    }
-    tried_ = {place.at, place.track.arc, in.triangle, has_sizes() ? in.sample(scene_.target.metric) : Tensor{}};
-    return true;
+  PLANISH_INLINE Drop slide(const Vector3& offset) {
+    const PlaceIn<Vector3> place =
+        scene_.placements.land<false>(origin(), patch_.track_in_space(), offset, patch_.start() + offset);
+    tried_.arc = place.track.arc;
+    return {place.at, scene_.input.in_triangle(triangle_on(place.edge), place.at), true};
   }
 
   [[nodiscard]] PLANISH_INLINE InputTriangle triangle_on(const Index (&edge)[2]) const {
@@ -115,30 +106,21 @@ class DirectLanding {
 
   [[nodiscard]] PLANISH_INLINE bool keeps_surface() const {
     const Vector3 mean = patch_.slides() ? Vector3{0, 0, 0} : patch_.axes().normal;
-    const Vector3 gone = tried_.at - patch_.start();
-    bool upright = true, has_slack = false;
-    double widest2 = 0;
-    patch_.for_each_corner([&](const Vector3& way) { return way - gone; },
-                           [&](Index corner, const Vector3& next, const Vector3& previous) {
-                             const Index cell = mesh_.cells.cell_of(corner);
-                             const Facing facing = mesh_.facings[cell];
-                             upright = upright && uprightness(cross(next, previous), facing, mean) >= 0;
-                             has_slack = has_slack || facing.slack > 0;
-                             widest2 =
-                                 greater(widest2, greater(dot(next, next), dot(previous - next, previous - next)));
-                             if (Simple || mesh_.cells.is_triangle(cell)) return;
-                             const Vector3 diagonal = patch_.positions()[mesh_.cells.node_ahead(corner, 2)] - tried_.at;
-                             widest2 = greater(widest2, dot(diagonal, diagonal));
-                             upright = false;  // one corner does not tell
-                           });
     const auto cell_uprightness = [&](Index cell) {
       return uprightness(mesh_.cells.normal(cell, patch_.positions()), mesh_.facings[cell], mean);
     };
-    if (!upright && !holds(0, cell_uprightness)) return false;
+    if (!holds(0, cell_uprightness)) return false;
 
-    const double safe = scene_.surface.safe_widths[tried_.triangle.node[0]];
+    double widest2 = 0;
+    patch_.for_each_corner([&](Index corner, const Vector3& next, const Vector3& previous) {
+      const Index opposite = mesh_.cells.node_ahead(corner, 2);
+      const Vector3 diagonal = opposite != none ? patch_.positions().way(patch_.node(), opposite) : next;
+      widest2 = greater(greater(widest2, dot(diagonal, diagonal)),
+                        greater(dot(next, next), dot(previous - next, previous - next)));
+    });
+    const double safe = scene_.surface.flatness[tried_.triangle.node[0]].safe_width;
     if (widest2 > safe * safe) return keeps_near();
-    if (has_slack) patch_.for_each_cell([&](Index cell) { mesh_.facings[cell].slack = 0; });
+    give_up_slack(scene_, patch_.node());
     return true;
   }
 
@@ -154,6 +136,8 @@ class DirectLanding {
             gap_of_cell(scene_.input, scene_.surface, triangle_near(mesh_, cell), mesh_.cells, mesh_.positions(), cell);
         near = gap.is_within(scene_.surface);
         slack = greater(gap.slack, 0.0);
+        for (int k = 0; k < mesh_.cells.size(cell); ++k)
+          atomic_store(scene_.surface.has_slack + mesh_.input_node(mesh_.cells[cell][k]), 1);
       }
       if (near) mesh_.facings[cell].slack = static_cast<float>(slack);
     });
@@ -165,7 +149,7 @@ class DirectLanding {
     return false;
   }
 
-  const DirectPatch<Simple>& patch_;
+  const DirectPatch& patch_;
   const Scene& scene_;
   const WorkingView& mesh_;
   State kept_, tried_{};

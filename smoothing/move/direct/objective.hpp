@@ -10,54 +10,37 @@
 
 namespace planish::detail {
 
-template <bool Simple>
-class DirectObjective : public ObjectiveBase<DirectPatch<Simple>> {
+class DirectObjective : public ObjectiveBase<DirectPatch> {
  public:
-  using Base = ObjectiveBase<DirectPatch<Simple>>;
   using Score = PatchScore<double>;
-  using Base::pass;
-  using Base::patch;
 
-  explicit PLANISH_INLINE DirectObjective(const DirectPatch<Simple>& own)
-      : Base(own, own.pass()), mesh_(own.scene().mesh) {}
+  explicit PLANISH_INLINE DirectObjective(const DirectPatch& own)
+      : ObjectiveBase(own, own.pass()), mesh_(own.scene().mesh) {}
 
   PLANISH_INLINE bool admit() {
-    if (!Simple && pass.untangles()) return soften();
+    if (pass.untangles()) return soften();
     const TargetData& target = patch.scene().target;
-    keeps_sum_ = pass.guards.keep_mean ||
-                 (!Simple && pass.objective == Objective::cell_target && target.kept_at(mesh_, patch.node()) > 0);
+    keeps_sum_ =
+        pass.guards.keep_mean || (pass.objective == Objective::cell_target && target.kept_at(mesh_, patch.node()) > 0);
     if (keeps_sum_) first_sum_ = summed_quality();
     return true;
   }
 
-  /// Only the quick row's scores are exact. For the other, DirectLanding guards the floor.
-  [[nodiscard]] PLANISH_INLINE double safe_limit(const Score& start) const {
-    return Simple ? Base::safe_limit(start) : infinity;
-  }
+  /// These scores only steer. DirectLanding guards the floor, by the reported measure itself.
+  static PLANISH_INLINE double safe_limit(const Score& /*start*/) { return infinity; }
 
-  /// The node must have been written at the trial.
+  /// With the node where it has last been written.
   template <bool Slopes>
-  [[nodiscard]] PLANISH_INLINE Score evaluate(const Trial<double>& trial, Score score) const {
-    if constexpr (Simple) {
-      const Vector3 at{trial.at.x, trial.at.y, trial.height};
-      patch.for_each_corner([&](const Vector3& way) { return patch.in_frame(way) - at; },
-                            [&](Index /*corner*/, const Vector3& next, const Vector3& previous) {
-                              const Unfolding flat(cross(next, previous));
-                              add_triangle_shape(
-                                  Sector<double>{{flat(next), {}, {}}, {}, {flat(previous), {}, {}}, true}, Point{0, 0},
-                                  NoSoftening{}, score);
-                            });
-    } else {
-      mesh_.fans.for_each_corner(patch.node(), [&](Index corner) { add_cell<Slopes>(corner, score); });
-    }
+  [[nodiscard]] PLANISH_INLINE Score evaluate(Score score) const {
+    mesh_.fans.for_each_corner(patch.node(), [&](Index corner) { add_cell<Slopes>(corner, score); });
     return score;
   }
 
   /// As the function of this name, which only Method::optimize keeps to.
-  [[nodiscard]] PLANISH_INLINE bool within_guards(double affected) const {
+  [[nodiscard]] PLANISH_INLINE bool within_guards() const {
     if (pass.method != Method::optimize || pass.untangles()) return true;
-    const bool doubtful = Simple ? pass.guards.surely_within < affected : finite(pass.guards.surely_within);
-    return !(doubtful && breaks_angles(mesh_, pass.guards, patch.node())) &&
+    const bool guards_angles = finite(pass.guards.surely_within);
+    return !(guards_angles && breaks_angles(mesh_, pass.guards, patch.node())) &&
            !(keeps_sum_ && !(summed_quality() > first_sum_));
   }
 
@@ -200,21 +183,14 @@ class DirectObjective : public ObjectiveBase<DirectPatch<Simple>> {
 
 /// Compiled once for all methods.
 template <bool Slopes>
-PLANISH_OUTLINED PatchScore<double> evaluate(const DirectObjective<false>& objective, const Trial<double>& trial,
+PLANISH_OUTLINED PatchScore<double> evaluate(const DirectObjective& objective, const Trial<double>& /*trial*/,
                                              PatchScore<double> score) {
-  return objective.evaluate<Slopes>(trial, score);
+  return objective.evaluate<Slopes>(score);
 }
 
-template <bool Slopes>
-PLANISH_INLINE PatchScore<double> evaluate(const DirectObjective<true>& objective, const Trial<double>& trial,
-                                           PatchScore<double> score) {
-  return objective.evaluate<Slopes>(trial, score);
-}
-
-template <bool Simple>
-PLANISH_INLINE bool within_guards(const DirectObjective<Simple>& objective, const Point& /*at*/, double affected,
+PLANISH_INLINE bool within_guards(const DirectObjective& objective, const Point& /*at*/, double /*affected*/,
                                   bool wanted) {
-  return wanted && objective.within_guards(affected);
+  return wanted && objective.within_guards();
 }
 
 }  // namespace planish::detail

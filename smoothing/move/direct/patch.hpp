@@ -24,16 +24,14 @@ class Unfolding {
   Point lean_{0, 0};
 };
 
-/// `Simple` is for NodeKind::on_surface.
-template <bool Simple>
 class DirectPatch {
  public:
   using Number = double;
   using Wide = double;
   using Scalar = double;
   static constexpr int lanes = 1;
-  static constexpr FanKind fan = Simple ? FanKind::triangles : FanKind::any;
-  static constexpr bool simple = Simple;
+  static constexpr FanKind fan = FanKind::any;
+  static constexpr bool simple = false;
   static constexpr bool guarded = true;
 
   PLANISH_INLINE DirectPatch(const Scene& scene, const Pass& pass, Index node)
@@ -55,7 +53,7 @@ class DirectPatch {
     if (!slides()) return;
     const Index origin = scene.mesh.input_node(node);
     if (curved()) {
-      track_ = scene.placements.template track<Vector3>(origin);
+      track_ = scene.placements.track<Vector3>(origin);
     } else {
       const Track flat = scene.placements.track(origin);
       track_ = {{flat.heading.x, flat.heading.y, 0}, flat.arc};
@@ -65,30 +63,25 @@ class DirectPatch {
   [[nodiscard]] PLANISH_INLINE const Scene& scene() const { return scene_; }
   [[nodiscard]] PLANISH_INLINE const Pass& pass() const { return pass_; }
   [[nodiscard]] PLANISH_INLINE Positions positions() const { return scene_.mesh.positions(); }
-  [[nodiscard]] PLANISH_INLINE bool curved() const { return Simple || positions().curved(); }
-  [[nodiscard]] PLANISH_INLINE bool slides() const { return !Simple && scene_.mesh.slides(node_); }
+  [[nodiscard]] PLANISH_INLINE bool curved() const { return positions().curved(); }
+  [[nodiscard]] PLANISH_INLINE bool slides() const { return scene_.mesh.slides(node_); }
   [[nodiscard]] PLANISH_INLINE Index node() const { return node_; }
   [[nodiscard]] PLANISH_INLINE const Vector3& start() const { return start_; }
   [[nodiscard]] PLANISH_INLINE const Axes& axes() const { return axes_; }
   [[nodiscard]] PLANISH_INLINE const TrackIn<Vector3>& track_in_space() const { return track_; }
   [[nodiscard]] PLANISH_INLINE Vector3 in_frame(const Vector3& way) const { return frame_.xx * axes_.local(way); }
 
-  /// Calls visit(corner, next, previous) for each cell, with the ways from the node's start to its edge neighbours.
+  /// Calls visit(corner, next, previous) for each cell, with the ways from where the node is now to its edge
+  /// neighbours.
   template <class Visit>
   PLANISH_INLINE void for_each_corner(Visit visit) const {
-    for_each_corner([](const Vector3& way) { return way; }, visit);
-  }
-
-  /// The same with each way mapped, which a closed fan does once for each neighbour.
-  template <class Map, class Visit>
-  PLANISH_INLINE void for_each_corner(Map map, Visit visit) const {
     const Fans& fans = scene_.mesh.fans;
-    const auto to = [&](Index other) { return map(positions()[other] - start_); };
+    const auto to = [&](Index other) { return positions().way(node_, other); };
     const Vector3 first = to(*fans.link(begin_));
     Vector3 next = first;
     for (int k = 0; k < size_; ++k) {
       const Vector3 previous = k + 1 < size_ ? to(*fans.link(begin_ + k + 1)) : first;
-      if (const Index corner = fans.corners[begin_ + k]; Simple || corner != none) visit(corner, next, previous);
+      if (const Index corner = fans.corners[begin_ + k]; corner != none) visit(corner, next, previous);
       next = previous;
     }
   }
