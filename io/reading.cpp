@@ -93,7 +93,8 @@ std::string refusal(std::string_view cell, std::string_view name, Unsupported wh
       return because("a 3D cell", "only 2D cells can be smoothed");
     case Unsupported::high_order:
       return because("a higher-order cell",
-                     "of those, only 3-node lines, 6-node triangles and 8- and 9-node quads can be smoothed");
+                     "of those, only 3-node lines, 6-node triangles and 8- and 9-node quads can be smoothed, so mesh "
+                     "it at order 1 or 2");
     case Unsupported::mixed_orders:
       return because("of another order than the cells before it", "first- and second-order cells cannot be mixed");
     case Unsupported::many_sides:

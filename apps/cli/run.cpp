@@ -126,7 +126,7 @@ Finished run_file(const Arguments& arguments, const fs::path& input, const fs::p
 }
 
 /// Says on stderr what is amiss.
-void tell_faults(const Outcome& outcome, bool quiet) {
+void tell_faults(const Outcome& outcome, const Options& options, bool quiet) {
   const std::string file = outcome.input + ": ";
   bool still_tangled = false;
   for (const Diagnostic& warning : outcome.diagnostics) {
@@ -134,7 +134,7 @@ void tell_faults(const Outcome& outcome, bool quiet) {
     if (!quiet && warning.code != Code::still_tangled) tell("warning", file + warning.message);
   }
   if (outcome.report.after.inverted > 0) tell("tangled", file + inverted_cells(outcome.report.after));
-  if (still_tangled && !quiet) tell("advice", untangling_advice(outcome.report));
+  if (still_tangled && !quiet) tell("advice", untangling_advice(outcome.report, options));
   for (const Miss& miss : outcome.missed) tell("missed", file + shortfall(miss));
 }
 
@@ -145,7 +145,7 @@ Status report(const Arguments& arguments, const Finished& finished) {
   } else if (!arguments.quiet) {
     print(arguments.is_batch() ? one_line(outcome, scores) : summary(outcome, scores));
   }
-  tell_faults(outcome, arguments.quiet);
+  tell_faults(outcome, arguments.settings.options, arguments.quiet);
   if (!outcome.missed.empty()) return Status::missed;
   return outcome.report.after.inverted > 0 ? Status::tangled : Status::done;
 }

@@ -79,10 +79,7 @@ std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const
   if (!report.before.surface && options.max_deviation != Options().max_deviation) {
     all.push_back({Code::option_ignored, "--max-deviation has no effect on a mesh that is smoothed in a plane"});
   }
-  for (Diagnostic one : report.diagnostics) {
-    // Reading gives this code too, to cells that the library never sees.
-    all.push_back(std::move(one));
-  }
+  all.insert(all.end(), report.diagnostics.begin(), report.diagnostics.end());
   for (Diagnostic& one : all) {
     one.message = with_advice(one.code, one.message);
     if (one.code == Code::flips_blocked && !mesh.labels_from.empty()) {
@@ -96,12 +93,14 @@ std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const
     if (one.code == Code::regions_ignored && options.flip && std::ranges::any_of(mesh.cell_fields, is_named)) {
       one.message += ", or --flip averages its values where cells change";
     }
-    if (one.code == Code::still_tangled) one.message.append("; ").append(untangling_advice(report));
+    if (one.code == Code::still_tangled) one.message.append("; ").append(untangling_advice(report, options));
   }
   return all;
 }
 
-std::string_view untangling_advice(const Report& report) {
+std::string_view untangling_advice(const Report& report, const Options& options) {
+  if (options.z_as_field && report.stop != Stop::sweep_limit)
+    return "--z-as-field measures the xy projection, in which a shell that overhangs is tangled; try without it";
   return report.stop == Stop::sweep_limit ? "more --sweeps may help"
                                           : "fixed nodes may leave no room: look at the boundary and pins there";
 }

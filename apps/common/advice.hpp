@@ -15,7 +15,7 @@ namespace planish::app {
 std::vector<Diagnostic> advise(const Mesh& mesh, const Settings& settings, const Report& report);
 
 /// What may be done about cells that smoothing left inverted.
-std::string_view untangling_advice(const Report& report);
+std::string_view untangling_advice(const Report& report, const Options& options);
 
 /// `other` for an exception that is not the library's.
 Code code_of(const std::exception& error);

@@ -12,8 +12,8 @@ namespace planish::detail {
 
 /// The surface within some rings of a node.
 struct alignas(16) Surroundings {
-  /// More rings would serve wider cells, but let in more of the surface's bends.
-  static constexpr int rings = 4;
+  /// The widest cells of a noisy mesh reach across four or five rings of its thinnest.
+  static constexpr int rings = 6;
   /// The tangent of a small angle over its chord, at most.
   static constexpr double slope_per_tilt = 1.01;
 

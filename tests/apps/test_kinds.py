@@ -61,3 +61,8 @@ def test_heights_in_other_units_get_advice():
     assert "--z-as-field" in advice and "--feature-angle" in advice
     said, summary = smoothed(mesh, "--z-as-field")
     assert not said["after"]["surface"] and "measure the xy projection" in summary
+
+
+def test_a_shell_that_is_taken_for_a_height_field_gets_the_right_advice():
+    done = planish("smooth", saved(sphere(), Path("in.vtu")), "-o", "out.vtu", "--z-as-field", status=3)
+    assert "overhangs" in done.stderr and "try without it" in done.stderr
