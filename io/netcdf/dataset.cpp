@@ -97,11 +97,13 @@ std::size_t NetcdfDataset::size(const std::string& variable) const {
   return count;
 }
 
-bool NetcdfDataset::holds_floats(const std::string& variable) const {
+int NetcdfDataset::type_of(const std::string& variable) const {
   nc_type type = NC_NAT;
   check(nc_inq_vartype(id_, id_of(variable), &type), variable);
-  return type == NC_FLOAT;
+  return type;
 }
+
+bool NetcdfDataset::holds_floats(const std::string& variable) const { return type_of(variable) == NC_FLOAT; }
 
 std::string NetcdfDataset::attribute(const std::string& variable, const char* name) const {
   nc_type type = NC_NAT;
@@ -134,6 +136,8 @@ std::vector<T> NetcdfDataset::get(const std::string& variable, std::size_t count
 }
 
 std::vector<double> NetcdfDataset::reals(const std::string& variable, std::size_t count) const {
+  if (!holds_floats(variable) && type_of(variable) != NC_DOUBLE)
+    fail(variable, "it does not hold floating-point numbers");
   return get<double>(variable, count, nc_get_var_double);
 }
 

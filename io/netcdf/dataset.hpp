@@ -48,6 +48,7 @@ class NetcdfDataset {
  private:
   void check(int status, const std::string& variable) const;
   [[nodiscard]] int id_of(const std::string& variable) const;
+  [[nodiscard]] int type_of(const std::string& variable) const;
   void expect_size(const std::string& variable, std::size_t count) const;
   template <class T, class Get>
   std::vector<T> get(const std::string& variable, std::size_t count, Get getter) const;

@@ -47,7 +47,8 @@ void ExodusValues::read_coordinates(const NetcdfDataset& data, Builder& builder)
   } else {
     for (const Row& row : axes) read_rows(data, {cat("coord", "xyz"[row.axis]), {row}}, builder);
   }
-  builder.mesh.single_precision = data.holds_floats(variables_.front().name);
+  builder.mesh.single_precision =
+      std::ranges::any_of(variables_, [&](const Variable& each) { return data.holds_floats(each.name); });
 }
 
 std::vector<std::string> ExodusValues::read_nodal_variables(const NetcdfDataset& data, Builder& builder) {

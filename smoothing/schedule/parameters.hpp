@@ -78,6 +78,8 @@ struct Manner {
 inline constexpr Manner bending{.relaxation = 1.3F, .evenness = 0, .tangled_only = true, .edges_only = true};
 inline constexpr double bending_softening = 0.1;
 inline constexpr int bending_patience = 40;
+/// The tangle may be one of corners, so under a cap, bending leaves those most of the sweeps.
+inline constexpr double bending_share = 0.25;
 /// Most tangles are local, and give way when only their own nodes move, with no momentum and little evening out.
 inline constexpr Manner local{.relaxation = 1, .evenness = 0.01F, .tangled_only = true};
 /// The others need room, which momentum and even areas fetch from further off.

@@ -35,7 +35,9 @@ class Untangler {
 
   void bend_edges() {
     using namespace untangling;
-    for (int idle = 0; idle < bending_patience && !done(); idle = at_best_ ? 0 : idle + 1)
+    const auto kept_back = static_cast<int>((1 - bending_share) * run_.left());
+    const auto can_bend = [&] { return run_.left() > kept_back && run_.engine().counts().bends > 0; };
+    for (int idle = 0; idle < bending_patience && !done() && can_bend(); idle = at_best_ ? 0 : idle + 1)
       round(bending, bending_softening, local_sweeps);
   }
 
@@ -57,7 +59,7 @@ void untangle(Run& run, StageNotes& notes) {
   using namespace untangling;
   Untangler untangler(run);
   run.head_for(progress_goal);
-  if (run.counts().free_middles > 0) untangler.bend_edges();
+  untangler.bend_edges();
   for (double softening = first_softening; softening > last_local_softening && !untangler.done(); softening /= 2) {
     untangler.round(local, softening, local_sweeps);
   }

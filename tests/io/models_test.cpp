@@ -65,6 +65,13 @@ TEST_CASE("Exodus II") {
     CHECK(read(scratch / "out.e").fields.at(1).values[5] == 3);
     CHECK(fs::file_size(scratch / "out.e") == fs::file_size(sample("model.exo")));
   }
+  SUBCASE("coordinates that are integers, and so could not be written back, are refused") {
+    constexpr std::size_t name_to_type = 27;
+    constexpr char integers = 4;
+    std::string bytes = contents(sample("model.exo"));
+    bytes.at(bytes.find("coordy") + name_to_type) = integers;
+    CHECK(has(refusal(scratch.put_like("model.exo", bytes)), "\"coordy\": it does not hold floating-point numbers"));
+  }
   SUBCASE("netCDF-4") {
     Mesh mesh = read(case_file("inclusion.exo"));
     CHECK(mesh.connectivity == read(case_file("inclusion.inp")).connectivity);

@@ -98,6 +98,16 @@ TEST_CASE("a wall that bows through its layers bends them, and no corner moves")
   }
 }
 
+TEST_CASE("a tangle of corners is undone under a cap on sweeps, whether or not edges are curved") {
+  for (const double bulge : {0.0, 0.15}) {
+    Mesh mesh = make_grid({.thrown = 0.05});
+    raise_order(mesh, Bowing::boundary, bulge);
+    const Report report = run(mesh, {.sweeps = 100});
+    CHECK(report.before.inverted > 0);
+    CHECK(report.after.inverted == 0);
+  }
+}
+
 TEST_CASE("middles on boundaries, interfaces and lines stay, and so do pinned ones; noise in the others goes") {
   Mesh mesh = square(6, 0.5, 0.2);
   for (const Cell& cell : cells_of(mesh)) mesh.regions.push_back(centre_of(mesh, cell)[0] < 2 ? 1 : 2);
