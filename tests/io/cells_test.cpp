@@ -1,4 +1,5 @@
 // Second-order cells, polygons and surfaces, in the formats that have them.
+#include "io/text.hpp"
 #include "tests/io/support.hpp"
 
 using namespace planish;
@@ -57,8 +58,9 @@ TEST_CASE("second-order cells get VTK's order, and are written as they came") {
       {sms_square("E9Q 1 1 2 3 6 9 8 7 4 5 1"), quad9}};
   const Scratch scratch;
   for (const auto& [text, connectivity] : files) {
-    CAPTURE(text);
-    Mesh mesh = read(scratch.put("mesh", text));
+    const std::string& content = text;  // CAPTURE cannot take a structured binding
+    CAPTURE(content);
+    Mesh mesh = read(scratch.put("mesh", content));
     CHECK(mesh.order == 2);
     CHECK(mesh.connectivity == connectivity);
     CHECK(mesh.cell_count() == connectivity.size() / 6);
@@ -94,7 +96,7 @@ TEST_CASE("a hidden cell of any kind is left out, and its nodes stay") {
   const std::string ghosts = "\nCELL_DATA 2\nFIELD data 1\nvtkGhostType 1 2 unsigned_char\n0 32";
   for (const std::string types : {"22 22", "7 7"}) {
     const Mesh mesh = read(Scratch().put(
-        "in.vtk", legacy_square("CELLS 2 14 6 0 2 8 1 5 4 6 0 8 6 4 7 3\nCELL_TYPES 2 " + types + ghosts)));
+        "in.vtk", legacy_square(io::cat("CELLS 2 14 6 0 2 8 1 5 4 6 0 8 6 4 7 3\nCELL_TYPES 2 ", types, ghosts))));
     CHECK(mesh.offsets == Ints{0, 6});
     CHECK(pinned_nodes(mesh) == Ints{0, 3, 4, 6, 7, 8});
   }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/text.hpp"
 #include "tests/io/support.hpp"
 
 using namespace planish;
@@ -29,7 +30,7 @@ std::string textured_row(int squares) {
   const auto corner = [](int node) { return ' ' + std::to_string(node) + '/' + std::to_string(node); };
   for (int node = 0; node < 2 * squares + 2; ++node) {
     const std::string place = std::to_string(node / 2) + ' ' + std::to_string(node % 2);
-    text += "v " + place + " 0\nvt " + place + '\n';
+    text += io::cat("v ", place, " 0\nvt ", place, "\n");
   }
   for (int n = 1; n < 2 * squares; n += 2) {
     text += "f" + corner(n) + corner(n + 2) + corner(n + 3) + "\nf" + corner(n) + corner(n + 3) + corner(n + 1) + '\n';

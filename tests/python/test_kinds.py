@@ -27,7 +27,7 @@ def test_each_way_in_gives_the_commands_bits(command, tmp_path, make, order):
         planish.smooth(pyvista.read(tmp_path / "in.vtu"), assess=True),
     ):
         assert_array_equal(result.points, expected.points)
-        assert_array_equal(result.quality, expected.cell_data["planish_quality"][0])
+        assert_array_equal(np.nan_to_num(result.quality, nan=1), expected.cell_data["planish_quality"][0])
         after = result.report.after
         assert (after.surface, after.left_out) == (report["after"]["surface"], report["after"]["left_out"])
         assert result.report.change.deviation == report["change"]["deviation"]

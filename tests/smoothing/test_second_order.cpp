@@ -85,9 +85,8 @@ TEST_CASE("a cell that is inverted only between the points of any lattice is fou
 
 TEST_CASE("a wall that bows through its layers bends them, and no corner moves") {
   for (const auto& [quads, centres] : {std::pair(0.0, false), std::pair(1.0, false), std::pair(1.0, true)}) {
-    CAPTURE(quads);
-    CAPTURE(centres);
     const Mesh input = cylinder_layers(quads, centres);
+    CAPTURE(input.node_count());
     Mesh mesh = input;
     const Report report = run(mesh, {.assess = true});
     CHECK(report.before.inverted >= 4);
@@ -100,7 +99,7 @@ TEST_CASE("a wall that bows through its layers bends them, and no corner moves")
 
 TEST_CASE("a tangle of corners is undone under a cap on sweeps, whether or not edges are curved") {
   for (const double bulge : {0.0, 0.15}) {
-    Mesh mesh = make_grid({.thrown = 0.05});
+    Mesh mesh = make_grid({.thrown = 0.2});
     raise_order(mesh, Bowing::boundary, bulge);
     const Report report = run(mesh, {.sweeps = 100});
     CHECK(report.before.inverted > 0);
