@@ -1,6 +1,7 @@
 #include "io/flat.hpp"
 
 #include <array>
+#include <cmath>
 #include <limits>
 #include <utility>
 

@@ -1,6 +1,7 @@
 // From a Mesh and its source to a grid that can be written.
 #include <vtkFloatArray.h>
 #include <vtkIntArray.h>
+#include <cmath>
 
 #include <limits>
 #include <utility>
