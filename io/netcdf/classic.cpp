@@ -101,8 +101,10 @@ class ClassicHeader {
     for (const Variable& each : variables) {
       if (each.in_records) record_bytes += alone ? each.bytes : padded_to_four(each.bytes);
     }
+    const auto first_in_records = std::ranges::find(variables, true, &Variable::in_records);
     for (const Variable& each : variables) {
-      if (each.in_records && records == 0) continue;
+      // Without records the library still pads a file up to where they would begin.
+      if (each.in_records && records == 0 && first_in_records->begin <= size_) continue;
       if (each.begin + (each.in_records ? times(records - 1, record_bytes) : 0) + each.bytes <= size_) continue;
       in_.fail(cat("the variable ", quote(each.name), " ends outside the file, which is damaged or cut short"));
     }

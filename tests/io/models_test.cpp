@@ -72,6 +72,15 @@ TEST_CASE("Exodus II") {
     bytes.at(bytes.find("coordy") + name_to_type) = integers;
     CHECK(has(refusal(scratch.put_like("model.exo", bytes)), "\"coordy\": it does not hold floating-point numbers"));
   }
+  SUBCASE("a file without records is read, unless they would begin outside it") {
+    constexpr std::size_t count_of_records = 7;
+    constexpr std::size_t name_to_begin = 44;
+    std::string bytes = contents(sample("model.exo"));
+    bytes.at(count_of_records) = 0;
+    CHECK(read(scratch.put_like("model.exo", bytes)).node_count() == 12);
+    bytes.at(bytes.find("vals_nod_var1") + name_to_begin) = 0x70;
+    CHECK(has(refusal(scratch.put_like("model.exo", bytes)), "\"vals_nod_var1\" ends outside the file"));
+  }
   SUBCASE("netCDF-4") {
     Mesh mesh = read(case_file("inclusion.exo"));
     CHECK(mesh.connectivity == read(case_file("inclusion.inp")).connectivity);
