@@ -10,27 +10,17 @@ namespace planish::test {
 
 using doctest::Approx;
 
-namespace {
-
-Mesh one_polygon(const std::vector<XY>& corners) {
-  Cell cell(corners.size());
-  std::iota(cell.begin(), cell.end(), 0);
-  return mesh_of(corners, {cell});
-}
-
-}  // namespace
-
 TEST_CASE("a regular polygon is ideal, up to the limit on its sides") {
   for (const int sides : {5, 6, 17, max_sides}) {
-    const Quality found = measure(one_polygon(polygon(sides)));
+    const Quality found = measure(one_cell(polygon(sides)));
     CHECK(found.min == Approx(1));
     CHECK(found.min_angle == Approx(180 - 360.0 / sides));
   }
-  CHECK(mentions(refusal(one_polygon(polygon(max_sides + 1))),
+  CHECK(mentions(refusal(one_cell(polygon(max_sides + 1))),
                  "cell 0 has a number of nodes that is not handled: a cell has from 3 to 64"));
   // Its worst corners are the right angles, with edges of 2 and 1.
   const double t = 0.6 * std::acos(-1.0);
-  CHECK(measure(one_polygon({{0, 0}, {2, 0}, {2, 1}, {1, 2}, {0, 1}})).min == Approx(2 * std::sin(t) * 2 / 5));
+  CHECK(measure(one_cell({{0, 0}, {2, 0}, {2, 1}, {1, 2}, {0, 1}})).min == Approx(2 * std::sin(t) * 2 / 5));
 }
 
 TEST_CASE("a honeycomb is restored by every method, and keeps its least angle") {
@@ -83,7 +73,7 @@ TEST_CASE("a concave polygon is valid, stays, and is in no figure; one that cros
   CHECK(untangled.before.inverted > 0);
   CHECK(untangled.after.inverted <= untangled.before.inverted);
 
-  Mesh only = one_polygon({{0, 0}, {1, 0}, {2, 0}, {2, 1}, {0, 1}});
+  Mesh only = one_cell({{0, 0}, {1, 0}, {2, 0}, {2, 1}, {0, 1}});
   CHECK(run(only, {.assess = true}).after.mean == 1);
 }
 

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "tests/support/kinds.hpp"
 
@@ -14,10 +13,8 @@ using doctest::Approx;
 
 namespace {
 
-Mesh one_cell(const std::vector<XY>& points) {
-  Cell cell(points.size());
-  std::iota(cell.begin(), cell.end(), 0);
-  Mesh mesh = mesh_of(points, {cell});
+Mesh curved_cell(const std::vector<XY>& points) {
+  Mesh mesh = one_cell(points);
   mesh.order = 2;
   return mesh;
 }
@@ -58,14 +55,14 @@ TEST_CASE("straight cells of second order move as their corners alone would, and
 
 TEST_CASE("the quality of a curved cell is the least mean ratio of its Jacobian") {
   // At the third corner, the Jacobian is ((1, 0), (0.4, 1)) times that of the straight square.
-  const Mesh quad = one_cell({{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0.5, 0}, {1.1, 0.5}, {0.5, 1}, {0, 0.5}});
+  const Mesh quad = curved_cell({{0, 0}, {1, 0}, {1, 1}, {0, 1}, {0.5, 0}, {1.1, 0.5}, {0.5, 1}, {0, 0.5}});
   CHECK(measure(quad).min == Approx(2 / 2.16));
   // z + z^2 / 4 is conformal.
   std::vector<XY> points{{0, 0}, {1, 0}, {0.5, std::sqrt(0.75)}};
   for (int k = 0; k < 3; ++k)
     points.push_back({(points[k][0] + points[(k + 1) % 3][0]) / 2, (points[k][1] + points[(k + 1) % 3][1]) / 2});
   for (XY& p : points) p = {p[0] + (p[0] * p[0] - p[1] * p[1]) / 4, p[1] + p[0] * p[1] / 2};
-  CHECK(measure(one_cell(points)).min == Approx(1));
+  CHECK(measure(curved_cell(points)).min == Approx(1));
 }
 
 TEST_CASE("a cell that is inverted only between the points of any lattice is found") {
@@ -77,7 +74,7 @@ TEST_CASE("a cell that is inverted only between the points of any lattice is fou
       const double x = p[0] - fold[0], y = p[1] - fold[1];
       p = {x * x - y * y + e * x, 2 * x * y - e * y};
     }
-    const Mesh mesh = one_cell(points);
+    const Mesh mesh = curved_cell(points);
     CHECK(least_jacobian(mesh, 12) > 0);
     CHECK(measure(mesh).inverted == 1);
   }
@@ -189,7 +186,7 @@ TEST_CASE("a second-order quad with a closed side is a triangle") {
   const std::vector<XY> points{{0, 0}, {1, 0}, {0.5, 1}, {0.5, -0.1}, {0.8, 0.5}, {0.25, 0.5}};
   Mesh quad = mesh_of(points, {{0, 1, 2, 2, 3, 4, 2, 5}});
   quad.order = 2;
-  CHECK(measure(quad).min == measure(one_cell(points)).min);
+  CHECK(measure(quad).min == measure(curved_cell(points)).min);
 }
 
 TEST_CASE("bad cells of second order, and what they cannot be combined with, are refused by name") {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <numbers>
+#include <numeric>
 
 namespace planish::test {
 
@@ -35,6 +36,12 @@ Mesh mesh_of(const std::vector<XY>& points, const std::vector<Cell>& cells) {
   for (const XY& p : points) mesh.points.insert(mesh.points.end(), {p[0], p[1], 0});
   set_cells(mesh, cells);
   return mesh;
+}
+
+Mesh one_cell(const std::vector<XY>& points) {
+  Cell cell(points.size());
+  std::iota(cell.begin(), cell.end(), 0);
+  return mesh_of(points, {cell});
 }
 
 Mesh fan(const XY& centre, const std::vector<XY>& ring) {

@@ -27,6 +27,8 @@ Quality measure(Mesh mesh, Options options = {});
 std::string refusal(Mesh mesh, const Options& options = {});
 
 Mesh mesh_of(const std::vector<XY>& points, const std::vector<Cell>& cells);
+/// A cell of all the points, in their order.
+Mesh one_cell(const std::vector<XY>& points);
 /// Triangles from node 0, at `centre`, to a ring.
 Mesh fan(const XY& centre, const std::vector<XY>& ring);
 /// An unshuffled grid of `side` by `side` cells, each 1 wide.
