@@ -31,6 +31,8 @@ constexpr Description descriptions[] = {
     {Format::stl, "STL", {".stl"}},
     {Format::abaqus, "Abaqus", {".inp"}},
     {Format::exodus, "Exodus II", {".exo", ".e", ".g", ".gen", ".ex2"}},
+    {Format::ugrid, "UGRID", {".nc", ".nc4", ".cdf"}},
+    {Format::selafin, "Selafin", {".slf", ".ser", ".srf", ".geo", ".res"}},
 };
 
 const Description& describe(Format format) { return descriptions[static_cast<int>(format)]; }
@@ -40,6 +42,7 @@ std::optional<Format> by_signature(const InputFile& file) {
   if ((is_hdf5(file.bytes) || is_netcdf(file.bytes)) && file.bytes.find("num_el_blk") != std::string::npos) {
     return Format::exodus;
   }
+  if (is_selafin(file.bytes)) return Format::selafin;
   if (is_binary_stl(file.bytes)) return Format::stl;
   if (is_binary_medit(file.bytes)) return Format::medit_binary;
   Scanner plain(file.bytes, file.name());
@@ -131,6 +134,12 @@ void refuse_known_strangers(const InputFile& file) {
 bool is_binary_medit(std::string_view bytes) {
   using namespace std::string_view_literals;
   return bytes.starts_with("\1\0\0\0"sv) || bytes.starts_with("\0\0\0\1"sv);
+}
+
+bool is_selafin(std::string_view bytes) {
+  using namespace std::string_view_literals;
+  const std::string_view length = bytes.substr(0, 4);
+  return (length == "\0\0\0P"sv || length == "P\0\0\0"sv) && bytes.size() >= 88 && bytes.substr(84, 4) == length;
 }
 
 bool is_binary_stl(std::string_view bytes) {

@@ -21,6 +21,8 @@ inline bool is_hdf5(std::string_view bytes) { return bytes.starts_with("\x89HDF"
 inline bool is_netcdf(std::string_view bytes) { return bytes.starts_with("CDF") && bytes.size() > 3 && bytes[3] <= 5; }
 
 bool is_binary_medit(std::string_view bytes);
+/// Its title is a Fortran record of 80 bytes, in either byte order.
+bool is_selafin(std::string_view bytes);
 
 /// The header of a binary STL file may start as a text file does, so only the length can tell.
 bool is_binary_stl(std::string_view bytes);

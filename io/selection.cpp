@@ -25,6 +25,11 @@ bool is_quantity(const Candidate& array) {
   return array.floating && array.name != "planish_displacement" && !holds_ids(array) && !is_ghost_array(array.name);
 }
 
+FieldKind kind_of(const Candidate& array) {
+  const bool named_depth = array.components == 1 && loose_name(array.name) == "depth";
+  return array.kind == FieldKind::quantity && named_depth ? FieldKind::depth : array.kind;
+}
+
 void use_point_arrays(Mesh& mesh, const Elements& elements, const Arrays& all, const ReadOptions& options) {
   const std::vector<Candidate>& arrays = all.of_points;
   const std::vector<const Candidate*> flags = use_pins(mesh, elements, all, options);
@@ -38,7 +43,7 @@ void use_point_arrays(Mesh& mesh, const Elements& elements, const Arrays& all, c
   }
   for (const Candidate& array : arrays) {
     if (is_quantity(array) && std::ranges::count(flags, &array) == 0 && !is_carried(array.name, options)) {
-      mesh.fields.push_back({array.name, array.components, all.names_only ? std::vector<double>() : array.reals()});
+      mesh.fields.push_back({array.name, array.components, all.names_only ? std::vector<double>() : array.reals(), array.fill_value, kind_of(array)});
     }
   }
 }

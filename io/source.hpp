@@ -31,7 +31,9 @@ enum class Format {
   ply,
   stl,
   abaqus,
-  exodus
+  exodus,
+  ugrid,
+  selafin
 };
 
 struct VtkData;

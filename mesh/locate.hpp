@@ -47,6 +47,10 @@ struct Barycentric : Weights<double> {
   InputTriangle triangle;
 
   [[nodiscard]] PLANISH_INLINE bool within(double slack) const { return depth(slack) > 0; }
+  /// The value of the corner with the greatest weight.
+  [[nodiscard]] PLANISH_INLINE double nearest(double a, double b, double c) const {
+    return weight[0] >= greater(weight[1], weight[2]) ? a : weight[1] >= weight[2] ? b : c;
+  }
   [[nodiscard]] PLANISH_INLINE Tensor sample(const Tensor* field) const {
     return blend(field[triangle.node[0]], field[triangle.node[1]], field[triangle.node[2]]);
   }

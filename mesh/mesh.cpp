@@ -51,7 +51,9 @@ MeshView Mesh::view() {
                 .adapted_metric = optional(adapted_metric, 6 * nodes, "adapted_metric"),
                 .new_connectivity = connectivity.data(),
                 .labels = labels,
-                .order = order};
+                .order = order,
+                .lonlat = lonlat,
+                .orthogonal = orthogonal};
   for (Field& field : cell_fields) {
     const std::size_t length = cells * static_cast<std::size_t>(field.components);
     // A program that knows nothing of these may have changed the cells. Only a call that flips refuses the null.
@@ -60,7 +62,8 @@ MeshView Mesh::view() {
   }
   for (Field& field : fields) {
     const std::size_t length = nodes * static_cast<std::size_t>(field.components);
-    view.fields.push_back({optional(field.values, length, "field " + field.name), field.components, field.fill_value});
+    view.fields.push_back({optional(field.values, length, "field " + field.name), field.components, field.fill_value,
+                           field.kind, field.max_change});
     if (!adapt.empty() && field.name == adapt) view.adapt = view.fields.back();
   }
   if (!adapt.empty() && view.adapt.values == nullptr) throw ArgumentError(no_such_field(adapt, fields));

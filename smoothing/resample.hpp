@@ -98,7 +98,7 @@ void copy_rows(Exec& exec, Index count, Rows<const double> from, Rows<double> to
 /// A field at the nodes' new positions. It comes and goes in the caller's order.
 template <class Exec>
 Buffer<Exec, double> resample(Exec& exec, const Sampler& sampler, Index nodes, Rows<const double> from, int components,
-                              NoData missing) {
+                              NoData missing, bool classes) {
   auto values = exec.template allocate<double>(static_cast<std::size_t>(nodes) * components);
   const Rows<double> to{values.data(), static_cast<std::size_t>(components)};
   copy_rows(exec, nodes, from, to, components);
@@ -113,7 +113,7 @@ Buffer<Exec, double> resample(Exec& exec, const Sampler& sampler, Index nodes, R
     for (int k = 0; k < components; ++k) {
       // Missing data stays where it was, and does not spread.
       if (missing(own[k]) || missing(a[k]) || missing(b[k]) || missing(c[k])) continue;
-      const double value = in.blend(a[k], b[k], c[k]);
+      const double value = classes ? in.nearest(a[k], b[k], c[k]) : in.blend(a[k], b[k], c[k]);
       if (!missing(value)) to[id][k] = value;
     }
   });

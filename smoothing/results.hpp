@@ -69,9 +69,12 @@ class Resampler {
 
   [[nodiscard]] const Sampler& sampler() const { return sampler_; }
 
-  Buffer<Exec, double> operator()(Rows<const double> from, int components, NoData missing) const {
-    return input_.has_middles() ? resample_quadratically(exec_, input_, places_.data(), from, components, missing)
-                                : resample(exec_, sampler_, input_.node_count, from, components, missing);
+  Buffer<Exec, double> operator()(Rows<const double> from, int components, NoData missing,
+                                  FieldKind kind = FieldKind::quantity) const {
+    const bool classes = kind == FieldKind::classes;
+    return input_.has_middles() && !classes
+               ? resample_quadratically(exec_, input_, places_.data(), from, components, missing)
+               : resample(exec_, sampler_, input_.node_count, from, components, missing, classes);
   }
 
  private:
@@ -96,7 +99,7 @@ std::vector<Buffer<Exec, double>> resample_fields(Workspace<Exec>& workspace, co
     const auto loan = exec.borrow(static_cast<const double*>(field.values), nodes, field.components);
     Rows<const double> result = loan.rows;
     if (resampler != nullptr) {
-      fields.push_back((*resampler)(loan.rows, field.components, missing));
+      fields.push_back((*resampler)(loan.rows, field.components, missing, field.kind));
       result = {fields.back().data(), static_cast<std::size_t>(field.components)};
     }
     if (change) workspace.report.change.fields.push_back(change->of(loan.rows, result, field.components, missing));

@@ -174,10 +174,12 @@ void read_medit(Builder& builder);
 void read_obj(Builder& builder);
 void read_off(Builder& builder);
 void read_ply(Builder& builder);
+void read_selafin(Builder& builder);
 void read_sms_2dm(Builder& builder);
 void read_stl(Builder& builder);
 void read_su2(Builder& builder);
 void read_triangle(Builder& builder);
+void read_ugrid(Builder& builder);
 
 /// The cell fields that an STL file's numbers are written from.
 std::vector<Field> stl_facets(const Mesh& mesh);

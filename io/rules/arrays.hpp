@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct Candidate {
   std::function<std::vector<double>()> reals;
   std::function<std::vector<std::int64_t>()> integers;  ///< not called if the array is floating
   std::string role{};                                   ///< as VTK XML calls it, such as "GlobalIds"
+  double fill_value = std::numeric_limits<double>::quiet_NaN();  ///< these two as in a Field
+  FieldKind kind = FieldKind::quantity;
 };
 
 /// A marker, physical group, node string or set. Several may have one name.

@@ -27,6 +27,10 @@ struct ReadOptions {
   int threads = 0;  ///< the most to use; 0 takes all cores
 
   std::filesystem::path reference{};  ///< a file with the same nodes and cells, at rest
+
+  /// Files of values at the same nodes: SCHISM's .gr3, .ll and .ic, ADCIRC's fort.13, Medit's .sol and .solb. Their
+  /// values join the fields, and `write` puts each beside its output, under its own name.
+  std::vector<std::filesystem::path> companions{};
 };
 
 /// The file decodes to more than `ReadOptions::max_bytes`.

@@ -39,11 +39,22 @@ class Integers {
   bool wide_ = false;
 };
 
+/// What the values of a point field are. The first field that is a depth or an elevation is the mesh's *bed*.
+enum class FieldKind {
+  quantity,
+  classes,    ///< flags or labels, which are never blended: a node takes those of the nearest input node
+  depth,      ///< of the bed below the datum, in metres
+  elevation,  ///< of the bed above it
+};
+
 /// A point field that is resampled in place at the nodes' new positions, or a cell field.
 struct FieldView {
   double* values = nullptr;  ///< `components` values a node or a cell, with no gaps
   int components = 1;
   double fill_value = std::numeric_limits<double>::quiet_NaN();  ///< stands for missing data, as NaN does
+  FieldKind kind = FieldKind::quantity;
+  /// The most by which the field, as a piecewise-linear surface, may change at an input node; 0 sets no limit.
+  double max_change = 0;
 };
 
 enum class Memory { host, device };
@@ -100,6 +111,10 @@ struct MeshView {
   /// With 1, a cell of five or more nodes is a polygon. With 2, each cell lists its corners, the middles of the edges
   /// that start at them, and perhaps its centre: 6 nodes for a triangle, and 8 or 9 for a quad.
   int order = 1;
+
+  bool lonlat = false;  ///< as Options::lonlat
+  /// The mesh is for a solver that uses circumcentres: Target::automatic means `orthogonal`, which is always measured.
+  bool orthogonal = false;
 };
 
 struct Field {
@@ -107,6 +122,8 @@ struct Field {
   int components = 1;
   std::vector<double> values;
   double fill_value = std::numeric_limits<double>::quiet_NaN();
+  FieldKind kind = FieldKind::quantity;
+  double max_change = 0;
 };
 
 /// What `read` keeps of a file so that `write` can hand it back whole.
@@ -153,6 +170,9 @@ struct Mesh {
   std::vector<Field> cell_fields;
 
   int order = 1;
+
+  bool lonlat = false;      ///< the file says that its coordinates are degrees
+  bool orthogonal = false;  ///< set for a UGRID file
 
   [[nodiscard]] std::size_t node_count() const { return points.size() / 3; }
   [[nodiscard]] std::size_t cell_count() const {
