@@ -7,8 +7,8 @@ add_library(planish_io_native STATIC
   native/abaqus.cpp native/abaqus_conditions.cpp native/abaqus_deck.cpp native/abaqus_model.cpp native/abaqus_types.cpp
   native/adcirc.cpp native/builder.cpp native/conditions.cpp native/freefem.cpp native/gmsh.cpp native/gmsh2.cpp
   native/gmsh4.cpp native/medit.cpp native/medit_file.cpp native/numbering.cpp native/obj.cpp native/obj_corners.cpp
-  native/off.cpp native/ply.cpp native/ply_header.cpp native/sms_2dm.cpp native/stl.cpp native/su2.cpp
-  native/triangle.cpp
+  native/off.cpp native/ply.cpp native/ply_header.cpp native/selafin.cpp native/sms_2dm.cpp native/stl.cpp
+  native/su2.cpp native/triangle.cpp
   rules/arrays.cpp rules/ghosts.cpp rules/gmsh_model.cpp rules/labels.cpp rules/periodic.cpp rules/pins.cpp
   rules/reference.cpp rules/regions.cpp rules/roles.cpp)
 target_include_directories(planish_io_native PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
@@ -36,6 +36,7 @@ find_library(PLANISH_NETCDF_LIBRARY netcdf REQUIRED)
 
 add_library(planish_io STATIC
   read.cpp write.cpp xml.cpp netcdf/classic.cpp netcdf/dataset.cpp netcdf/exodus.cpp netcdf/exodus_values.cpp
+  netcdf/ugrid.cpp
   vtk/assemble.cpp vtk/extract.cpp vtk/import.cpp vtk/legacy_arrays.cpp vtk/legacy_data.cpp vtk/payload.cpp
   vtk/read.cpp vtk/screen_legacy.cpp vtk/screen_xml.cpp vtk/support.cpp vtk/values.cpp vtk/write.cpp
   vtk/xml_arrays.cpp)

@@ -53,7 +53,8 @@ auto reader_of(Format format) {
       {Format::su2, read_su2},           {Format::adcirc, read_adcirc},    {Format::sms_2dm, read_sms_2dm},
       {Format::triangle, read_triangle}, {Format::freefem, read_freefem},  {Format::obj, read_obj},
       {Format::off, read_off},           {Format::ply, read_ply},          {Format::stl, read_stl},
-      {Format::abaqus, read_abaqus},     {Format::exodus, read_exodus}, {Format::ugrid, read_ugrid}, {Format::selafin, read_selafin}};
+      {Format::abaqus, read_abaqus},     {Format::exodus, read_exodus},    {Format::ugrid, read_ugrid},
+      {Format::selafin, read_selafin}};
   return std::ranges::find_if(readers, [&](const auto& entry) { return entry.first == format; })->second;
 }
 

@@ -43,7 +43,8 @@ void use_point_arrays(Mesh& mesh, const Elements& elements, const Arrays& all, c
   }
   for (const Candidate& array : arrays) {
     if (is_quantity(array) && std::ranges::count(flags, &array) == 0 && !is_carried(array.name, options)) {
-      mesh.fields.push_back({array.name, array.components, all.names_only ? std::vector<double>() : array.reals(), array.fill_value, kind_of(array)});
+      mesh.fields.push_back({array.name, array.components, all.names_only ? std::vector<double>() : array.reals(),
+                             array.fill_value, kind_of(array)});
     }
   }
 }

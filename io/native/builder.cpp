@@ -23,7 +23,14 @@ std::vector<Candidate> candidates(const std::vector<Tags>& tags, const std::vect
     found.push_back({array.name, 1, false, reals, [&array] { return copy_of(array.values); }});
   }
   for (const Field& array : fields) {
-    found.push_back({array.name, array.components, true, [&array] { return copy_of(array.values); }, {}, {}, array.fill_value, array.kind});
+    found.push_back({array.name,
+                     array.components,
+                     true,
+                     [&array] { return copy_of(array.values); },
+                     {},
+                     {},
+                     array.fill_value,
+                     array.kind});
   }
   return found;
 }

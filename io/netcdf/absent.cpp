@@ -10,4 +10,10 @@ void read_exodus(Builder& builder) {
                       "command reads and writes it, and planish.smooth(meshio.read(FILE)) keeps its blocks as regions");
 }
 
+void read_ugrid(Builder& builder) {
+  throw FileError(Code::foreign_format, builder.document().file.name() +
+                                            ": the file is UGRID, and this build of Planish has no netCDF; the command "
+                                            "reads and writes it");
+}
+
 }  // namespace planish::io

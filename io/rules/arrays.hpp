@@ -17,8 +17,8 @@ struct Candidate {
   int components = 1;
   bool floating = false;
   std::function<std::vector<double>()> reals;
-  std::function<std::vector<std::int64_t>()> integers;  ///< not called if the array is floating
-  std::string role{};                                   ///< as VTK XML calls it, such as "GlobalIds"
+  std::function<std::vector<std::int64_t>()> integers;           ///< not called if the array is floating
+  std::string role{};                                            ///< as VTK XML calls it, such as "GlobalIds"
   double fill_value = std::numeric_limits<double>::quiet_NaN();  ///< these two as in a Field
   FieldKind kind = FieldKind::quantity;
 };
