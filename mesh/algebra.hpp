@@ -12,6 +12,7 @@ namespace planish::detail {
 PLANISH_INLINE double root(double x) { return ::sqrt(x); }
 PLANISH_INLINE float magnitude(float x) { return ::fabsf(x); }
 PLANISH_INLINE double magnitude(double x) { return ::fabs(x); }
+PLANISH_INLINE double value_of(double x) { return x; }
 PLANISH_INLINE bool any(bool mask) { return mask; }
 PLANISH_INLINE bool both(bool a, bool b) { return a && b; }
 PLANISH_INLINE bool either(bool a, bool b) { return a || b; }

@@ -14,6 +14,8 @@ struct Dual {
   PLANISH_INLINE Dual(const R& number, const Vec2<R>& gradient) : value(number), slope(gradient) {}
   explicit PLANISH_INLINE Dual(double constant) : value(R(constant)), slope{R(0.0), R(0.0)} {}
 
+  friend PLANISH_INLINE R value_of(const Dual& a) { return a.value; }
+  friend PLANISH_INLINE Dual operator-(const Dual& a) { return {-a.value, -a.slope}; }
   friend PLANISH_INLINE Dual operator+(const Dual& a, const Dual& b) { return {a.value + b.value, a.slope + b.slope}; }
   friend PLANISH_INLINE Dual operator-(const Dual& a, const Dual& b) { return {a.value - b.value, a.slope - b.slope}; }
   friend PLANISH_INLINE Dual operator*(const Dual& a, const Dual& b) {
