@@ -1,7 +1,9 @@
 #include "mesh/arguments.hpp"
 
+#include <cmath>
 #include <string>
 
+#include "mesh/fields.hpp"
 #include "planish/error.hpp"
 
 namespace planish::detail {
@@ -61,6 +63,9 @@ void check_arguments(const MeshView& mesh) {
   for (const FieldView& field : mesh.fields) {
     need(field.values != nullptr, "a field is a null pointer");
     need(field.components > 0, "a field has no components");
+    need(field.max_change >= 0 && std::isfinite(field.max_change),
+         "a field's max_change must be a finite number, 0 or more");
+    need(field.components == 1 || !is_bed(field), "a depth or an elevation has one component");
   }
 }
 

@@ -1,6 +1,7 @@
 // The checks on a MeshView that need none of its data.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 
@@ -34,6 +35,7 @@ inline std::size_t cell_count(const MeshView& mesh) {
 }
 
 /// Whether cells are measured in a metric, given or built.
+inline bool has_limits(const MeshView& mesh) { return std::ranges::any_of(mesh.fields, &FieldView::max_change); }
 inline bool has_metric(const MeshView& mesh) { return mesh.metric != nullptr || mesh.adapt.values != nullptr; }
 
 inline std::size_t point_stride(const MeshView& mesh) {

@@ -11,6 +11,7 @@
 #include "mesh/features.hpp"
 #include "mesh/hanging.hpp"
 #include "mesh/longitudes.hpp"
+#include "mesh/map.hpp"
 #include "mesh/middles.hpp"
 #include "mesh/ordering.hpp"
 #include "mesh/winding.hpp"
@@ -43,13 +44,14 @@ Topology<Exec> connect_nodes(Exec& exec, const MeshView& mesh, Rows<double> call
   return topology;
 }
 
+/// Of a plane or the sphere, which have an upper side.
 template <class Exec>
-void wind_plane(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, const Point* points,
-                const Extent& extent, const RoleFinder& roles) {
+void wind_map(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, const Positions& points,
+              const Extent& extent, const RoleFinder& roles) {
   guess_winding(exec, topology.cells(), points);
   if (sort_fans(exec, topology, roles)) return;
   check_sides(exec, mesh, topology);
-  check_date_line(exec, mesh, topology, points, extent);
+  check_date_line(exec, mesh, topology, points.points, extent);
   wind_pieces(exec, mesh, topology, points);
   sort_fans(exec, topology, roles);
 }
@@ -86,19 +88,20 @@ Topology<Exec> build_topology(Exec& exec, const MeshView& mesh, Rows<double> cal
     }
   }
 
+  if (extent.chart.lonlat) place_on_globe(exec, mesh, topology, caller_points, extent.chart);
   const auto points = gather_points(exec, caller_points, extent.chart, topology.ids);
   const BorrowedIntegers<Exec> regions(exec, mesh.regions);
   const RoleFinder roles{regions.view(), topology.roles.data(), topology.boundary_neighbours.data()};
   const auto heights = gather_heights(exec, caller_points, extent.chart, topology.ids);
   const Positions positions{points.data(), heights.data()};
-  if (positions.curved()) {
+  if (extent.chart.faceted()) {
     wind_surface(exec, topology, positions, rules.feature_angle, roles);
   } else {
-    wind_plane(exec, mesh, topology, points.data(), extent, roles);
+    wind_map(exec, mesh, topology, positions, extent, roles);
   }
   if (mesh.pinned != nullptr) fix_pinned(exec, mesh, topology);
   if (!mesh.lines.empty()) fix_lines(exec, mesh, topology);
-  if (topology.has_polygons()) leave_out_concave(exec, topology, points.data());
+  if (topology.has_polygons()) leave_out_concave(exec, topology, positions);
   if (topology.has_middles()) {
     pair_middles(exec, mesh, topology);
     anchor_middles(exec, topology, points.data(), roles.regions, held_by_caller(exec, mesh, topology).data());

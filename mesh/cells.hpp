@@ -55,6 +55,10 @@ struct CellTable {
   [[nodiscard]] PLANISH_INLINE Index cell_of(Index corner) const { return corner >> place_bits; }
   [[nodiscard]] PLANISH_INLINE int place_of(Index corner) const { return corner & ((1 << place_bits) - 1); }
   [[nodiscard]] PLANISH_INLINE Index node_at(Index corner) const { return (*this)[cell_of(corner)][place_of(corner)]; }
+  template <class Visit>
+  PLANISH_INLINE void for_each_side(Index cell, Visit visit) const {
+    for (Index side = corner(cell, 0), end = side + size(cell); side < end; ++side) visit(side);
+  }
   /// The length of an array that is indexed by corner or by side.
   [[nodiscard]] std::size_t corner_range() const { return static_cast<std::size_t>(count) << place_bits; }
 
@@ -99,6 +103,19 @@ struct CellTable {
       area += cross(points[at[k - 1]] - points[at[0]], points[at[k]] - points[at[0]]) / 2;
     }
     return area;
+  }
+
+  /// The same on the sphere too, as seen from outside.
+  [[nodiscard]] PLANISH_INLINE double stored_area(Index cell, const Positions& positions) const {
+    if (!positions.curved()) return stored_area(cell, positions.points);
+    return (is_reversed(cell) ? -0.5 : 0.5) * dot(normal(cell, positions), outward(cell, positions));
+  }
+
+  /// On the sphere.
+  [[nodiscard]] PLANISH_INLINE Vector3 outward(Index cell, const Positions& positions) const {
+    Vector3 sum{0, 0, 0};
+    for_each_side(cell, [&](Index corner) { sum = sum + positions[node_at(corner)]; });
+    return unit(sum);
   }
 
   /// Twice the area long, and towards the side from which the cell runs anticlockwise.

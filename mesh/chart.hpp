@@ -6,7 +6,7 @@
 
 #include "mesh/arguments.hpp"
 #include "mesh/flatness.hpp"
-#include "mesh/mercator.hpp"
+#include "mesh/globe.hpp"
 #include "planish/error.hpp"
 
 namespace planish::detail {
@@ -14,7 +14,7 @@ namespace planish::detail {
 enum class Form : std::uint8_t {
   level,   ///< a plane parallel to two axes
   tilted,  ///< any other plane
-  curved,  ///< a surface, whose working coordinates are x, y and a height
+  curved,  ///< a surface or the sphere, whose working coordinates are x, y and a height
 };
 
 struct Chart {
@@ -24,15 +24,24 @@ struct Chart {
   bool lonlat = false;
   Form form = Form::level;
   Axes axes{};  ///< of the plane
+  Globe globe{};
 
   [[nodiscard]] PLANISH_INLINE bool tilted() const { return form == Form::tilted; }
   [[nodiscard]] PLANISH_INLINE bool curved() const { return form == Form::curved; }
+  [[nodiscard]] PLANISH_INLINE bool projected() const { return lonlat && !curved(); }
+  [[nodiscard]] PLANISH_INLINE bool spherical() const { return lonlat && curved(); }
+  /// Whether it is a surface that only its cells describe.
+  [[nodiscard]] PLANISH_INLINE bool faceted() const { return !lonlat && curved(); }
+
   [[nodiscard]] PLANISH_INLINE Vector3 in_space(const double* point) const {
+    if (spherical()) return on_sphere(point[first], point[second]);
     return scale * Vector3{point[0], point[1], point[2]};
   }
 
   [[nodiscard]] PLANISH_INLINE Point in_plane(const double* point) const {
-    return tilted() ? axes.flat(in_space(point)) : Point{point[first] * scale, point[second] * scale};
+    if (form == Form::level) return {globe.unwrapped(point[first] * scale), point[second] * scale};
+    const Vector3 p = in_space(point);
+    return tilted() ? axes.flat(p) : Point{p.x, p.y};
   }
 
   /// Where a node of a tilted plane is that began at `start`. It keeps its offset from the plane, which is rounding.
@@ -41,11 +50,11 @@ struct Chart {
   }
   /// A node in no cell may be off the globe, and is then left as it is.
   [[nodiscard]] PLANISH_INLINE Point project(const Point& p) const {
-    return {p.x, lonlat && is_latitude(p.y) ? mercator(p.y) : p.y};
+    return {p.x, projected() && has_projection(p.y) ? mercator(p.y) : p.y};
   }
   /// The reverse of `project` for a node that began at `start`, whose projection is `origin`.
   [[nodiscard]] PLANISH_INLINE Point unproject(const Point& at, const Point& origin, const Point& start) const {
-    if (!lonlat) return at;
+    if (!projected()) return at;
     return {at.x, at.y == origin.y ? start.y : latitude_of(at.y, start.y)};
   }
 };
@@ -81,8 +90,7 @@ void check_latitudes(Exec& exec, const MeshView& mesh, Rows<double> points, cons
   const Index node = first_where(exec, "latitudes", mesh.node_count,
                                  [=] PLANISH_HD(Index i) { return used[i] != 0 && !is_latitude(points[i][axis]); });
   if (node != none)
-    throw MeshError(Code::not_degrees,
-                    "the latitude of " + node_name(mesh, node) + " is not between -90 and 90, the poles excluded");
+    throw MeshError(Code::not_degrees, "the latitude of " + node_name(mesh, node) + " is not between -90 and 90");
 }
 
 /// A power of two that brings this distance near 1.
@@ -109,6 +117,7 @@ inline Extent extent_in_space(const Bounds& bounds, const std::optional<Vector3>
 template <class Exec>
 Extent find_chart(Exec& exec, const MeshView& mesh, const Topology<Exec>* topology, Rows<double> points, bool lonlat,
                   bool z_as_field, const Chart* earlier = nullptr) {
+  if (lonlat) earlier = nullptr;  // place_on_globe decides
   Bounds bounds = bounds_of(exec, mesh, points, nullptr);
   if (bounds.not_finite != last_index) {
     throw MeshError(node_name(mesh, bounds.not_finite) + " has a coordinate that is not a finite number");

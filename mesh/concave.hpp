@@ -21,21 +21,23 @@ PLANISH_INLINE bool segments_cross(const Point& a, const Point& b, const Point& 
   return parts(a, b, c, d) && parts(c, d, a, b);
 }
 
-PLANISH_FUNCTION bool is_simple_and_concave(const CellTable& cells, const Point* points, Index cell) {
-  if (!cells.is_polygon(cell) || quality_of_corners(cells, {points}, nullptr, cell) > flat_corner_quality) return false;
+PLANISH_FUNCTION bool is_simple_and_concave(const CellTable& cells, const Positions& points, Index cell) {
+  if (!cells.is_polygon(cell) || quality_of_corners(cells, points, nullptr, cell) > flat_corner_quality) return false;
   const int size = cells.size(cell);
-  const auto at = [&](int k) { return points[cells[cell][k % size]]; };
+  const Shadows shadows{points, points[cells[cell][0]],
+                        points.curved() ? Axes::round(cells.outward(cell, points)) : Axes{}};
+  const auto at = [&](int k) { return shadows[cells[cell][k % size]]; };
   for (int i = 2; i < size; ++i) {
     for (int j = 0; j < i - 1; ++j) {
       if (segments_cross(at(i), at(i + 1), at(j), at(j + 1))) return false;
     }
   }
-  return cells.area(cell, {points}) > 0;
+  return (cells.is_reversed(cell) ? -1 : 1) * cells.stored_area(cell, points) > 0;
 }
 
 /// Flags them, and fixes their nodes.
 template <class Exec>
-void leave_out_concave(Exec& exec, Topology<Exec>& topology, const Point* points) {
+void leave_out_concave(Exec& exec, Topology<Exec>& topology, const Positions& points) {
   const CellTable cells = topology.cells();
   auto* roles = reinterpret_cast<std::uint8_t*>(topology.roles.data());
   topology.left_out = static_cast<Index>(count_where(exec, "concave polygons", cells.count, [=] PLANISH_HD(Index cell) {

@@ -26,10 +26,10 @@ void find_features(Exec& exec, const Topology<Exec>& topology, const Positions& 
   // Regular prisms have edges of a round number of degrees, and rounding must not choose among them.
   const double least_cosine = cosine_of_degrees(feature_angle) - 1e-6;
   exec.for_each("features", cells.count, [=] PLANISH_HD(Index cell) {
-    for (Index side = cells.corner(cell, 0), end = side + cells.size(cell); side < end; ++side) {
+    cells.for_each_side(cell, [&](Index side) {
       const Twins found = twins_of(cells, fans, side);
       twins[side] = none;
-      if (found.count != 1) continue;
+      if (found.count != 1) return;
       const Vector3 other = (found.parallel ? -1.0 : 1.0) * normals[cells.cell_of(found.last)];
       bool smooth =
           dot(normals[cell], other) >= least_cosine && dot(normals[cell], normals[cell]) * dot(other, other) > 0;
@@ -42,7 +42,7 @@ void find_features(Exec& exec, const Topology<Exec>& topology, const Positions& 
             roles[from] == Role::free || roles[to] == Role::free || (smooth && !slides(from, to) && !slides(to, from));
       }
       if (smooth) twins[side] = found.last;
-    }
+    });
   });
 }
 

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "mesh/locate.hpp"
-#include "mesh/longitudes.hpp"
 #include "mesh/ordering.hpp"
 #include "mesh/sides.hpp"
 #include "mesh/statistics.hpp"
@@ -18,16 +17,15 @@ class InputMesh {
  public:
   InputMesh() = default;
   /// Takes the caller's points as they are now. Others may share the topology, since nobody can change it.
-  InputMesh(Exec& exec, const MeshView& mesh, Rows<double> caller_points, const Chart& chart,
-            std::shared_ptr<const Topology<Exec>> topology)
+  InputMesh(Exec& exec, Rows<double> caller_points, const Chart& chart, std::shared_ptr<const Topology<Exec>> topology)
       : chart_(chart),
         topology_(std::move(topology)),
         points_(gather_points(exec, caller_points, chart, topology_->ids)),
         heights_(gather_heights(exec, caller_points, chart, topology_->ids)),
         bows_(measure_bows(exec, *topology_, points())) {
-    if (!chart.lonlat) return;
-    check_longitudes(exec, mesh, CellsInDegrees{topology_->cells(), points_.data()});
-    degrees_ = gather_points(exec, caller_points, Chart{chart.first, chart.second}, topology_->ids);
+    if (!chart.projected()) return;
+    degrees_ = gather_points(exec, caller_points,
+                             Chart{.first = chart.first, .second = chart.second, .globe = chart.globe}, topology_->ids);
   }
 
   [[nodiscard]] const Chart& chart() const { return chart_; }
@@ -44,15 +42,17 @@ class InputMesh {
   }
 
   /// Before any projection.
-  [[nodiscard]] const Point* plane_points() const { return chart_.lonlat ? degrees_.data() : points(); }
+  [[nodiscard]] const Point* plane_points() const { return chart_.projected() ? degrees_.data() : points(); }
 
   /// Can walk from cell to cell only once `locator` has been called.
   [[nodiscard]] InputView view() const {
-    return {topology_->cells(), topology_->fans(), points(), topology_->twins.data(), heights_.data()};
+    return {topology_->cells(),      topology_->fans(), points(),
+            topology_->twins.data(), heights_.data(),   chart_.spherical()};
   }
   /// For locating and sampling, among `points()` or `plane_points()`.
   [[nodiscard]] InputView locator(Exec& exec, const Point* among) const {
-    return {topology_->cells(), topology_->fans(), among, twin_sides(exec, *topology_), heights_.data()};
+    return {topology_->cells(),           topology_->fans(), among,
+            twin_sides(exec, *topology_), heights_.data(),   chart_.spherical()};
   }
 
  private:

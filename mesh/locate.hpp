@@ -67,6 +67,7 @@ struct InputView {
   const Point* points = nullptr;
   const Index* twins = nullptr;
   const double* heights = nullptr;
+  bool spherical = false;  ///< each cell stands for the part of the sphere that lies over it
 
   [[nodiscard]] PLANISH_INLINE Positions positions() const { return {points, heights}; }
 
@@ -107,9 +108,13 @@ struct InputView {
                  positions().way(triangle.node[0], triangle.node[2]));
   }
 
-  /// Of a point on a curved surface.
+  /// As a point of a curved surface sees the nodes, if it is in this triangle or near it.
+  [[nodiscard]] PLANISH_INLINE Shadows seen_from(const Vector3& p, const InputTriangle& triangle) const {
+    return {positions(), p, Axes::round(unit(spherical ? p : normal(triangle)))};
+  }
+
   [[nodiscard]] PLANISH_INLINE Barycentric in_triangle(const InputTriangle& triangle, const Vector3& p) const {
-    return in_triangle(triangle, {0, 0}, Shadows{positions(), p, Axes::round(unit(normal(triangle)))});
+    return in_triangle(triangle, {0, 0}, seen_from(p, triangle));
   }
 
   /// The triangle across the side opposite corner k, or `none`.

@@ -1,16 +1,12 @@
-// Refuses a mesh in degrees whose longitudes jump, as they do at the date line.
+// Cells whose longitudes jump, as they do at the date line, and the refusal of such a mesh as a planar one.
 #pragma once
 
-#include <algorithm>
 #include <string>
 
 #include "mesh/chart.hpp"
 #include "mesh/sides.hpp"
 
 namespace planish::detail {
-
-inline constexpr int full_turn = 360;
-inline constexpr int half_turn = 180;
 
 /// Cells whose coordinates are taken for degrees.
 struct CellsInDegrees {
@@ -31,8 +27,9 @@ struct CellsInDegrees {
   }
   [[nodiscard]] PLANISH_INLINE bool jumps(Index cell) const {
     double widest = 0;
-    for (Index side = cells.corner(cell, 0), end = side + cells.size(cell); side < end; ++side)
+    cells.for_each_side(cell, [&](Index side) {
       widest = greater(widest, magnitude(points[cells.stored_wedge(side).next].x - points[cells.node_at(side)].x));
+    });
     return widest > half_turn * scale;
   }
   /// Whether it touches a pole or goes round one. It then has no shape in degrees.
@@ -40,54 +37,12 @@ struct CellsInDegrees {
     const Outline outline = unwrapped(cell);
     double round = 0;
     for (int k = 0; k < outline.size; ++k) {
-      if (!is_latitude(points[cells[cell][k]].y / scale)) return true;
+      if (!has_projection(points[cells[cell][k]].y / scale)) return true;
       round += outline.edge[k].x;
     }
     return magnitude(round) > half_turn;
   }
 };
-
-/// Whether longitudes can reach this far, as -180 to 180 and 0 to 360 do with a turn added or taken away.
-PLANISH_INLINE bool is_longitude(double x) { return magnitude(x) <= 2 * full_turn; }
-
-/// What can be done about the jump: nothing, unless there is a meridian that no edge crosses.
-template <class Exec>
-std::string remedy_for_jump(Exec& exec, const CellsInDegrees& mesh) {
-  const auto meridians = exec.template zeros<std::uint8_t>(full_turn);
-  std::uint8_t* crossed = meridians.data();  // for each degree east of Greenwich
-  const auto strays = count_where(exec, "meridians", mesh.cells.count, [=] PLANISH_HD(Index cell) {
-    const Outline outline = mesh.unwrapped(cell);
-    for (int k = 0; k < outline.size; ++k) {
-      const double from = mesh.points[mesh.cells[cell][k]].x / mesh.scale;
-      const double to = from + outline.edge[k].x;
-      if (!is_longitude(from) || !is_longitude(to)) return true;
-      const auto last = static_cast<int>(greater(from, to) + 2 * full_turn);
-      for (auto degree = static_cast<int>(lesser(from, to) + 2 * full_turn); degree <= last; ++degree) {
-        atomic_store(crossed + degree % full_turn, 1);
-      }
-    }
-    return false;
-  });
-  if (strays > 0) return "the coordinates are too large for degrees";
-  const auto flags = exec.read(crossed, full_turn);
-  const auto clear = flags[half_turn] == 0 ? half_turn : std::ranges::find(flags, 0) - flags.begin();
-  if (clear == full_turn) return "the mesh goes all round the globe, and such a mesh cannot be smoothed";
-  const auto west = clear < half_turn ? clear : clear - full_turn;
-  return "add or subtract 360 to bring all longitudes between " + std::to_string(west) + " and " +
-         std::to_string(west + full_turn);
-}
-
-inline std::string jump_at(const MeshView& mesh, Index cell) {
-  return "the longitudes of " + cell_name(mesh, cell) + " jump by more than 180 degrees, as at the date line; ";
-}
-
-/// For a mesh that is known to be in degrees.
-template <class Exec>
-void check_longitudes(Exec& exec, const MeshView& mesh, const CellsInDegrees& degrees) {
-  const Index cell =
-      first_where(exec, "longitudes", degrees.cells.count, [=] PLANISH_HD(Index i) { return degrees.jumps(i); });
-  if (cell != none) throw MeshError(Code::date_line, jump_at(mesh, cell) + remedy_for_jump(exec, degrees));
-}
 
 /// What becomes of the cells that jump, and of their neighbours, when edges go the short way round.
 struct Unwrapping {
@@ -178,8 +133,9 @@ void check_date_line(Exec& exec, const MeshView& mesh, const Topology<Exec>& top
         }
       });
   if (!result.heals()) return;
-  throw MeshError(Code::date_line, "the coordinates look like degrees, and " + jump_at(mesh, result.first.value) +
-                                       remedy_for_jump(exec, degrees));
+  throw MeshError(Code::date_line, "the coordinates look like degrees, and the longitudes of " +
+                                       cell_name(mesh, result.first.value) +
+                                       " jump by more than 180 degrees, as at the date line");
 }
 
 }  // namespace planish::detail

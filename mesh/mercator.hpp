@@ -5,8 +5,8 @@
 
 namespace planish::detail {
 
-/// The poles have no projection.
-PLANISH_INLINE bool is_latitude(double y) { return magnitude(y) < 90; }
+PLANISH_INLINE bool is_latitude(double y) { return magnitude(y) <= 90; }
+PLANISH_INLINE bool has_projection(double latitude) { return magnitude(latitude) < 90; }
 
 /// The projection's ordinate, in degrees at the equator.
 PLANISH_INLINE double mercator(double latitude) {
@@ -14,7 +14,7 @@ PLANISH_INLINE double mercator(double latitude) {
   return (latitude < 0 ? -1 : 1) * logarithm(secant_plus_tangent) / radians_per_degree;
 }
 
-/// The reverse, by Newton's method from a latitude close by.
+/// The reverse, by Newton's method from a latitude, best one close by.
 PLANISH_INLINE double latitude_of(double ordinate, double latitude) {
   for (int step = 0; step < 40; ++step) {
     const double change = (ordinate - mercator(latitude)) * cosine_of_degrees(latitude);

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "planish/error.hpp"
+#include "mesh/fields.hpp"
 
 namespace planish {
 namespace {
@@ -16,14 +16,22 @@ T* optional(std::vector<T>& values, std::size_t length, const std::string& what)
   return values.empty() ? nullptr : values.data();
 }
 
-std::string no_such_field(const std::string& name, const std::vector<Field>& fields) {
+}  // namespace
+
+void detail::refuse_missing_field(const std::string& name, const char* purpose, const std::vector<Field>& fields) {
   std::string known;
   for (const Field& field : fields) known += (known.empty() ? "'" : ", '") + field.name + "'";
-  return "there is no point field '" + name +
-         "' to adapt to; of floating-point arrays that are resampled, the mesh has " + (known.empty() ? "none" : known);
+  throw ArgumentError("there is no point field '" + name + "' " + purpose +
+                      "; of floating-point arrays that are resampled, the mesh has " +
+                      (known.empty() ? "none" : known));
 }
 
-}  // namespace
+void detail::limit_change(std::vector<Field>& fields, const std::string& name, double limit) {
+  auto found = std::ranges::find(fields, name, &Field::name);
+  if (found == fields.end() && name == "depth") found = std::ranges::find_if(fields, is_bed<Field>);
+  if (found == fields.end()) refuse_missing_field(name, "whose change to limit", fields);
+  found->max_change = found->max_change > 0 ? std::min(found->max_change, limit) : limit;
+}
 
 MeshView Mesh::view() {
   const std::size_t nodes = node_count();
@@ -66,7 +74,7 @@ MeshView Mesh::view() {
                            field.kind, field.max_change});
     if (!adapt.empty() && field.name == adapt) view.adapt = view.fields.back();
   }
-  if (!adapt.empty() && view.adapt.values == nullptr) throw ArgumentError(no_such_field(adapt, fields));
+  if (!adapt.empty() && view.adapt.values == nullptr) detail::refuse_missing_field(adapt, "to adapt to", fields);
   return view;
 }
 

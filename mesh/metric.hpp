@@ -20,6 +20,13 @@ PLANISH_INLINE Tensor tilted_tensor(const double* m, int components, const Axes&
           dot(axes.second, image(axes.second))};
 }
 
+/// For a mesh in degrees, the metres in a working unit at one of the caller's points; otherwise 1.
+PLANISH_INLINE double metres_at(const double* point, const Chart& chart) {
+  if (!chart.lonlat) return 1;
+  const double latitude = point[chart.second];
+  return metres_per_degree * (chart.projected() && has_projection(latitude) ? cosine_of_degrees(latitude) : 1);
+}
+
 PLANISH_INLINE Tensor plane_tensor(const double* m, int components, const Chart& chart) {
   const int a = chart.first;
   const int b = chart.second;
@@ -48,12 +55,14 @@ PLANISH_INLINE void write_space_tensor(const Tensor& tensor, const Chart& chart,
 
 /// Refuses a tensor that is not positive definite. `by_id` places the caller's nodes in `out`.
 template <class Exec>
-void gather_metric(Exec& exec, const MeshView& mesh, const Chart& chart, const Index* by_id, Tensor* out) {
+void gather_metric(Exec& exec, const MeshView& mesh, Rows<double> points, const Chart& chart, const Index* by_id,
+                   Tensor* out) {
   const int components = mesh.metric_components;
   const auto loan = exec.borrow(mesh.metric, mesh.node_count, components);
   const Rows<const double> source = loan.rows;
   const Index bad = first_where(exec, "gather metric", mesh.node_count, [=] PLANISH_HD(Index node) {
-    const Tensor m = plane_tensor(source[node], components, chart);
+    const double unit = metres_at(points[node], chart);
+    const Tensor m = (unit * unit) * plane_tensor(source[node], components, chart);
     out[by_id[node]] = m;
     return !(m.xx > 0 && determinant(m) > 0 && finite(determinant(m)));
   });

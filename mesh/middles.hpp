@@ -55,10 +55,10 @@ void pair_middles(Exec& exec, const MeshView& mesh, const Topology<Exec>& topolo
   const auto owner_counts = exec.template zeros<std::uint32_t>(topology.node_count);
   std::uint32_t* owners = owner_counts.data();
   exec.for_each("pair middles", cells.count, [=] PLANISH_HD(Index cell) {
-    for (Index side = cells.corner(cell, 0), end = side + cells.size(cell); side < end; ++side) {
+    cells.for_each_side(cell, [&](Index side) {
       if (twins[side] != none && middles.of_side[twins[side]] != middles.of_side[side]) twins[side] = none;
       if (middles.owns(side)) atomic_add(owners + middles.of_side[side], 1U);
-    }
+    });
     if (middles.centre(cell) != none) atomic_add(owners + middles.centre(cell), 1U);
   });
   const Index shared =
@@ -94,31 +94,31 @@ void anchor_middles(Exec& exec, Topology<Exec>& topology, const Point* points, I
   const Index* by_id = topology.by_id.data();
   topology.left_out = static_cast<Index>(count_where(exec, "anchor middles", cells.count, [=] PLANISH_HD(Index cell) {
     const auto is_held = [&](Index id) { return id != none && (held[by_id[id]] != 0 || fans.valence(by_id[id]) > 0); };
-    for (Index side = cells.corner(cell, 0), end = side + cells.size(cell); side < end; ++side) {
+    cells.for_each_side(cell, [&](Index side) {
       const Index twin = middles.twins[side];
       const bool inner = twin != none && (regions.data == nullptr || regions[cell] == regions[cells.cell_of(twin)]);
       if (!inner || is_held(middles.of_side[side])) atomic_store(anchored + middles.of_side[side], 1);
-    }
+    });
     const bool singular = bows.is_curved(cell) && has_quarter_points(cells, bows, points, cell);
     if (singular || is_held(middles.centre(cell))) anchor_cell(cells, middles, anchored, cell);
     if (singular) cells.flags[cell] |= CellTable::left_out;
     return singular;
   }));
   auto* roles = reinterpret_cast<std::uint8_t*>(topology.roles.data());
-  topology.free_middles = static_cast<Index>(
-      exec.reduce("fix corners", cells.count, Count{},
-                  [=] PLANISH_HD(Index cell, Count & free) {
-                    const auto fix = [&](Index node) { atomic_store(roles + node, Role::fixed); };
-                    for (Index side = cells.corner(cell, 0), end = side + cells.size(cell); side < end; ++side) {
-                      const Index id = middles.of_side[side];
-                      free.value += middles.is_free(id) && middles.owns(side) ? 1 : 0;
-                      if (!middles.is_free(id))
-                        fix(cells.node_at(side)), fix(cells.stored_wedge(side).next), fix(by_id[id]);
-                    }
-                    free.value += middles.is_free(middles.centre(cell)) ? 1 : 0;
-                    if (middles.centre(cell) != none) fix(by_id[middles.centre(cell)]);
-                  })
-          .value);
+  topology.free_middles =
+      static_cast<Index>(exec.reduce("fix corners", cells.count, Count{},
+                                     [=] PLANISH_HD(Index cell, Count & free) {
+                                       const auto fix = [&](Index node) { atomic_store(roles + node, Role::fixed); };
+                                       cells.for_each_side(cell, [&](Index side) {
+                                         const Index id = middles.of_side[side];
+                                         free.value += middles.is_free(id) && middles.owns(side) ? 1 : 0;
+                                         if (!middles.is_free(id))
+                                           fix(cells.node_at(side)), fix(cells.stored_wedge(side).next), fix(by_id[id]);
+                                       });
+                                       free.value += middles.is_free(middles.centre(cell)) ? 1 : 0;
+                                       if (middles.centre(cell) != none) fix(by_id[middles.centre(cell)]);
+                                     })
+                             .value);
 }
 
 /// A curved cell can be bettered by a free middle, though all its corners are fixed.

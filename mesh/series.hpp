@@ -19,6 +19,19 @@ constexpr PLANISH_INLINE double sine_of_degrees(double degrees) {
 /// For angles within half a turn of zero.
 PLANISH_INLINE double cosine_of_degrees(double degrees) { return sine_of_degrees(90 - magnitude(degrees)); }
 
+/// The angle of a vector from the x axis, from -180 to 180 degrees.
+PLANISH_INLINE double degrees_of(const Point& v) {
+  const double small = lesser(magnitude(v.x), magnitude(v.y)), large = greater(magnitude(v.x), magnitude(v.y));
+  double t = large > 0 ? small / large : 0;
+  for (int halvings = 0; halvings < 2; ++halvings) t /= 1 + root(1 + t * t);
+  double sum = 0;
+  for (int k = 23; k > 0; k -= 2) sum = 1.0 / k - sum * t * t;
+  const double octant = 4 * t * sum / radians_per_degree;
+  const double quadrant = magnitude(v.y) > magnitude(v.x) ? 90 - octant : octant;
+  const double half = v.x < 0 ? 180 - quadrant : quadrant;
+  return v.y < 0 ? -half : half;
+}
+
 /// For a positive x, to about 12 digits.
 PLANISH_INLINE double cube_root(double x) {
   double guess = double_from(bits_of(x) / 3 + bits_of(1.0) / 3 * 2);  // a third of the exponent

@@ -7,7 +7,7 @@ namespace planish::detail {
 
 /// Gives every cell a positive area. If neighbours then agree, as they do in a valid mesh, that is the winding.
 template <class Exec>
-void guess_winding(Exec& exec, const CellTable& cells, const Point* points) {
+void guess_winding(Exec& exec, const CellTable& cells, const Positions& points) {
   exec.for_each("guess winding", cells.count, [=] PLANISH_HD(Index cell) {
     cells.flags[cell] = cells.stored_area(cell, points) < 0 ? CellTable::reversed : 0;
   });
@@ -69,7 +69,7 @@ void wind_sheets(Exec& exec, const Topology<Exec>& topology) {
 
 /// Makes neighbours agree, then gives each connected piece a positive area.
 template <class Exec>
-void wind_pieces(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, const Point* points) {
+void wind_pieces(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, const Positions& points) {
   using Wide = unsigned long long;  // what CUDA's atomics take
   const CellTable cells = topology.cells();
   const auto parents = agreeing_cells(exec, cells, topology.fans());

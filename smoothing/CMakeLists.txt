@@ -3,8 +3,9 @@ add_compile_options(${PLANISH_CORE_FLAGS})
 
 add_library(planish_core STATIC
   combinations.cpp job.cpp options.cpp smooth.cpp
-  schedule/ease.cpp schedule/flip.cpp schedule/try_flips.cpp schedule/lift.cpp schedule/mend.cpp schedule/promises.cpp schedule/regrade.cpp
-  schedule/relax.cpp schedule/run.cpp schedule/schedule.cpp schedule/travel.cpp schedule/untangle.cpp
+  schedule/ease.cpp schedule/flip.cpp schedule/lift.cpp schedule/mend.cpp schedule/orthogonalise.cpp
+  schedule/promises.cpp schedule/regrade.cpp schedule/relax.cpp schedule/run.cpp schedule/schedule.cpp
+  schedule/travel.cpp schedule/try_flips.cpp schedule/untangle.cpp
   cpu/direct.cpp cpu/dispatch.cpp cpu/pipeline.cpp cpu/executor.cpp)
 target_include_directories(planish_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(planish_core PUBLIC planish_mesh PRIVATE planish_coloring)

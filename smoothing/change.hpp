@@ -43,7 +43,7 @@ double largest_middle_move(Workspace<Exec>& workspace) {
 template <class Exec>
 double layer_height_change(Workspace<Exec>& workspace, const Positions& before) {
   const Target target = workspace.report.target;
-  if (target == Target::shape || target == Target::metric) return 0;
+  if (target == Target::shape || target == Target::metric || target == Target::orthogonal) return 0;
   const std::uint8_t* kept = workspace.target.kept_cells;
   const WorkingView mesh = workspace.mesh.view();
   const CellTable cells = mesh.cells;

@@ -41,17 +41,42 @@ void check_second_order_combination(const MeshView& mesh, const Options& options
   refuse(options.lonlat, "longitudes and latitudes");
 }
 
+void check_orthogonal_combination(const MeshView& mesh, const Options& options) {
+  const Refusal refuse{options.target == Target::orthogonal ? "the target orthogonal"
+                                                            : "the target orthogonal, which auto means for this mesh,"};
+  refuse(mesh.order == 2, "cells of second order");
+  refuse(options.flip, "flips");
+  refuse(options.only_below > 0, "moving only the nodes of poor cells; it leaves orthogonal parts alone by itself");
+  refuse(options.method != Method::optimize, "another method than optimize");
+}
+
+void check_limit_combination(const MeshView& mesh) {
+  const Refusal refuse{"a limit on a field's change"};
+  refuse(mesh.order == 2, "cells of second order");
+  refuse(mesh.reference != nullptr, "a reference, under which fields travel with their nodes");
+}
+
 }  // namespace
+
+Target aimed_target(const MeshView& mesh, const Options& options) {
+  if (mesh.reference != nullptr) return Target::reference;
+  if (has_metric(mesh)) return Target::metric;
+  return options.target == Target::automatic && mesh.orthogonal ? Target::orthogonal : options.target;
+}
 
 void check_combination(const MeshView& mesh, const Options& options) {
   if (mesh.order == 2) check_second_order_combination(mesh, options);
   if (mesh.reference != nullptr) check_reference_combination(mesh, options);
+  if (aimed_target(mesh, options) == Target::orthogonal && options.sweeps > 0)
+    check_orthogonal_combination(mesh, options);
+  if (has_limits(mesh)) check_limit_combination(mesh);
   need(mesh.adapt.values == nullptr || (!options.fit_metric && options.metric_scale == 1),
        "adapting to a field cannot be combined with a scale: its metric is always fitted to the cell count");
   need(mesh.metric == nullptr || mesh.adapt.values == nullptr, "give a metric or a field to adapt to, not both");
   need(mesh.adapt.values == nullptr || !options.lonlat,
        "adapting to a field cannot be combined with longitudes and latitudes", Code::metric_with_lonlat);
-  need(mesh.metric == nullptr || !options.lonlat, "a metric cannot be combined with longitudes and latitudes",
+  need(mesh.metric == nullptr || mesh.metric_components == 1 || !options.lonlat,
+       "a metric of tensors cannot be combined with longitudes and latitudes; give edge lengths in metres",
        Code::metric_with_lonlat);
   need(mesh.metric != nullptr || (!options.fit_metric && options.metric_scale == 1), "there is no metric to scale",
        Code::metric_missing);

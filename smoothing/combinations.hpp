@@ -5,6 +5,9 @@
 
 namespace planish::detail {
 
+/// What the mesh's own arrays and flags make of Options::target.
+Target aimed_target(const MeshView& mesh, const Options& options);
+
 /// Those that the arguments alone show.
 void check_combination(const MeshView& mesh, const Options& options);
 

@@ -21,6 +21,7 @@ struct MeshCounts {
   Index bends = 0;      ///< those of them that sweeps now move by themselves; the others follow their corners
   bool curved = false;  ///< it is a curved surface
   OutputRounding rounding = OutputRounding::nothing;
+  bool tethered = false;  ///< nodes must stay near their places in the input
 };
 
 enum class Wake {
@@ -34,6 +35,17 @@ enum class Focus {
   all,
   nothing,
   moved,  ///< those that are no longer where the input has them
+};
+
+enum class EdgeAction {
+  nothing,
+  wake_skewed,   ///< wakes the nodes of the cells with an edge that is not quite orthogonal
+  watch_beyond,  ///< the same for edges beyond their limits; their cells are watched from now on
+};
+
+struct EdgeSurvey {
+  double mean_cosine;
+  std::int64_t cells;  ///< that the action concerned
 };
 
 struct SizeLimit {
@@ -52,6 +64,9 @@ class Engine {
   virtual Survey survey() = 0;
   /// The quality below which this share of the cells lie, counting those with no free node as ideal.
   virtual double quality_at(double share) = 0;
+
+  /// Under Target::orthogonal.
+  virtual EdgeSurvey survey_edges(EdgeAction action) = 0;
 
   virtual void wake(Wake which, double level) = 0;
   virtual void focus(Focus which) = 0;

@@ -48,9 +48,10 @@ class EngineOn final : public Engine {
             topology.free_middles,
             bends_.size(),
             chart.curved(),
-            derived && workspace_.caller.single_precision ? OutputRounding::floats
-            : derived || chart.lonlat || chart.curved()   ? OutputRounding::doubles
-                                                          : OutputRounding::nothing};
+            (derived || chart.projected()) && workspace_.caller.single_precision ? OutputRounding::floats
+            : derived || chart.lonlat || chart.curved()                          ? OutputRounding::doubles
+                                                                                 : OutputRounding::nothing,
+            placements_.MaxMove::active()};
   }
 
   Survey survey() override {
@@ -62,6 +63,12 @@ class EngineOn final : public Engine {
   }
 
   double quality_at(double share) override { return ledger_.quality_at(share); }
+
+  EdgeSurvey survey_edges(EdgeAction action) override {
+    const EdgeSurvey found = detail::survey_edges(workspace_, action);
+    if (action == EdgeAction::watch_beyond && found.cells > 0) kinds_ = 0;
+    return found;
+  }
 
   void wake(Wake which, double level) override {
     std::uint8_t* awake = mesh_.awake.data();
@@ -84,10 +91,12 @@ class EngineOn final : public Engine {
   }
 
   void sweep(const Pass& pass, int sweeps) override {
-    if (bends_.empty() && !pass.untangling.edges_only) run(pass, sweeps, nullptr);
-    for (int i = 0; i < sweeps && !bends_.empty(); ++i) {
-      if (!pass.untangling.edges_only) run(pass, 1, nullptr);
-      bends_.sweep(exec_, mesh_.view(), pass);
+    const bool orthogonal = pass.objective == Objective::orthogonal;
+    const int batch = bends_.empty() && !orthogonal ? sweeps : 1;
+    for (int done = 0; done < sweeps; done += batch) {
+      if (orthogonal) update_watched_centres(workspace_);
+      if (!pass.untangling.edges_only) run(pass, batch, nullptr);
+      if (!bends_.empty()) bends_.sweep(exec_, mesh_.view(), pass);
     }
     bends_outdated_ = true;
     mesh_.size_changes = {};

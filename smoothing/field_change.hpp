@@ -86,10 +86,10 @@ class FieldChange {
       : exec_(workspace.exec),
         before_(node_weights(
             exec_, workspace.input.topology(),
-            workspace.options.lonlat ? Positions{workspace.input.plane_points()} : workspace.baseline().positions(),
-            workspace.input.bows(), workspace.options.lonlat)),
+            projected(workspace) ? Positions{workspace.input.plane_points()} : workspace.baseline().positions(),
+            workspace.input.bows(), projected(workspace))),
         after_(node_weights(exec_, *workspace.mesh.topology, {plane_points, workspace.mesh.heights.data()},
-                            workspace.mesh.view().bows, workspace.options.lonlat)) {}
+                            workspace.mesh.view().bows, projected(workspace))) {}
 
   /// Relative to the integral of the field's magnitude, since its own may be zero. Of several components, the one
   /// that changes most is held against the largest.
@@ -106,6 +106,8 @@ class FieldChange {
   }
 
  private:
+  static bool projected(const Workspace<Exec>& workspace) { return workspace.input.chart().projected(); }
+
   Exec& exec_;
   Buffer<Exec, double> before_, after_;
 };

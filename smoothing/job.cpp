@@ -25,6 +25,7 @@ bool repays_gpu(const MeshView& mesh, const Options& options) {
 }  // namespace
 
 Job::Job(MeshView mesh, Options options, const Tuning& tuning) : mesh_(std::move(mesh)), options_(std::move(options)) {
+  options_.lonlat = options_.lonlat || mesh_.lonlat;
   validate(options_);
   check_arguments(mesh_);
   check_combination(mesh_, options_);
@@ -75,7 +76,7 @@ Report Job::smooth(bool reread, const Schedule& schedule) {
   report.backend = options_.backend;
   report.method = options_.method;
   if (!gpu_failure_.empty()) warn(report, Code::gpu_unavailable, "running on the CPU: " + gpu_failure_);
-  report = pipeline_->smooth(std::move(report), schedule, reread);
+  report = pipeline_->smooth(report, schedule, reread);
   report.seconds.setup += std::exchange(setup_seconds_, 0);
   return report;
 }

@@ -23,6 +23,7 @@ PLANISH_INLINE NodeKind kind_among_plain_cells(const WorkingView& mesh, const Ta
 
 PLANISH_INLINE NodeKind kind_of(const WorkingView& mesh, const TargetData& target, bool has_flat_cell, Index node) {
   const NodeKind plain = kind_among_plain_cells(mesh, target, has_flat_cell, node);
+  if (target.edges.watched != nullptr && target.edges.watches(mesh, node)) return NodeKind::direct;
   if (mesh.has_plain_cells(node)) return plain;
   if (plain == NodeKind::held) return NodeKind::held_direct;
   return plain == NodeKind::triangles && mesh.heights != nullptr ? NodeKind::on_surface : NodeKind::direct;

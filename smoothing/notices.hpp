@@ -31,7 +31,7 @@ std::vector<Diagnostic> find_notices(Exec& exec, const MeshView& mesh, const Top
   std::vector<Diagnostic> found;
   if (const auto unmerged = find_unmerged(exec, mesh, topology, points)) found.push_back(*unmerged);
   if (topology.left_out > 0) found.push_back(notice_of_left_out(exec, mesh, topology));
-  if (const double share = points.chart.curved() ? feature_share(exec, topology) : 0; share > telling_feature_share) {
+  if (const double share = points.chart.faceted() ? feature_share(exec, topology) : 0; share > telling_feature_share) {
     found.push_back({Code::mostly_features, "the mesh is a curved surface, and " +
                                                 std::to_string(std::lround(100 * share)) +
                                                 "% of its edges are sharp, so few nodes can move"});

@@ -31,7 +31,7 @@ template <>
 inline constexpr auto words_of<Method> = std::to_array<Word>({{"optimize"}, {"laplacian"}, {"midpoint"}});
 template <>
 inline constexpr auto words_of<Target> =
-    std::to_array<Word>({{"auto"}, {"shape"}, {"input"}, {"metric", false}, {"reference", false}});
+    std::to_array<Word>({{"auto"}, {"shape"}, {"input"}, {"metric", false}, {"reference", false}, {"orthogonal"}});
 template <>
 inline constexpr auto words_of<Boundary> = std::to_array<Word>({{"fixed"}, {"slide"}});
 template <>
@@ -124,16 +124,17 @@ struct OptionRow {
 inline constexpr OptionRow option_table[] = {
     {.name = "method", .member = option_member<&Options::method>, .group = "Aim", .use = OptionUse::smoothing,
      .help = "How a node is moved"},
-    {.name = "target", .member = option_member<&Options::target>, .group = "Aim", .use = OptionUse::smoothing,
+    {.name = "target", .member = option_member<&Options::target>, .group = "Aim",
      .help = "Without a metric: auto keeps layers, grading and angles, and makes other cells regular; input keeps "
-             "more and moves less; shape makes every cell regular"},
+             "more and moves less; shape makes every cell regular; orthogonal, which auto means for a UGRID file, "
+             "is for solvers that use circumcentres"},
     {.name = "metric_scale", .member = option_member<&Options::metric_scale>, .group = "Aim", .symbol = "X",
      .range = {.least = 1e-30, .most = 1e30}, .alternative = {"fit", "fit_metric", &Options::fit_metric},
      .fallback = {"fit_far_metric", &Options::fit_far_metric},
      .help = "Multiply the edge lengths that the metric asks for by this, or fit them to the mesh's cell count. "
              "Left out, they are fitted if they ask for under half or over twice the cells"},
     {.name = "lonlat", .member = option_member<&Options::lonlat>, .group = "Aim",
-     .help = "Coordinates are degrees: measure shape on the sphere"},
+     .help = "Coordinates are degrees: measure shape on the sphere, and sizes in metres"},
     {.name = "z_as_field", .member = option_member<&Options::z_as_field>, .group = "Aim",
      .help = "z is a height over the xy plane: measure the xy projection, and resample z"},
 

@@ -18,7 +18,7 @@ class Pipeline {
 
   /// `reread` is for a caller whose points may have changed since the pipeline was made. Adds to `report`, whose
   /// set-up time does not include that making.
-  virtual Report smooth(Report report, const Schedule& schedule, bool reread) = 0;
+  virtual Report smooth(const Report& report, const Schedule& schedule, bool reread) = 0;
   virtual Quality measure() = 0;
 };
 

@@ -10,6 +10,7 @@
 #include "smoothing/combinations.hpp"
 #include "smoothing/engine_on.hpp"
 #include "smoothing/flip/blocked.hpp"
+#include "smoothing/limits/tethers.hpp"
 #include "smoothing/notices.hpp"
 #include "smoothing/pipeline.hpp"
 #include "smoothing/results.hpp"
@@ -47,21 +48,32 @@ class PipelineOn final : public Pipeline {
   PipelineOn& operator=(const PipelineOn&) = delete;
   ~PipelineOn() override { exec_.retire(); }
 
-  Report smooth(Report start, const Schedule& schedule, bool reread) override {
+  Report smooth(const Report& start, const Schedule& schedule, bool reread) override {
     [[maybe_unused]] const typename Exec::Call call(exec_);
-    Report& report = workspace_.report = std::move(start);
+    Report& report = workspace_.report = start;
     const Stopwatch watch;
     if (reread) read_points();
-    load();
-    if (extent_.chart.curved()) prepare_surface(workspace_);
+    workspace_.tethers = {};
+    workspace_.watched = {};
+    load(true);
     const double loaded = watch.seconds();
     const double transfer_in = exec_.take_transfer_seconds();
 
+    Progress progress{.snapshot = [this](double* points, double* quality) { snapshot(points, quality); },
+                      .snapshot_cells = [this](void* connectivity) { snapshot_cells(connectivity); }};
     Summary<Exec> before = summarize(workspace_);
-    const bool tangled = before.survey.inverted > 0 && !follows() && !extent_.chart.curved();
-    report.before = before.quality;
+    const bool tangled = before.survey.inverted > 0 && !follows() && !extent_.chart.faceted();
+    Promises promises = run(schedule, before, progress);
+    for (int attempt = 0; !keeps_limits(attempt); ++attempt) {
+      promises.within_limits = report.stop != Stop::cancelled && attempt + 1 < tethering::most_attempts;
+      if (!promises.within_limits) break;
+      report = start;
+      load(true);
+      before = summarize(workspace_);
+      promises = run(schedule, before, progress);
+    }
     if (tangled && has_metric(caller_)) warn_of_layers("the metric comes");
-    const Summary<Exec> after = verified_result(run(schedule, before));
+    const Summary<Exec> after = verified_result(promises);
     report.after = after.quality;
     warn_of_tangles(after.survey);
     const Assessment<Exec> assessment = assess_result(workspace_);
@@ -80,10 +92,13 @@ class PipelineOn final : public Pipeline {
 
   Quality measure() override {
     [[maybe_unused]] const typename Exec::Call call(exec_);
-    load();
+    load(false);
     Summary<Exec> summary = summarize(workspace_);
     estimate_for_assessment();
     const auto in_target = assess_input(workspace_, summary.quality);
+    if (const FieldView* bed = bed_of(caller_); bed != nullptr && options_.assess)
+      assess_bed(workspace_, *bed, exec_.borrow(static_cast<const double*>(bed->values), caller_.node_count, 1).rows,
+                 summary.quality);
     if (options_.assess)
       deliver(exec_, in_target.size() > 0 ? in_target : summary.cell_qualities, caller_.target_quality);
     deliver(exec_, summary.cell_qualities, caller_.quality);
@@ -98,11 +113,12 @@ class PipelineOn final : public Pipeline {
   Extent read(const double* points, typename Exec::template Loan<double>& loan) {
     loan = exec_.borrow(const_cast<double*>(points), caller_.node_count, caller_.dimension, point_stride(caller_));
     const Chart* earlier = topology_ ? &extent_.chart : nullptr;
-    const Extent extent =
+    Extent extent =
         find_chart(exec_, caller_, topology_.get(), loan.rows, options_.lonlat, options_.z_as_field, earlier);
-    if (extent.chart.curved() && earlier != nullptr && !earlier->curved())
+    if (options_.lonlat && topology_) place_on_globe(exec_, caller_, *topology_, loan.rows, extent.chart);
+    if (extent.chart.faceted() && earlier != nullptr && !earlier->curved())
       throw MeshError(Code::not_flat, "the mesh was set up in a plane, and is now a curved surface");
-    if (extent.chart.curved()) check_surface_combination(caller_);
+    if (extent.chart.faceted()) check_surface_combination(caller_);
     if (extent.chart.tilted()) check_tilted_combination(caller_);
     return extent;
   }
@@ -121,27 +137,24 @@ class PipelineOn final : public Pipeline {
     }
   }
 
-  [[nodiscard]] Target asked_target() const {
-    return follows() ? Target::reference : has_metric(caller_) ? Target::metric : options_.target;
-  }
-
   /// Starts afresh from the caller's arrays.
-  void load() {
+  void load(bool for_moves) {
     // The last call's arrays go first, to keep the peak of memory low.
     workspace_.arena.clear();
-    workspace_.traits = traits_of(asked_target());
+    workspace_.traits = traits_of(aimed_target(caller_, options_));
     workspace_.target = {};
-    workspace_.surface = {};
+    workspace_.surface = {.globe = extent_.chart.globe};
     workspace_.barred = {};
     workspace_.mesh = {};
     workspace_.input = {};
-    workspace_.input = {exec_, caller_, workspace_.caller_points.rows, extent_.chart, topology_};
+    workspace_.input = {exec_, workspace_.caller_points.rows, extent_.chart, topology_};
     workspace_.mesh = {exec_, workspace_.input};
-    if (extent_.chart.curved() && topology_->twins.size() == 0)
-      find_features(exec_, *topology_, workspace_.input.positions(), options_.feature_angle, true);
+    if (extent_.chart.curved()) workspace_.twins(*topology_, workspace_.input.positions());
     for (const Diagnostic& notice : notices_) warn(workspace_.report, notice.code, notice.message);
     workspace_.origins = workspace_.input.points();
     tell_source(TargetEvent::loaded, workspace_);
+    // Only their facings tell that cells are inverted on the sphere.
+    if (for_moves ? extent_.chart.curved() : extent_.chart.spherical()) prepare_surface(workspace_);
     exec_.finish();
   }
 
@@ -159,9 +172,10 @@ class PipelineOn final : public Pipeline {
     tell_source(TargetEvent::settled, workspace_);
   }
 
-  Promises run(const Schedule& schedule, Summary<Exec>& input) {
+  Promises run(const Schedule& schedule, Summary<Exec>& input, Progress& progress) {
     Report& report = workspace_.report;
-    report.target = asked_target();
+    report.before = input.quality;
+    report.target = workspace_.traits.name;
     tell_source(TargetEvent::measured, workspace_);
     tell_source(TargetEvent::starting, workspace_);
     if (options_.flip) {
@@ -173,30 +187,37 @@ class PipelineOn final : public Pipeline {
     EngineOn<Exec> engine(workspace_, Placements::prepare(workspace_), input.survey,
                           wanted ? copy_of(exec_, input.cell_qualities) : std::exchange(input.cell_qualities, {}));
     const Promises promises(options_, traits, report.target, input.quality, input.angles);
-    Run state(engine, options_, traits, input.survey, promises,
-              {.snapshot = [this](double* points, double* quality) { snapshot(points, quality); },
-               .snapshot_cells = [this](void* connectivity) { snapshot_cells(connectivity); }});
+    Run state(engine, options_, traits, input.survey, promises, progress);
     if (workspace_.target.has_cell_targets()) state.look();
     schedule(state);
     state.fill_in(report);
+    progress.sweep = report.sweeps;
+    progress.fraction = state.fraction();
     tell_source(TargetEvent::smoothed, workspace_);
+    round_to_output(workspace_);
     return promises;
+  }
+
+  /// Those on fields and on edges, which the moves do not keep by themselves. If not, the next attempt will do better.
+  bool keeps_limits(int attempt) {
+    const bool fields = keeps_fields_or_tethers(workspace_, attempt);
+    return keeps_edges_or_watches(workspace_, attempt) && fields;
   }
 
   /// Measures the points that the caller will get, and goes back to the input if they are worse.
   Summary<Exec> verified_result(const Promises& promises) {
-    round_to_output(workspace_);
     Summary<Exec> after = summarize(workspace_);
-    const double deviation = extent_.chart.curved() ? measure_deviation(workspace_) : 0;
+    const double deviation = extent_.chart.faceted() ? measure_deviation(workspace_) : 0;
     if (promises.kept_by(after.quality, after.angles) && deviation <= options_.max_deviation) {
       workspace_.report.change.deviation = deviation;
       return after;
     }
     warn(workspace_.report, Code::left_unchanged,
-         std::string(follows() ? "following the walls would invert more cells than the input has"
-                               : "rounding would have broken a guarantee") +
+         std::string(follows()                 ? "following the walls would invert more cells than the input has"
+                     : !promises.within_limits ? "a field or an edge would end beyond its limit"
+                                               : "rounding would have broken a guarantee") +
              ", so the mesh is left as it came");
-    load();
+    load(false);
     estimate_for_assessment();
     return summarize(workspace_);
   }

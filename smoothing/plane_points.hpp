@@ -29,7 +29,7 @@ class PlanePoints {
  public:
   explicit PlanePoints(Workspace<Exec>& workspace) : data_(workspace.mesh.points.data()) {
     if (workspace.mesh.unrounded.size() > 0) data_ = workspace.mesh.unrounded.data();
-    if (!workspace.input.chart().lonlat) return;
+    if (!workspace.input.chart().projected()) return;
     degrees_ = unprojected_points(workspace);
     data_ = degrees_.data();
   }
@@ -90,9 +90,9 @@ void round_to_output(Workspace<Exec>& workspace) {
   const Chart& chart = workspace.input.chart();
   WorkingMesh<Exec>& mesh = workspace.mesh;
   place_middles(workspace);
-  if (chart.lonlat) round_to_degrees(workspace);
+  if (chart.projected()) round_to_degrees(workspace);
   if (chart.tilted()) round_to_space(workspace);
-  if (chart.lonlat || chart.tilted()) mesh.size_changes = {};
+  if (chart.projected() || chart.tilted()) mesh.size_changes = {};
   mesh.bows = measure_bows(workspace.exec, *mesh.topology, mesh.points.data());
 }
 

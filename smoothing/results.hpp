@@ -8,6 +8,7 @@
 #include "mesh/metric.hpp"
 #include "smoothing/assessment.hpp"
 #include "smoothing/field_change.hpp"
+#include "smoothing/limits/bed.hpp"
 #include "smoothing/plane_points.hpp"
 #include "smoothing/remap.hpp"
 #include "smoothing/resample.hpp"
@@ -28,6 +29,14 @@ void write_points(Workspace<Exec>& workspace, const Point* plane, const typename
   const Rows<double> to = loan.rows;
   const SpacePoints in_space(workspace, {plane, workspace.mesh.heights.data()});
   workspace.exec.for_each("scatter points", workspace.caller.node_count, [=] PLANISH_HD(Index id) {
+    if (chart.spherical()) {
+      const Vector3 now = in_space(by_id[id], id);
+      if (same(now, chart.in_space(to[id]))) return;
+      const Point degrees = chart.globe.degrees_at(now);
+      to[id][chart.first] = degrees.x;
+      to[id][chart.second] = degrees.y;
+      return;
+    }
     if (chart.form != Form::level) {
       const Vector3 now = in_space(by_id[id], id), was = chart.in_space(to[id]);
       if (bits_of(now.x) != bits_of(was.x)) to[id][0] = now.x / chart.scale;
@@ -37,7 +46,7 @@ void write_points(Workspace<Exec>& workspace, const Point* plane, const typename
     }
     const Point now = plane[by_id[id]];
     const Point was = chart.in_plane(to[id]);
-    if (bits_of(now.x) != bits_of(was.x)) to[id][chart.first] = now.x / chart.scale;
+    if (bits_of(now.x) != bits_of(was.x)) to[id][chart.first] = chart.globe.wrapped(now.x / chart.scale);
     if (bits_of(now.y) != bits_of(was.y)) to[id][chart.second] = now.y / chart.scale;
   });
   workspace.exec.give_back(loan);
@@ -102,7 +111,11 @@ std::vector<Buffer<Exec, double>> resample_fields(Workspace<Exec>& workspace, co
       fields.push_back((*resampler)(loan.rows, field.components, missing, field.kind));
       result = {fields.back().data(), static_cast<std::size_t>(field.components)};
     }
-    if (change) workspace.report.change.fields.push_back(change->of(loan.rows, result, field.components, missing));
+    if (!change) continue;
+    workspace.report.change.fields.push_back(change->of(loan.rows, result, field.components, missing));
+    if (&field == bed_of(workspace.caller))
+      assess_bed_change(workspace, field, loan.rows, result, *change, plane_points,
+                        resampler != nullptr ? &resampler->sampler() : nullptr);
   }
   return fields;
 }

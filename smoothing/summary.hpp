@@ -30,18 +30,19 @@ std::array<double, 3> cell_centre(Workspace<Exec>& workspace, const Topology<Exe
   const auto result = workspace.exec.template allocate<double>(3);
   double* centre = result.data();
   workspace.exec.for_each("cell centre", 3, [=] PLANISH_HD(Index axis) {
-    double sum = 0;
-    for (int k = 0; k < cells.size(cell) && axis < dimension; ++k) {
+    Vector3 sum{0, 0, 0};
+    for (int k = 0; k < cells.size(cell); ++k) {
       const Index node = cells[cell][k];
-      if (chart.form == Form::level) {
-        const Point p = (1 / chart.scale) * positions.points[node];
-        sum += axis == chart.first ? p.x : axis == chart.second ? p.y : caller[ids[node]][axis];
-      } else {
-        const Vector3 p = (1 / chart.scale) * in_space(node, ids[node]);
-        sum += axis == 0 ? p.x : axis == 1 ? p.y : p.z;
-      }
+      const Point p = positions.points[node];
+      sum = sum + (1 / chart.scale) * (chart.form == Form::level ? Vector3{p.x, p.y, 0} : in_space(node, ids[node]));
     }
-    centre[axis] = sum / cells.size(cell);
+    const Vector3 mean{sum.x / cells.size(cell), sum.y / cells.size(cell), sum.z / cells.size(cell)};
+    centre[axis] = axis == 0 ? mean.x : axis == 1 ? mean.y : mean.z;
+    if (chart.form != Form::level && !chart.lonlat) return;
+    const Point p = chart.spherical() ? chart.globe.degrees_at(mean) : Point{chart.globe.wrapped(mean.x), mean.y};
+    double across = 0;
+    for (int k = 0; k < cells.size(cell) && axis < dimension; ++k) across += caller[ids[cells[cell][k]]][axis];
+    centre[axis] = axis == chart.first ? p.x : axis == chart.second ? p.y : across / cells.size(cell);
   });
   const auto values = workspace.exec.read(centre, 3);
   return {values[0], values[1], values[2]};
@@ -59,6 +60,18 @@ Buffer<Exec, double> counted_qualities(Exec& exec, const CellTable& cells, const
   return values;
 }
 
+template <class Exec>
+void add_orthogonality(Workspace<Exec>& workspace, Quality& figures) {
+  const Topology<Exec>& topology = *workspace.mesh.topology;
+  const Positions positions = workspace.mesh.positions();
+  const auto centres = workspace.exec.template allocate<Point>(topology.cells().corner_range());
+  const Orthogonality found = measure_orthogonality(
+      workspace.exec, {topology.cells(), workspace.twins(topology, positions), centres.data()}, positions);
+  figures.max_cosine = cosine_for(found.worst_tangent());
+  figures.mean_cosine = found.mean();
+  figures.skewed_edges = found.skewed;
+}
+
 /// A mesh whose cells are all left out has nothing to better, and counts as ideal.
 template <class Exec>
 Summary<Exec> summarize(Workspace<Exec>& workspace) {
@@ -71,11 +84,12 @@ Summary<Exec> summarize(Workspace<Exec>& workspace) {
   const Topology<Exec>& topology = *workspace.mesh.topology;
   const Index counted = topology.counted_cells();
   Summary<Exec> summary{
-      {.left_out = static_cast<std::size_t>(topology.left_out), .surface = measure.heights != nullptr},
+      {.left_out = static_cast<std::size_t>(topology.left_out), .surface = workspace.input.chart().faceted()},
       found.survey,
       found.angles,
       {}};
   Quality& q = summary.quality;
+  if (workspace.options.target == Target::orthogonal || workspace.caller.orthogonal) add_orthogonality(workspace, q);
   if (counted == 0) {
     q.min = q.worst = q.p1 = q.mean = 1;
     summary.cell_qualities = std::move(values);

@@ -29,7 +29,11 @@ struct Workspace {
   BarrierStore<Exec> barriers;        ///< these two are for Options::flip
   CellLayout<Exec> layout;
 
-  // These start afresh with each call.
+  /// For FieldView::max_change: how far each of the input's free nodes may move. Empty in a call's first attempt.
+  Buffer<Exec, double> tethers;
+  Buffer<Exec, std::uint8_t> watched;  ///< see EdgeLimits; it too grows from attempt to attempt
+
+  // These start afresh with each attempt.
   InputMesh<Exec> input;
   WorkingMesh<Exec> mesh;
   const Point* origins =
@@ -40,6 +44,13 @@ struct Workspace {
   Buffer<Exec, std::uint8_t> barred;  ///< by id; see Engine::bar_flips
   Arena arena;                        ///< owns the arrays of the target and the placements
   Report report;
+
+  /// Of the input's topology or of the working mesh's, whose nodes are at these positions.
+  const Index* twins(const Topology<Exec>& topology, const Positions& positions) {
+    if (input.chart().faceted() && topology.twins.size() == 0)
+      find_features(exec, topology, positions, options.feature_angle, true);
+    return twin_sides(exec, topology);
+  }
 
   /// The mesh that the result is compared with.
   [[nodiscard]] InputView baseline() const {

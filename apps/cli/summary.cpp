@@ -119,6 +119,34 @@ std::string field_change(const Outcome& outcome) {
   return fmt::format(", integral of {} {:+.3f}%", source(outcome.field_names[most]), 100 * fields[most]);
 }
 
+std::string orthogonality(const Outcome& outcome) {
+  const Quality& before = outcome.report.before;
+  const Quality& after = outcome.report.after;
+  if (!has_orthogonality(after)) return "";
+  return fmt::format(
+      "  Orthogonality, as |cos|: worst edge {}, mean {}, edges over 0.02: {}.\n",
+      course(outcome, "{:.4f}", before.max_cosine, after.max_cosine),
+      course(outcome, "{:.4f}", before.mean_cosine, after.mean_cosine),
+      course(outcome, "{:.0f}", static_cast<double>(before.skewed_edges), static_cast<double>(after.skewed_edges)));
+}
+
+std::string water(const Outcome& outcome) {
+  const Report& report = outcome.report;
+  if (!has_bed(report.after)) return "";
+  const bool smoothed = outcome.task == Task::smooth;
+  std::string text = smoothed ? fmt::format("  The bed changed by up to {:.3g}. ", report.change.depth) : "  ";
+  if (std::isinf(report.before.min_time_step))
+    return text + "No node is below the datum, so there is no volume or time step.\n";
+  if (smoothed) {
+    text += fmt::format("Volume {:+.3f}%, {} changed between wet and dry. ", 100 * report.change.volume,
+                        counted(report.change.wet_dry, "node"));
+  }
+  const bool in_degrees = std::ranges::count(outcome.diagnostics, Code::looks_like_degrees, &Diagnostic::code) > 0;
+  return text + fmt::format("Least CFL time step {} s{}.\n",
+                            course(outcome, "{:.4g}", report.before.min_time_step, report.after.min_time_step),
+                            in_degrees ? ", if the coordinates are metres" : "");
+}
+
 std::string lowest_cell(const Quality& quality) {
   const auto [x, y, z] = quality.min_location;
   return fmt::format("The lowest cell is {}, at ({:.8g}, {:.8g}{}).", quality.min_cell, x, y,
@@ -144,6 +172,7 @@ std::string summary(const Outcome& outcome, const Scores& scores) {
   }
   text += fmt::format("  {}\n", solver_measures(outcome));
   if (smoothed) text += fmt::format("  {}\n", changes(outcome));
+  text += orthogonality(outcome) + water(outcome);
   return report.after.left_out == report.cells ? text : text + fmt::format("  {}\n", lowest_cell(scores.after));
 }
 
@@ -167,11 +196,14 @@ std::string one_line(const Outcome& outcome, const Scores& scores) {
   if (outcome.task == Task::smooth) {
     text += fmt::format(", {:.3f} s on {}", outcome.total_seconds, name(report.backend));
     if (outcome.flips) text += ", " + counted(report.change.flips, "flipped edge");
+    if (has_bed(report.after)) text += fmt::format(", bed changed by up to {:.3g}", report.change.depth);
     if (report.after.surface) text += fmt::format(", deviation {:.3g}", report.change.deviation);
     if (report.stop != Stop::converged) text += fmt::format(", {}", ending(report.stop));
   } else {
     text += fmt::format(", angles {:.1f}-{:.1f}", report.after.min_angle, report.after.max_angle);
   }
+  if (has_orthogonality(report.after))
+    text += ", worst |cos| " + course(outcome, "{:.4f}", report.before.max_cosine, report.after.max_cosine);
   for (const Miss& miss : outcome.missed) text += ", misses " + io::printable(miss.requirement.text());
   return text + "\n";
 }

@@ -22,7 +22,7 @@ std::string with_advice(Code code, const std::string& message) {
     case Code::metric_with_lonlat:
       return "--lonlat: " + message;
     case Code::date_line:
-      return message + "; --lonlat, which measures shape on the sphere, needs continuous longitudes too";
+      return message + "; --lonlat smooths it on the sphere";
     case Code::looks_like_degrees:
       return message + "; if they are, --lonlat measures shape on the sphere";
     case Code::metric_mismatch:

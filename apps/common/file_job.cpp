@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "apps/common/advice.hpp"
+#include "mesh/fields.hpp"
 
 namespace planish::app {
 
@@ -23,7 +24,11 @@ FileJob::FileJob(const std::filesystem::path& input, Settings settings)
   std::erase_if(mesh_.fields,
                 [&](const Field& field) { return !mesh_.adapt.empty() && field.name == "planish_metric"; });
   for (const Field& field : mesh_.fields) outcome_.field_names.push_back(field.name);
-  check_fields(settings_.requirements, outcome_.field_names);
+  settings_.options.lonlat = settings_.options.lonlat || mesh_.lonlat;
+  for (const auto& [name, limit] : settings_.limits) detail::limit_change(mesh_.fields, name, limit);
+  check_measured(settings_.requirements, outcome_.field_names,
+                 {.orthogonality = mesh_.orthogonal || settings_.options.target == Target::orthogonal,
+                  .bed = std::ranges::any_of(mesh_.fields, detail::is_bed<Field>)});
 }
 
 void FileJob::check_output(const std::filesystem::path& output) const {

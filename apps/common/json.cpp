@@ -26,9 +26,9 @@ Json describe(const Quality& quality) {
   return json;
 }
 
-Json describe(const Change& change, const std::vector<std::string>& field_names) {
+Json describe(const Change& change, bool of_bed, const std::vector<std::string>& field_names) {
   Json json;
-  for_each_figure(change, [&](const char* key, auto value) { json[key] = value; });
+  for_each_figure(change, of_bed, [&](const char* key, auto value) { json[key] = value; });
   if (!has_layer(change)) json["layer_height"] = nullptr;
   Json::object_t fields;  // a vector, which `emplace` and [] would search for each new name
   for (std::size_t i = 0; i < std::min(field_names.size(), change.fields.size()); ++i) {
@@ -66,7 +66,7 @@ std::string to_json(const Outcome& outcome) {
   json["before"] = describe(report.before);
   if (outcome.task == Task::smooth) {
     json["after"] = describe(report.after);
-    json["change"] = describe(report.change, outcome.field_names);
+    json["change"] = describe(report.change, has_bed(report.after), outcome.field_names);
     json["free_nodes"] = report.free_nodes;
     json["colors"] = report.colors;
     json["backend"] = name(report.backend);

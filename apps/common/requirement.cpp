@@ -20,15 +20,27 @@ Figures figures_of(const Report& report, bool smoothing) {
   Figures all;
   for_each_figure(report.after, [&](const char* key, double value) { all.emplace_back(key, value); });
   if (!smoothing) return all;
-  for_each_figure(report.change,
+  for_each_figure(report.change, has_bed(report.after),
                   [&](const char* key, double value) { all.emplace_back(io::cat("change.", key), value); });
   return all;
+}
+
+/// The figures that a report will have, with no values.
+Figures figures_to_come(bool smoothing, const Measured& measured) {
+  Report report;
+  if (measured.orthogonality) report.after.max_cosine = 0;
+  if (measured.bed) report.after.min_time_step = 0;
+  return figures_of(report, smoothing);
+}
+
+bool has_key(const Figures& figures, const std::string& key) {
+  return std::ranges::count(figures, key, &Figures::value_type::first) > 0;
 }
 
 void check_key(const std::string& key, bool smoothing) {
   if (smoothing && key.starts_with(field_prefix)) return;
   std::string known;
-  for (const auto& figure : figures_of({}, smoothing)) {
+  for (const auto& figure : figures_to_come(smoothing, {true, true})) {
     if (figure.first == key) return;
     known += (known.empty() ? "" : ", ") + figure.first;
   }
@@ -63,9 +75,17 @@ Requirement parse_requirement(std::string_view text, bool smoothing) {
   return {std::move(key), text[sign] == '>', parse_number<double>(io::trim(text.substr(sign + 2)))};
 }
 
-void check_fields(const std::vector<Requirement>& requirements, const std::vector<std::string>& field_names) {
+void check_measured(const std::vector<Requirement>& requirements, const std::vector<std::string>& field_names,
+                    const Measured& measured) {
   for (const Requirement& one : requirements) {
-    if (one.key.starts_with(field_prefix)) field_index(one.key, field_names);
+    if (one.key.starts_with(field_prefix)) {
+      field_index(one.key, field_names);
+    } else if (!has_key(figures_to_come(true, {measured.orthogonality, true}), one.key)) {
+      throw ArgumentError("--require: " + one.key + " is measured only in a UGRID file, or with --target orthogonal");
+    } else if (!has_key(figures_to_come(true, measured), one.key)) {
+      throw ArgumentError("--require: " + one.key +
+                          " needs depths at the nodes that are resampled, and the mesh has none");
+    }
   }
 }
 

@@ -26,8 +26,15 @@ struct Miss {
 /// From "KEY>=X" or "KEY<=X". The keys of `change` exist only when `smoothing`. Throws ArgumentError.
 Requirement parse_requirement(std::string_view text, bool smoothing);
 
-/// Throws ArgumentError if one is about a field that is not among those that are resampled.
-void check_fields(const std::vector<Requirement>& requirements, const std::vector<std::string>& field_names);
+/// What only some meshes are measured for.
+struct Measured {
+  bool orthogonality;
+  bool bed;
+};
+
+/// Throws ArgumentError if one is about a figure that will not be measured, or a field that is not resampled.
+void check_measured(const std::vector<Requirement>& requirements, const std::vector<std::string>& field_names,
+                    const Measured& measured);
 
 /// A figure that is not a number misses any limit.
 std::vector<Miss> misses(const std::vector<Requirement>& requirements, const Report& report,

@@ -33,6 +33,14 @@ std::string metric_array(Word word) {
   return some_name(word);
 }
 
+std::pair<std::string, double> parse_limit(Word word) {
+  const std::size_t sign = word.rfind('=');
+  if (sign == Word::npos) throw ArgumentError(fmt::format("'{}' is not FIELD=X", word));
+  const auto limit = parse_number<double>(io::trim(word.substr(sign + 1)));
+  if (!(limit > 0)) throw ArgumentError("the limit must be above 0");
+  return {some_name(io::trim(word.substr(0, sign))), limit};
+}
+
 /// The first name goes in `pin`, where a point array takes the place of 'fixed'.
 void add_pin(ReadOptions& read, const std::string& name) {
   (read.pin.empty() ? read.pin : read.pins.emplace_back()) = name;
@@ -113,6 +121,10 @@ std::vector<Setting> file_settings() {
        .help = "Nodes that must stay: a point array that is not 0 there, or a marker, physical group, node string or "
                "set; may be repeated. The array 'fixed' counts too, unless another array comes first or a NAME is none",
        .set = [](Settings& s, Word w) { add_pin(s.read, some_name(w)); }},
+      {.name = "max-change", .group = "Constraints", .symbol = "FIELD=X", .moves_nodes = true, .repeats = true,
+       .help = "Change a point field, as a piecewise-linear surface, by at most X at every input node; 'depth' is the "
+               "bed of any coastal file; may be repeated",
+       .set = [](Settings& s, Word w) { s.limits.push_back(parse_limit(w)); }},
       {.name = "regions", .group = "Constraints", .symbol = "NAME", .choices = {"none"},
        .help = "A cell array whose interfaces are kept. By default the first of the usual names, such as 'region'",
        .set = [](Settings& s, Word w) { s.read.regions = some_name(w); }},

@@ -24,6 +24,7 @@ struct Settings {
   std::string extension{};  ///< ".vtu" or ".vtk" for an output that has no name; empty keeps the input's format
   std::vector<Requirement> requirements{};
   std::string adapt{};
+  std::vector<std::pair<std::string, double>> limits{};  ///< on the change of fields, by their names
 
   [[nodiscard]] bool has_metric() const { return !read.metric.empty() || !read.metric_file.empty() || !adapt.empty(); }
 };

@@ -40,6 +40,7 @@ constexpr Bundle bundles[] = {{0, 0, 96, true},
                               {8, 8, 168, false},
                               {9, 9, 168, false},
                               {10, 10, 168, false},
+                              {11, 11, 168, false},
                               {shadow_row, shadow_row, 128, false},
                               {direct_row, direct_row, 168, false}};
 static_assert(bundles[std::size(bundles) - 1].last + 1 == no_kernel);
@@ -173,7 +174,8 @@ Compiled find_bundle(const Pass& pass, unsigned rows) {
       if ((rows & ~bundle.rows()) == 0) {
         Compiled found{nullptr, bundle.rows(), shared_floats<bundle.first, bundle.last>()};
         if constexpr (M == Method::optimize && bundle.last < kernel_count &&
-                      kernels[bundle.last % kernel_count].precision == Precision::float32) {
+                      kernels[bundle.last % kernel_count].precision == Precision::float32 &&
+                      kernels[bundle.last % kernel_count].objective != Objective::orthogonal) {
           found.function = pass.probes    ? move_color<Number, M, Given::probing>
                            : pass.lift.on ? move_color<Number, M, Given::lifting>
                                           : move_color<Number, M, Given::relaxing>;

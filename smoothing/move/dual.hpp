@@ -15,7 +15,7 @@ struct Dual {
   explicit PLANISH_INLINE Dual(double constant) : value(R(constant)), slope{R(0.0), R(0.0)} {}
 
   friend PLANISH_INLINE R value_of(const Dual& a) { return a.value; }
-  friend PLANISH_INLINE Dual operator-(const Dual& a) { return {-a.value, -a.slope}; }
+  friend PLANISH_INLINE Dual operator-(const Dual& a) { return {-a.value, {-a.slope.x, -a.slope.y}}; }
   friend PLANISH_INLINE Dual operator+(const Dual& a, const Dual& b) { return {a.value + b.value, a.slope + b.slope}; }
   friend PLANISH_INLINE Dual operator-(const Dual& a, const Dual& b) { return {a.value - b.value, a.slope - b.slope}; }
   friend PLANISH_INLINE Dual operator*(const Dual& a, const Dual& b) {

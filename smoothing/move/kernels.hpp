@@ -15,7 +15,7 @@ enum class NodeKind : std::uint8_t {
   precise,  ///< has a cell that is kept, or too flat for single precision
   held,
   on_surface,  ///< as `triangles`, on a curved surface that has not yet turned out too curved there
-  direct,      ///< any other node of a surface, and one of a polygon or a curved cell
+  direct,      ///< any other node of a surface, and one of a polygon, a curved cell or a watched one
   held_direct,
 };
 inline constexpr int node_kinds = 8;
@@ -43,6 +43,7 @@ inline constexpr Kernel kernels[] = {
     {Objective::untangle, Precision::float64, FanKind::any, false},
     {Objective::denoise, Precision::float64, FanKind::any, false},
     {Objective::reference, Precision::float64, FanKind::any, false},
+    {Objective::orthogonal, Precision::float32, FanKind::any, false},
     {Objective::shadow, Precision::float32, FanKind::triangles, false},
 };
 inline constexpr int kernel_count = static_cast<int>(std::size(kernels));
@@ -55,6 +56,7 @@ inline constexpr int no_kernel = direct_row + 1;
 constexpr int find_kernel(const Pass& pass, NodeKind kind) {
   if ((kind == NodeKind::held || kind == NodeKind::held_direct) && !pass.untangles()) return no_kernel;
   const bool precise = kind == NodeKind::precise;
+  if (pass.objective == Objective::orthogonal && precise) return direct_row;
   if (pass.objective == Objective::denoise && !precise) return no_kernel;
   if (kind >= NodeKind::on_surface) {
     const bool shapes = pass.objective == Objective::shape || pass.objective == Objective::cell_target;

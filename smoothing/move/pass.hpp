@@ -10,7 +10,7 @@
 namespace planish::detail {
 
 /// What a node minimises. Each has a file in objectives/, but for `denoise`, which is only a step.
-enum class Objective { shape, metric, cell_target, untangle, denoise, reference, shadow };
+enum class Objective { shape, metric, cell_target, untangle, denoise, reference, shadow, orthogonal };
 enum class Precision { float32, float64 };
 
 /// Each cell adds (level / q)^p / (p level) to the energy, with p = 2^squarings.
@@ -37,6 +37,12 @@ struct Untangling {
   float evenness = 0;         ///< the weight of a term that evens out the areas round the node
   bool tangled_only = false;  ///< move only the nodes of inverted cells
   bool edges_only = false;    ///< move no corner, but only bend the edges of second-order cells
+};
+
+/// For Objective::orthogonal.
+struct Orthogonalising {
+  float knee = 0;         ///< the miss of the circle up to which its square counts, and beyond which its size does
+  float edge_weight = 0;  ///< of a watched edge that is near its limit
 };
 
 /// For the objectives in the shape measure and in cell targets.
@@ -69,6 +75,7 @@ struct Pass {
   Guards guards{};
   Lift lift{};
   Untangling untangling{};
+  Orthogonalising orthogonalising{};
 
   [[nodiscard]] constexpr PLANISH_INLINE bool untangles() const { return untangling.softening > 0; }
 };

@@ -38,7 +38,7 @@ class Patch {
       longest_ = greater(longest_, size_[l]);
     }
     sizes_ = by_lane<R>([&](int l) PLANISH_INLINE_LAMBDA { return size_[l]; });
-    if constexpr (has_rest) rest_ = Lanes<R>::gather(scene.target.rest, nodes);
+    if constexpr (has_rest) rest_ = Lanes<R>::gather(rest_points(), nodes);
     gather_edge_neighbours();
     if constexpr (fan != FanKind::triangles) gather_opposites();
     if constexpr (!simple) {
@@ -113,6 +113,10 @@ class Patch {
     Index node[lanes];
   };
 
+  [[nodiscard]] PLANISH_INLINE const Point* rest_points() const {
+    return V::objective == Objective::reference ? scene_.target.rest : scene_.target.anchors.points;
+  }
+
   [[nodiscard]] PLANISH_INLINE Vec2<Wide> points_of(const Index* others) const {
     if constexpr (V::has_planes) {
       return planes_.shadows(others);
@@ -130,7 +134,7 @@ class Patch {
 
   [[nodiscard]] PLANISH_INLINE Neighbour<R> in_frame(const Nodes& other, const Vec2<Wide>& at) const {
     Neighbour<R> n{narrow<R>(frame_.inward(at - at_)), {}, {}};
-    if constexpr (has_rest) n.rest = narrow<R>(frame_.inward(Lanes<R>::gather(scene_.target.rest, other.node) - rest_));
+    if constexpr (has_rest) n.rest = narrow<R>(frame_.inward(Lanes<R>::gather(rest_points(), other.node) - rest_));
     if constexpr (has_metric) n.tensor = narrow<R>(frame_.inward(Lanes<R>::gather(scene_.mesh.metric, other.node)));
     return n;
   }

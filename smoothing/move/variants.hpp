@@ -6,6 +6,7 @@
 #include "smoothing/move/kernels.hpp"
 #include "smoothing/move/objectives/cell_target.hpp"
 #include "smoothing/move/objectives/metric.hpp"
+#include "smoothing/move/objectives/orthogonal.hpp"
 #include "smoothing/move/objectives/reference.hpp"
 #include "smoothing/move/objectives/shadow.hpp"
 #include "smoothing/move/objectives/shape.hpp"
@@ -26,7 +27,7 @@ struct Variant {
   static constexpr bool simple = fan != FanKind::any;
   static constexpr bool has_metric = objective == Objective::metric;
   static constexpr bool has_planes = objective == Objective::shadow;
-  static constexpr bool has_rest = objective == Objective::reference;
+  static constexpr bool has_rest = objective == Objective::reference || objective == Objective::orthogonal;
   /// By Pass::guards.
   static constexpr bool guarded = M == Method::optimize && !has_metric && !has_rest && objective != Objective::untangle;
   static constexpr int channels = has_metric ? 5 : has_rest ? 4 : 2;  ///< numbers kept for each neighbour

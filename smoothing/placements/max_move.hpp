@@ -6,17 +6,20 @@
 
 namespace planish::detail {
 
-/// Options::max_move times the mean length of each free node's input edges, or null if there is no limit.
+/// Options::max_move times the mean length of each free node's input edges, or its tether if that is less.
+/// Null if there is no limit.
 template <class Exec>
 const double* move_radii(Workspace<Exec>& workspace) {
   const double factor = workspace.options.max_move;
-  if (factor == 0) return nullptr;
+  const double* tethers = workspace.tethers.size() > 0 ? workspace.tethers.data() : nullptr;
+  if (factor == 0) return tethers;
   const Index free_nodes = workspace.input.topology().free_nodes();
   const Fans fans = workspace.input.topology().fans();
   const Positions points = workspace.input.positions();
   double* radius = workspace.arena.keep(workspace.exec.template allocate<double>(free_nodes));
-  workspace.exec.for_each("move radii", free_nodes,
-                          [=] PLANISH_HD(Index node) { radius[node] = factor * fans.mean_edge_length(node, points); });
+  workspace.exec.for_each("move radii", free_nodes, [=] PLANISH_HD(Index node) {
+    radius[node] = lesser(factor * fans.mean_edge_length(node, points), tethers != nullptr ? tethers[node] : infinity);
+  });
   return radius;
 }
 

@@ -10,8 +10,9 @@ struct SinglePrecision : Placement {
 
   template <class Exec>
   static SinglePrecision prepare(Workspace<Exec>& workspace) {
-    // The coordinates in a tilted plane are not the caller's. round_to_output sees to those.
-    return {{}, workspace.caller.single_precision && !workspace.input.chart().tilted()};
+    // Those of a tilted plane and of the sphere are not the caller's. round_to_output and Globe::held see to them.
+    const auto& chart = workspace.input.chart();
+    return {{}, workspace.caller.single_precision && !chart.tilted() && !chart.spherical()};
   }
   [[nodiscard]] PLANISH_INLINE bool active() const { return on; }
   template <class V>

@@ -63,6 +63,36 @@ inline constexpr double ideal_gap = 1e-9;
 
 }  // namespace rounding
 
+namespace orthogonalising {
+
+struct Phase {
+  float knee;
+  double work_share;
+  double progress_goal;
+};
+/// Squares carry a change far in few sweeps. Sizes then gather what is left in a few edges, and leave the others exact.
+inline constexpr Phase phases[] = {{0.05F, 0.8, 0.7}, {0.01F, 0.2, 1}};
+/// Gauss-Newton steps overshoot more than Newton's.
+inline constexpr float greatest_relaxation = 1.8F;
+/// With the usual tolerance, a phase ends when it gains under 5% of the mean |cos| plus this one, which is half of what
+/// solvers ask of each edge; and a node sleeps when it could mend a |cos| of about a thousandth.
+inline constexpr double gain_share = 0.02;
+inline constexpr double good_mean = 0.01;
+inline constexpr float sleep_factor = 30;
+/// A stride must take this share off the mean |cos|.
+inline constexpr double least_stride_gain = 0.005;
+/// A sheared grid takes sweeps in proportion to its width. In node visits, at the usual tolerance.
+inline constexpr double work_per_node = 60;
+inline constexpr double least_work = 4e6;
+/// Of the sweeps that are left, for what comes after a phase.
+inline constexpr double kept_share = 0.25;
+/// An edge beyond its limit is pulled back harder than its cells pull, and then ever harder.
+inline constexpr float first_edge_weight = 4;
+inline constexpr float edge_weight_growth = 2;
+inline constexpr int mending_rounds = 12;
+
+}  // namespace orthogonalising
+
 namespace untangling {
 
 /// How one phase of untangling moves nodes.

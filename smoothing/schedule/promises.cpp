@@ -60,7 +60,7 @@ Promises::Promises(const Options& options, const TargetTraits& target, Target re
 }
 
 bool Promises::kept_by(const Quality& result, const Angles& result_angles) const {
-  return result.inverted <= most_inverted && result.min >= least_min && result.worst >= least_worst &&
+  return within_limits && result.inverted <= most_inverted && result.min >= least_min && result.worst >= least_worst &&
          result.mean >= least_mean && result_angles.triangles >= angles.triangles &&
          result_angles.quads >= angles.quads;
 }

@@ -17,6 +17,7 @@ struct Promises {
   /// The same for a tangled mesh, which is promised nothing. It is held to this, or to as much of its mean once
   /// untangled.
   double aimed_mean = -infinity;
+  bool within_limits = true;  ///< cleared if a field or an edge is known to be beyond its limit
 
   /// `reported` is the target that the report gives.
   Promises(const Options& options, const TargetTraits& target, Target reported, const Quality& input,

@@ -23,7 +23,8 @@ Run::Run(Engine& engine, const Options& options, const TargetTraits& target, con
       counts_(engine.counts()),
       now_(input),
       promises_(promises),
-      progress_(std::move(progress)) {}
+      progress_(std::move(progress)),
+      fraction_(progress_.fraction) {}
 
 void Run::settle() {
   floor_ = now_.worst_valid;
@@ -127,14 +128,15 @@ bool Run::converge(const Budget& budget, const std::function<double(const RoundP
 
 void Run::sweep(const Pass& pass, int count) {
   for (count = std::min(count, left()); count > 0 && left() > 0;) {
-    const int batch = options_.on_progress ? std::min(count, options_.every - sweeps_ % options_.every) : count;
+    const int to_report = options_.every - (progress_.sweep + sweeps_) % options_.every;
+    const int batch = options_.on_progress ? std::min(count, to_report) : count;
     engine_.sweep(pass, batch);
     count -= batch;
     sweeps_ += batch;
-    if (!options_.on_progress || sweeps_ % options_.every != 0) continue;
+    if (!options_.on_progress || batch < to_report) continue;
     fraction_ += std::max(0.0, goal_ - fraction_) * (1 - std::pow(rounds::progress_gap_kept, options_.every));
     fraction_ = std::max(fraction_, static_cast<double>(sweeps_) / options_.sweeps);
-    if (!options_.on_progress({sweeps_, fraction_, progress_.snapshot, progress_.snapshot_cells}))
+    if (!options_.on_progress({progress_.sweep + sweeps_, fraction_, progress_.snapshot, progress_.snapshot_cells}))
       stop_ = Stop::cancelled;
   }
 }
@@ -152,7 +154,7 @@ void Run::fill_in(Report& report) const {
   report.cells = counts_.cells + report.before.left_out;
   report.free_nodes = counts_.free_nodes + counts_.free_middles;
   report.colors = counts_.colors;
-  report.sweeps = sweeps_;
+  report.sweeps = progress_.sweep + sweeps_;
   report.stop = stop_;
 }
 

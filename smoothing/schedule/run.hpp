@@ -30,7 +30,7 @@ struct Budget {
 
 class Run {
  public:
-  /// `progress` has the functions that the callback gets.
+  /// `progress` has the functions that the callback gets, and how far earlier attempts of this call have come.
   Run(Engine& engine, const Options& options, const TargetTraits& target, const Survey& input, const Promises& promises,
       Progress progress);
 
@@ -83,6 +83,7 @@ class Run {
   void cut_short(Stop reason = Stop::sweep_limit);
   void use_up_sweeps();
 
+  [[nodiscard]] double fraction() const { return fraction_; }
   void fill_in(Report& report) const;
 
  private:

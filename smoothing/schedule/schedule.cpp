@@ -13,13 +13,17 @@ struct Stage {
 
 bool tangled(const Run& run, const StageNotes& /*notes*/) { return run.now().mendable > 0 && run.left() > 0; }
 bool target_from_untangled(const Run& run, const StageNotes& notes) {
-  return notes.untangled && run.target().objective == Objective::cell_target && run.left() > 0;
+  return notes.untangled && (run.target().objective == Objective::cell_target || run.target().orthogonal()) &&
+         run.left() > 0;
 }
 bool follows_walls(const Run& run, const StageNotes& /*notes*/) { return run.target().follows_walls(); }
 bool own_target(const Run& run, const StageNotes& notes) { return !follows_walls(run, notes); }
-bool poor_cells_only(const Run& run, const StageNotes& /*notes*/) { return run.options().only_below > 0; }
+bool poor_cells_only(const Run& run, const StageNotes& /*notes*/) {
+  return run.options().only_below > 0 && !run.target().orthogonal();
+}
+bool orthogonal(const Run& run, const StageNotes& /*notes*/) { return run.target().orthogonal(); }
 bool whole_mesh(const Run& run, const StageNotes& notes) {
-  return !poor_cells_only(run, notes) && !follows_walls(run, notes);
+  return !poor_cells_only(run, notes) && !follows_walls(run, notes) && !orthogonal(run, notes);
 }
 bool flips(const Run& run, const StageNotes& /*notes*/) { return run.options().flip && !run.cancelled(); }
 bool runs_to_cap(const Run& run, const StageNotes& /*notes*/) { return run.options().tolerance == 0; }
@@ -36,6 +40,7 @@ constexpr Stage stages[] = {
     {own_target,            settle},
     {whole_mesh,            improve},
     {poor_cells_only,       mend},
+    {orthogonal,            orthogonalise},
     {mean_lost,             win_back_mean},
     {keeps_grading,         regrade},
     {flips,                 flip_edges},

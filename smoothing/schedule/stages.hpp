@@ -33,6 +33,9 @@ void denoise(Run& run, StageNotes& notes);
 /// sweeps. A part of relaxing.
 void travel(Run& run, StageNotes& notes, int kept_back);
 
+/// The same for as long as they lower the edges' mean |cos|.
+void travel_to_orthogonal(Run& run, Pass pass, int kept_back);
+
 /// Whether the call is one of many that follow a front. It then takes no stride, and relaxes for all of its sweeps: on
 /// a fine mesh, each gains too little of the mean for the stopping rule.
 bool is_short_step(const Run& run);
@@ -60,6 +63,9 @@ void win_back_mean(Run& run, StageNotes& notes);
 
 /// Improves the cells under Options::only_below, and then ever more rings round them, for as long as that helps.
 void mend(Run& run, StageNotes& notes);
+
+/// Makes cells cyclic, until the edges' mean |cos| gains no more.
+void orthogonalise(Run& run, StageNotes& notes);
 
 /// Whether `regrade` applies.
 bool keeps_grading(const Run& run, const StageNotes& notes);

@@ -1,7 +1,7 @@
 // What the moves know of a curved input surface, besides its cells.
 #pragma once
 
-#include "mesh/space.hpp"
+#include "mesh/globe.hpp"
 
 namespace planish::detail {
 
@@ -24,6 +24,7 @@ struct SurfaceData {
   const Flatness* flatness = nullptr;
   std::uint8_t* has_slack = nullptr;  ///< set if one of the node's cells may have some
   double allowed = 0;                 ///< the distance that a move may leave, in sizes
+  Globe globe{};
 };
 
 }  // namespace planish::detail

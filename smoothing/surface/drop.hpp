@@ -1,4 +1,4 @@
-// Puts a free node back on a curved input surface.
+// Puts a free node back on a curved input surface, or on the sphere.
 #pragma once
 
 #include "smoothing/move/scene.hpp"
@@ -19,8 +19,12 @@ PLANISH_INLINE Drop drop_onto_surface(const Scene& scene, Index node, const Vect
   const Index origin = scene.mesh.input_node(node);
   const Vector3 way = axes.in_space(offset);
   const Vector3 wanted = placements.land<true>(origin, {}, way, start + way).at;
-  const Barycentric in = scene.input.walk(near, {0, 0}, Shadows{input, wanted, axes});
-  const Vector3 at = in.blend(input[in.triangle.node[0]], input[in.triangle.node[1]], input[in.triangle.node[2]]);
+  const bool spherical = scene.input.spherical;
+  const Shadows seen =
+      spherical ? scene.input.seen_from(scene.surface.globe.held(wanted), near) : Shadows{input, wanted, axes};
+  const Barycentric in = scene.input.walk(near, {0, 0}, seen);
+  const Index* corner = in.triangle.node;
+  const Vector3 at = spherical ? seen.origin : in.blend(input[corner[0]], input[corner[1]], input[corner[2]]);
   return {placements.SinglePrecision::active() ? nearest_floats(at) : at, in,
           in.within(2 * InputView::inner_slack) && placements.MaxMove::allows(origin, at)};
 }

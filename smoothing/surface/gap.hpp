@@ -137,13 +137,13 @@ PLANISH_OUTLINED Gap gap_of_triangle(const InputView& input, const SurfaceData& 
   return gap;
 }
 
-/// A quad is two triangles, as in the input. `cells` need not be the mesh's yet.
+/// A quad is two triangles, as in the input. `cells` need not be the mesh's yet. The sphere has no gaps.
 PLANISH_INLINE Gap gap_of_cell(const InputView& input, const SurfaceData& surface, Index near, const CellTable& cells,
                                const Positions& positions, Index cell, Cliffs cliffs = Cliffs::measured) {
   const Index* at = cells[cell];
   const int turn = cells.is_reversed(cell) ? 1 : 0;
   Gap gap;
-  for (int k = 2; k < cells.size(cell); ++k)
+  for (int k = 2; k < cells.size(cell) && !input.spherical; ++k)
     gap.merge(gap_of_triangle(input, surface, near, positions[at[0]], positions[at[k - 1 + turn]],
                               positions[at[k - turn]], cliffs));
   return gap;

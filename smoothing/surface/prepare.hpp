@@ -140,11 +140,12 @@ void prepare_surface(Workspace<Exec>& workspace) {
   start_locating(exec, workspace.input, workspace.mesh);
   Facing* facings = (workspace.mesh.facings = exec.template allocate<Facing>(input.cells.count)).data();
   exec.for_each("facings", input.cells.count, [=] PLANISH_HD(Index cell) {
-    const Vector3 up = unit(input.cells.normal(cell, input.positions()));
+    const Vector3 up = input.spherical ? input.cells.outward(cell, input.positions())
+                                       : unit(input.cells.normal(cell, input.positions()));
     facings[cell] = {static_cast<float>(up.x), static_cast<float>(up.y), static_cast<float>(up.z), 0};
   });
   SurfaceData& surface = workspace.surface;
-  surface.allowed = measured_deviation_share * workspace.options.max_deviation;
+  surface.allowed = input.spherical ? 1 : measured_deviation_share * workspace.options.max_deviation;
   surface.sizes = workspace.arena.keep(local_sizes(exec, topology, input, facings));
   surface.flatness = workspace.arena.keep(find_flatness(exec, input, topology.node_count, surface));
   surface.has_slack = workspace.arena.keep(exec.template zeros<std::uint8_t>(topology.node_count));

@@ -57,7 +57,9 @@ struct MetricTarget : TargetSource {
     const bool adapts = workspace.caller.adapt.values != nullptr;
     auto tensors = adapts ? adapted_metric(workspace) : exec.template allocate<Tensor>(input.topology().node_count);
     Tensor* tensor = tensors.data();
-    if (!adapts) gather_metric(exec, workspace.caller, input.chart(), input.topology().by_id.data(), tensor);
+    if (!adapts)
+      gather_metric(exec, workspace.caller, workspace.caller_points.rows, input.chart(), input.topology().by_id.data(),
+                    tensor);
     const double demand = metric_demand(exec, input.topology().cells(), input.positions(), tensor);
     const double factor =
         metric_factor(demand, adapts ? Options{.fit_metric = true} : workspace.options, workspace.report);

@@ -5,12 +5,14 @@
 
 #include "smoothing/targets/input.hpp"
 #include "smoothing/targets/metric.hpp"
+#include "smoothing/targets/orthogonal.hpp"
 #include "smoothing/targets/reference.hpp"
 #include "smoothing/targets/shape.hpp"
 
 namespace planish::detail {
 
-using TargetSources = std::tuple<AutomaticTarget, ShapeTarget, MetricTarget, InputTarget, ReferenceTarget>;
+using TargetSources =
+    std::tuple<AutomaticTarget, ShapeTarget, MetricTarget, InputTarget, ReferenceTarget, OrthogonalTarget>;
 
 template <class Visit>
 void with_source(Target name, Visit visit) {

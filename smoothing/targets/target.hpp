@@ -1,6 +1,7 @@
 // A target says what each cell should be. It is data, which an objective reads and a source fills.
 #pragma once
 
+#include "mesh/orthogonality.hpp"
 #include "mesh/quality.hpp"
 #include "smoothing/move/pass.hpp"
 #include "smoothing/working_view.hpp"
@@ -52,6 +53,19 @@ struct RestingCorner {
   }
 };
 
+/// What the edges are held to under Target::orthogonal.
+struct EdgeLimits {
+  CentreTable table{};              ///< as it was when the sweep began
+  const double* limits = nullptr;   ///< for each side, the greatest FlowLink::tangent that it may end with
+  std::uint8_t* watched = nullptr;  ///< flags cells; the moves themselves keep the limit of an edge between two
+
+  [[nodiscard]] PLANISH_INLINE bool watches(const WorkingView& mesh, Index node) const {
+    bool found = false;
+    mesh.fans.for_each_corner(node, [&](Index corner) { found = found || watched[mesh.cells.cell_of(corner)] != 0; });
+    return found;
+  }
+};
+
 struct Evidence;
 
 /// Nodes are numbered as in the input mesh, and cells as in the working mesh. With all of it null, cells should be
@@ -68,6 +82,9 @@ struct TargetData {
       nullptr;  ///< each cell's row of `corners`. Ordinary triangles share one, and all other ordinary cells another
 
   const Point* rest = nullptr;  ///< for Objective::reference: each node's place at rest
+
+  Positions anchors{};  ///< for Objective::orthogonal: each node's place at first
+  EdgeLimits edges{};
 
   /// Whether cells are judged by another measure than the reported one.
   [[nodiscard]] PLANISH_INLINE bool has_cell_targets() const {
@@ -94,6 +111,7 @@ struct TargetTraits {
 
   /// Whether it keeps the mesh's grading and its least angles.
   [[nodiscard]] constexpr bool keeps_model() const { return friction > 0; }
+  [[nodiscard]] constexpr bool orthogonal() const { return name == Target::orthogonal; }
   /// Whether a predictor has put most nodes where they should be.
   [[nodiscard]] constexpr bool follows_walls() const { return name == Target::reference; }
 };

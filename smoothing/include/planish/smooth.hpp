@@ -19,7 +19,7 @@ namespace planish {
 enum class Backend { automatic, cpu, cuda };
 enum class Method { optimize, laplacian, midpoint };
 /// `metric` and `reference` appear in reports, for a mesh that has one; they cannot be asked for.
-enum class Target { automatic, shape, input, metric, reference };
+enum class Target { automatic, shape, input, metric, reference, orthogonal };
 enum class Boundary { fixed, slide };
 /// `work_limit`: the worst cell was still gaining when its share of the work, which `tolerance` sets, was spent.
 enum class Stop { converged, sweep_limit, cancelled, work_limit };
@@ -113,6 +113,16 @@ struct Quality {
 
   std::size_t left_out = 0;  ///< cells that are valid but have no quality: it is NaN, and they are in no figure
   bool surface = false;      ///< the mesh is a curved surface
+
+  // For Target::orthogonal or MeshView::orthogonal; otherwise NaN. They are of |cos| between each inner edge and the
+  // line that joins its cells' circumcentres.
+  double max_cosine = std::numeric_limits<double>::quiet_NaN();
+  double mean_cosine = std::numeric_limits<double>::quiet_NaN();
+  std::size_t skewed_edges = 0;  ///< those where it is over 0.02
+
+  /// With Options::assess and a bed; otherwise NaN. The least of an edge's length over sqrt(g depth), in seconds if
+  /// lengths are metres or degrees. Infinite if all nodes are dry.
+  double min_time_step = std::numeric_limits<double>::quiet_NaN();
 };
 
 /// What smoothing did to the mesh, or how the result differs from a reference. Measured with Options::assess.
@@ -123,6 +133,11 @@ struct Change {
   std::size_t flips = 0;    ///< the edges that the input lacks; counted without Options::assess too
   std::vector<double> fields;  ///< for each field in turn, the relative change of its integral
   double deviation = 0;  ///< the greatest distance from a curved input surface, in the units of Options::max_deviation
+
+  // With a bed; otherwise 0. Water stands up to the datum.
+  double depth = 0;         ///< the greatest change of the bed at an input node
+  double volume = 0;        ///< the relative change of the water's
+  std::size_t wet_dry = 0;  ///< the nodes that were wet and are dry, or the reverse
 };
 
 struct Seconds {

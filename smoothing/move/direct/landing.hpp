@@ -30,7 +30,8 @@ class DirectLanding {
     } else {
       const Place place =
           scene_.placements.land<false>(origin(), patch_.track(0), offset, patch_.axes().flat(patch_.start()) + offset);
-      tried_ = {{place.at.x, place.at.y, 0}, place.track.arc};
+      const Point at = scene_.surface.globe.floats ? scene_.surface.globe.held(place.at) : place.at;
+      tried_ = {{at.x, at.y, 0}, place.track.arc};
     }
     write(tried_);
     const Vector3 way = patch_.in_frame(tried_.at - patch_.start());
@@ -39,7 +40,7 @@ class DirectLanding {
 
   /// See Landing::commit.
   PLANISH_INLINE bool commit(bool taken, bool sparse) {
-    if (!taken || !landed_ || !keeps_floor() || (patch_.curved() && !keeps_surface())) {
+    if (!taken || !landed_ || !keeps_floor() || (patch_.curved() && !scene_.input.spherical && !keeps_surface())) {
       write(kept_);
       return false;
     }
@@ -72,7 +73,8 @@ class DirectLanding {
     const PlaceIn<Vector3> place =
         scene_.placements.land<false>(origin(), patch_.track_in_space(), offset, patch_.start() + offset);
     tried_.arc = place.track.arc;
-    return {place.at, scene_.input.in_triangle(triangle_on(place.edge), place.at), true};
+    const Vector3 at = scene_.input.spherical ? scene_.surface.globe.held(place.at) : place.at;
+    return {at, scene_.input.in_triangle(triangle_on(place.edge), at), true};
   }
 
   [[nodiscard]] PLANISH_INLINE InputTriangle triangle_on(const Index (&edge)[2]) const {

@@ -48,7 +48,7 @@ class DirectPatch {
       normal = normal + (slides() ? unit(cross(next, previous)) : cross(next, previous));
       span2 = greater(span2, dot(next, next));
     });
-    if (curved()) axes_ = Axes::round(unit(normal));
+    if (curved()) axes_ = Axes::round(unit(scene.input.spherical ? start_ : normal));
     frame_ = frame_.of_size(span2 > 0 ? root(span2) : 1.0);
     if (!slides()) return;
     const Index origin = scene.mesh.input_node(node);
