@@ -5,12 +5,13 @@ add_library(planish_io_native STATIC
   changes.cpp companions.cpp document.cpp elements.cpp flat.cpp foreign.cpp formats.cpp output_file.cpp reading.cpp
   scanner.cpp selection.cpp text.cpp
   native/abaqus.cpp native/abaqus_conditions.cpp native/abaqus_deck.cpp native/abaqus_model.cpp native/abaqus_types.cpp
-  native/adcirc.cpp native/builder.cpp native/conditions.cpp native/freefem.cpp native/gmsh.cpp native/gmsh2.cpp
+  native/adcirc.cpp native/builder.cpp native/companion.cpp native/companion_grid.cpp native/companion_points.cpp
+  native/conditions.cpp native/fort13.cpp native/fort13_write.cpp native/freefem.cpp native/gmsh.cpp native/gmsh2.cpp
   native/gmsh4.cpp native/medit.cpp native/medit_file.cpp native/numbering.cpp native/obj.cpp native/obj_corners.cpp
   native/off.cpp native/ply.cpp native/ply_header.cpp native/selafin.cpp native/sms_2dm.cpp native/stl.cpp
   native/su2.cpp native/triangle.cpp
-  rules/arrays.cpp rules/ghosts.cpp rules/gmsh_model.cpp rules/labels.cpp rules/periodic.cpp rules/pins.cpp
-  rules/reference.cpp rules/regions.cpp rules/roles.cpp)
+  rules/arrays.cpp rules/classes.cpp rules/ghosts.cpp rules/gmsh_model.cpp rules/labels.cpp rules/periodic.cpp
+  rules/pins.cpp rules/reference.cpp rules/regions.cpp rules/roles.cpp)
 target_include_directories(planish_io_native PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(planish_io_native PUBLIC planish_mesh PRIVATE Boost::headers)
 

@@ -75,7 +75,8 @@ void warn_of_companions(Mesh& mesh, const Source& source) {
     if (source.format == Format::triangle || extension_of(path) == ".prop") {
       of_cells.push_back(path.filename().string());
     } else if ((source.format != Format::adcirc || goes_with_grid(path, source.path, mesh)) &&
-               std::ranges::none_of(source.documents, is_this)) {
+               std::ranges::none_of(source.documents, is_this) &&
+               std::ranges::none_of(source.companions, is_this, &Companion::document)) {
       of_nodes.push_back(path.filename().string());
     }
   }

@@ -4,6 +4,7 @@
 #include "io/companions.hpp"
 #include "io/formats.hpp"
 #include "io/native/builder.hpp"
+#include "io/native/companion.hpp"
 #include "io/rules/reference.hpp"
 #include "io/vtk/vtk.hpp"
 #include "planish/io.hpp"
@@ -43,7 +44,7 @@ bool looks_like_degrees(const Mesh& mesh, Format format) {
     south = std::min(south, p[1]);
     nearest_latitude = std::min(nearest_latitude, std::abs(p[1]));
   }
-  const bool coastal = format == Format::adcirc || format == Format::sms_2dm;
+  const bool coastal = format == Format::adcirc || format == Format::sms_2dm || format == Format::selafin;
   return coastal ? west != 0 || south != 0 : nearest_latitude >= 10 && west != 0 && !overhangs(mesh);
 }
 
@@ -79,6 +80,9 @@ void read_reference(Mesh& mesh, const ReadOptions& options) {
         cat(options.reference.string(), " does not match ", mesh.source->path.string(), ": ", error.what()));
   }
   mesh.reference = std::move(rest.points);
+  for (std::size_t i = 0; i < mesh.reference.size(); ++i) {
+    mesh.reference[i] += rest.source->origin[i % 3] - mesh.source->origin[i % 3];
+  }
 }
 
 }  // namespace
@@ -87,6 +91,7 @@ Mesh read_file(InputFile file, Format format, Reading& reading) {
   const auto source = std::make_shared<Source>();
   source->format = format;
   source->path = file.path;
+  source->reference = reading.options.reference;
   source->extension = usual_extension(format, file.path);
   const InputFile named{file.path, {}};
   const bool vtk = format == Format::vtk_legacy || format == Format::vtk_xml;
@@ -100,8 +105,9 @@ Mesh read_file(InputFile file, Format format, Reading& reading) {
   if (const std::filesystem::path& metric = reading.options.metric_file; !metric.empty()) {
     read_metric_file(mesh, *source, load_file(metric, reading), reading.options);
   }
+  read_companions(mesh, *source, reading);
   if (reading.options.follow_references) warn_of_companions(mesh, *source);
-  if (looks_like_degrees(mesh, format)) {
+  if (source->origin == std::array<double, 3>{} && looks_like_degrees(mesh, format)) {
     warn(mesh, Code::looks_like_degrees, "the coordinates look like degrees");
   }
   copy_into(source->points, mesh.points);
@@ -130,6 +136,10 @@ Mesh read(const std::filesystem::path& path, const ReadOptions& options) {
   } catch (const std::bad_alloc&) {
     throw FileError(path.string() + ": there is not enough memory to read the file");
   }
+}
+
+std::array<double, 3> origin_of(const Mesh& mesh) {
+  return mesh.source ? mesh.source->origin : std::array<double, 3>{};
 }
 
 }  // namespace planish

@@ -1,5 +1,6 @@
 #include "io/selection.hpp"
 
+#include "io/native/companion.hpp"
 #include "io/rules/ghosts.hpp"
 #include "io/rules/gmsh_model.hpp"
 #include "io/rules/labels.hpp"
@@ -39,6 +40,7 @@ void use_point_arrays(Mesh& mesh, const Elements& elements, const Arrays& all, c
     const bool in_metric_file =
         !options.metric_file.empty() && (name.starts_with("metric") || name.starts_with("solution_"));
     const bool of_cells = find_array(all.of_cells, name) != nullptr || find_array(all.words_of_cells, name) != nullptr;
+    if (names_companion(name, options)) continue;
     if (name != "all" && !in_metric_file && !of_cells) require_array(arrays, name, "point");
   }
   for (const Candidate& array : arrays) {

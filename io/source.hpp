@@ -1,6 +1,7 @@
 // What `read` keeps of a file so that `write` can hand it back whole.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <deque>
 #include <filesystem>
@@ -58,6 +59,13 @@ struct Extras {
   std::vector<Field> fields;  ///< as they were read, resampled or not
 };
 
+/// A file of values at the mesh's nodes, which is written beside it.
+struct Companion {
+  Document document;  ///< its elements are the mesh's cells
+  /// The points and the fields that the document is written from, where they are not the mesh's own.
+  std::function<Mesh(const Mesh&)> as_filed{};
+};
+
 }  // namespace io
 
 class Source {
@@ -75,6 +83,9 @@ class Source {
   io::Extras extras;
   io::Names point_names;               ///< of the point arrays
   std::deque<io::Document> documents;  ///< the mesh's own files, and a metric's
+  std::deque<io::Companion> companions;
+  std::filesystem::path reference;  ///< the file that has the nodes at rest
+  std::array<double, 3> origin{};   ///< what the points are measured from
 };
 
 }  // namespace planish

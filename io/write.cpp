@@ -1,5 +1,6 @@
 #include <cmath>
 #include <list>
+#include <numeric>
 #include <optional>
 
 #include "io/companions.hpp"
@@ -47,7 +48,7 @@ void check_cells(const Mesh& mesh) {
 void check_mesh(const Mesh& mesh, bool to_vtk) {
   static_cast<void>(const_cast<Mesh&>(mesh).view());  // only checks lengths
   const Source* source = mesh.source.get();
-  const bool new_cells = source == nullptr || (to_vtk && !source->vtk);
+  const bool new_cells = source == nullptr || (to_vtk && !source->vtk && source->companions.empty());
   if (source != nullptr &&
       (mesh.points.size() != source->points.size() || mesh.cell_count() != source->cell_count ||
        digest_of(mesh.offsets) != source->offsets_digest || mesh.connectivity.size() != source->connectivity.size() ||
@@ -115,6 +116,40 @@ std::vector<fs::path> document_paths(const Source& source, const fs::path& path)
   return paths;
 }
 
+/// Where each of the source's companions goes, beside the mesh's own `outputs`.
+std::vector<fs::path> companion_paths(const Source& source, const fs::path& path, std::vector<fs::path> outputs) {
+  const auto is_same = [](const fs::path& a, const fs::path& b) {
+    std::error_code error;
+    return a == b || fs::equivalent(a, b, error);
+  };
+  std::error_code error;
+  if (!source.companions.empty() && fs::is_other(path, error)) {
+    refuse(path, "it is not a regular file, so the companions cannot go beside it");
+  }
+  std::vector<fs::path> inputs{source.path};
+  for (const Document& document : source.documents) inputs.push_back(document.file.path);
+  const bool in_place = std::ranges::any_of(inputs, [&](const fs::path& input) { return is_same(input, path); });
+  inputs.push_back(source.reference);
+  for (const Companion& companion : source.companions) inputs.push_back(companion.document.file.path);
+  std::vector<fs::path> paths;
+  for (const Companion& companion : source.companions) {
+    const fs::path& own = companion.document.file.path;
+    const fs::path& target = paths.emplace_back(path.parent_path() / own.filename());
+    for (const fs::path& output : outputs) {
+      if (is_same(output, target)) refuse(output, cat("the companion ", own.string(), " would be written there too"));
+      if (is_same(output, own)) refuse(output, "it is one of the companions");
+    }
+    for (const fs::path& input : inputs) {
+      if (!is_same(target, input) || (in_place && input == own)) continue;
+      refuse(path, cat("a companion beside it would replace the input ", input.string(),
+                       in_place ? "" : ", while the mesh that goes with that stays; write to another folder"));
+    }
+    check_destination(target);
+    outputs.push_back(target);
+  }
+  return paths;
+}
+
 /// A file that has only x and y would lose a change of z.
 void check_heights(const Mesh& mesh, const fs::path& path) {
   for (std::size_t node = 0; node < mesh.node_count() && mesh.source->dimension == 2; ++node) {
@@ -137,7 +172,7 @@ std::optional<Mesh> with_unit_directions(const Mesh& mesh) {
   return copy;
 }
 
-void write_documents(const Mesh& mesh, const fs::path& path, Threads threads) {
+void write_documents(const Mesh& mesh, const fs::path& path, Threads& threads, std::list<OutputFile>& files) {
   check_heights(mesh, path);
   const std::optional<Mesh> mended = with_unit_directions(mesh);
   const std::vector<ChangedCell> cells = changed_cells(mesh);
@@ -149,14 +184,25 @@ void write_documents(const Mesh& mesh, const fs::path& path, Threads threads) {
     }
     revision.elements = mesh.source->extras.elements.faces();
   }
-  std::list<OutputFile> files;
   for (const fs::path& target : document_paths(*mesh.source, path)) {
     const Document& document = mesh.source->documents[files.size()];
     document.rewrite(revision, threads, files.emplace_back(target).stream());
   }
-  // Nothing is replaced until all of them are on the disk.
-  for (OutputFile& file : files) file.finish();
-  for (OutputFile& file : files) file.commit();
+}
+
+void write_companion(const Companion& companion, const Mesh& mesh, Threads& threads, OutputFile& file) {
+  const std::optional<Mesh> filed = companion.as_filed ? std::optional(companion.as_filed(mesh)) : std::nullopt;
+  const std::vector<ChangedCell> cells = changed_cells(mesh);
+  Revision revision{.mesh = filed ? *filed : mesh, .cells = cells};
+  revision.elements.resize(cells.empty() ? 0 : mesh.cell_count());
+  std::iota(revision.elements.begin(), revision.elements.end(), 0);
+  companion.document.rewrite(revision, threads, file.stream());
+}
+
+/// Checks where all the files would go, and returns the places of the companions.
+std::vector<fs::path> check_paths(const Mesh& mesh, const fs::path& path, bool to_vtk) {
+  if (!mesh.source) return {};
+  return companion_paths(*mesh.source, path, to_vtk ? std::vector{path} : document_paths(*mesh.source, path));
 }
 
 }  // namespace
@@ -164,7 +210,7 @@ void write_documents(const Mesh& mesh, const fs::path& path, Threads threads) {
 
 void check_writable(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions&) {
   io::check_destination(path);
-  if (io::vtk_extension(mesh, path).empty()) io::document_paths(*mesh.source, path);
+  io::check_paths(mesh, path, !io::vtk_extension(mesh, path).empty());
 }
 
 void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options) {
@@ -172,10 +218,20 @@ void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptio
   try {
     const std::string extension = io::vtk_extension(mesh, path);
     io::check_mesh(mesh, !extension.empty());
-    if (extension.empty()) return io::write_documents(mesh, path, io::Threads(options.threads));
-    io::OutputFile out(path);
-    io::vtk_formats()->write(mesh, extension, options, out);
-    out.commit();
+    const std::vector<std::filesystem::path> companions = io::check_paths(mesh, path, !extension.empty());
+    io::Threads threads(options.threads);
+    std::list<io::OutputFile> files;
+    if (extension.empty()) {
+      io::write_documents(mesh, path, threads, files);
+    } else {
+      io::vtk_formats()->write(mesh, extension, options, files.emplace_back(path));
+    }
+    for (std::size_t i = 0; i < companions.size(); ++i) {
+      io::write_companion(mesh.source->companions[i], mesh, threads, files.emplace_back(companions[i]));
+    }
+    // Nothing is replaced until all of them are on the disk.
+    for (io::OutputFile& file : files) file.finish();
+    for (io::OutputFile& file : files) file.commit();
   } catch (const std::bad_alloc&) {
     io::refuse(path, "there is not enough memory");
   }

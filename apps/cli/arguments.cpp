@@ -168,6 +168,9 @@ void check_files(const Arguments& arguments) {
   if (arguments.inputs.size() > 1 && !arguments.output.empty()) {
     throw ArgumentError("--output: an annotated copy is made of one input at a time");
   }
+  if (arguments.inputs.size() > 1 && !arguments.settings.read.companions.empty()) {
+    throw ArgumentError("--companion: a companion belongs to one mesh, so give one input at a time");
+  }
   if (smoothing && arguments.output.empty() && arguments.out_dir.empty()) {
     throw ArgumentError("say where the result goes, with -o OUTPUT or --out-dir DIR");
   }

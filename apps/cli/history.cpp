@@ -30,6 +30,7 @@ History::History(fs::path path, const Mesh& input, const WriteOptions& options, 
       stage_(folder_of(path_)),
       index_(path_),
       flips_(flips),
+      origin_(origin_of(input)),
       input_points_(input.points),
       input_cells_(input.connectivity) {
   if (fs::exists(frames_folder_)) check_target(frames_folder_ / frame_name(0));
@@ -53,6 +54,7 @@ void History::show_flips() {
 
 void History::write_frame(int sweep) {
   if (flips_) show_flips();
+  for (std::size_t i = 0; i < frame_.points.size(); ++i) frame_.points[i] += origin_[i % 3];
   write(frame_, stage_ / frame_name(sweep), options_);
   sweeps_.insert(sweep);
 }

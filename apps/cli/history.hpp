@@ -33,6 +33,7 @@ class History {
   ScratchFolder stage_;
   io::OutputFile index_;
   bool flips_;
+  std::array<double, 3> origin_;
   std::vector<double> input_points_;
   std::vector<std::int32_t> input_cells_;
   Mesh frame_;  ///< only cells, points and quality: the file's own arrays are not resampled until the end

@@ -36,7 +36,7 @@ std::string with_advice(Code code, const std::string& message) {
     case Code::layer_lost:
       return message + "; to carry a layer along with a moved wall, give the mesh at rest with --reference";
     case Code::companion_file:
-      return message + "; interpolate their values to the new nodes before they are used";
+      return message + "; name each with --companion, or interpolate its values to the new nodes before it is used";
     case Code::regions_ignored:
       return message + "; to keep its interfaces, name it with --regions";
     case Code::unmerged_points:

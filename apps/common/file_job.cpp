@@ -1,8 +1,10 @@
 #include "apps/common/file_job.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "apps/common/advice.hpp"
+#include "io/native/companion.hpp"
 
 namespace planish::app {
 
@@ -22,7 +24,9 @@ FileJob::FileJob(const std::filesystem::path& input, Settings settings)
   // An earlier run's metric is replaced, not resampled.
   std::erase_if(mesh_.fields,
                 [&](const Field& field) { return !mesh_.adapt.empty() && field.name == "planish_metric"; });
-  for (const Field& field : mesh_.fields) outcome_.field_names.push_back(field.name);
+  for (const Field& field : mesh_.fields) {
+    if (!io::is_auxiliary(field)) outcome_.field_names.push_back(field.name);
+  }
   check_fields(settings_.requirements, outcome_.field_names);
 }
 
@@ -46,6 +50,10 @@ void FileJob::run(std::function<bool(const Progress&)> on_progress) {
     report.cells = mesh_.cell_count();
     report.before = report.after = quality(mesh_, options);
     report.diagnostics = report.after.diagnostics;
+  }
+  for (auto* place : {&report.before.min_location, &report.before.target_min_location, &report.after.min_location,
+                      &report.after.target_min_location}) {
+    std::ranges::transform(*place, origin_of(mesh_), place->begin(), std::plus());
   }
   outcome_.diagnostics = advise(mesh_, settings_, report);
   outcome_.missed = misses(settings_.requirements, report, outcome_.field_names);

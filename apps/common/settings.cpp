@@ -121,6 +121,11 @@ std::vector<Setting> file_settings() {
        .help = "A point array that moves with its nodes and is not resampled, or a cell array that flips ignore; may be "
                "repeated",
        .set = [](Settings& s, Word w) { s.read.carry.push_back(some_name(w)); }},
+      {.name = "companion", .group = "Output", .symbol = "FILE", .moves_nodes = true, .repeats = true,
+       .command_only = true,
+       .help = "A file of values at the same nodes (.gr3, .ll, .ic, fort.13, .sol, .solb), which is updated and written "
+               "beside the output under its own name; may be repeated",
+       .set = [](Settings& s, Word w) { s.read.companions.emplace_back(some_name(w)); }},
       with_choices<std::string>(
           {.name = "format", .group = "Output", .batch_only = true,
            .help = "The format of the results in a batch, or of the service's answer"},

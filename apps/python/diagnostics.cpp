@@ -27,6 +27,8 @@ std::string advice(Code code) {
       return "; target='shape' would make every cell regular, wall layers too";
     case Code::layer_lost:
       return "; to carry a layer along with a moved wall, give the points at rest as reference";
+    case Code::companion_file:
+      return "; give them to planish.read as companions";
     case Code::regions_ignored:
       return "; if it holds regions, name it as regions";
     case Code::move_limited:

@@ -37,6 +37,7 @@ ReadOptions to_read_options(nb::handle choices) {
                       .metric_file = text_of(choices.attr("metric_file"))};
   for (const nb::handle name : choices.attr("carry")) options.carry.push_back(text_of(name));
   for (const nb::handle name : choices.attr("pins")) options.pins.push_back(text_of(name));
+  for (const nb::handle name : choices.attr("companions")) options.companions.emplace_back(text_of(name));
   return options;
 }
 

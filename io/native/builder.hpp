@@ -78,6 +78,7 @@ class Builder {
   [[nodiscard]] Names& point_names() const { return source_.point_names; }
   /// How many coordinates of a node the file can hold, where `add_point` does not tell.
   void set_dimension(int dimension) { source_.dimension = dimension; }
+  void set_origin(const std::array<double, 3>& origin) { source_.origin = origin; }
   Document& add_document(InputFile file, std::string extension);
 
   /// Makes ready for `count` more nodes, whose coordinates this document keeps in this way.

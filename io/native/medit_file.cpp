@@ -172,6 +172,11 @@ void MeditFile::skip(std::size_t numbers) {
 }
 
 std::vector<Field> MeditFile::solution(std::size_t nodes, Names& names, bool with_metric) {
+  return solution(
+      nodes, [&](std::string_view wanted, std::size_t /*count*/) { return names.unique(wanted); }, with_metric);
+}
+
+std::vector<Field> MeditFile::solution(std::size_t nodes, const Namer& name_of, bool with_metric) {
   const std::size_t length = count(1, "values");
   if (length != nodes) in.fail(cat("there are values for ", length, " nodes, but the mesh has ", nodes));
   const std::vector<Kind> kinds = read_kinds(in, nodes);
@@ -181,7 +186,7 @@ std::vector<Field> MeditFile::solution(std::size_t nodes, Names& names, bool wit
   for (std::size_t i = 0; i < kinds.size(); ++i) {
     // An edge length is held as its tensor, which is what the smoother interpolates.
     const bool size = i == metric && kinds[i] == Kind::scalar;
-    const std::string name = names.unique(i == metric ? "metric" : cat("solution_", i + 1));
+    const std::string name = name_of(i == metric ? "metric" : cat("solution_", i + 1), kinds.size());
     columns.emplace_back(document.add_column({name, storage_, in.swapped, size}), layout(kinds[i], dimension));
     const std::size_t components = size ? 3 : columns.back().second.size();
     fields.push_back({name, static_cast<int>(components), std::vector<double>(nodes * components)});

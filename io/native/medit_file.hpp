@@ -58,6 +58,9 @@ class MeditFile {
   /// Reads a SolAtVertices section. If `with_metric`, its first tensor, or else its first scalar, is a metric, and
   /// comes first.
   std::vector<Field> solution(std::size_t nodes, Names& names, bool with_metric);
+  /// Gives a field its name, from the usual one and the number of fields in the section.
+  using Namer = std::function<std::string(std::string_view, std::size_t)>;
+  std::vector<Field> solution(std::size_t nodes, const Namer& name_of, bool with_metric);
 
  private:
   int next_code(std::size_t& end);

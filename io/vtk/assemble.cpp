@@ -8,6 +8,7 @@
 
 #include "io/changes.hpp"
 #include "io/memory.hpp"
+#include "io/native/companion.hpp"
 #include "io/rules/roles.hpp"
 #include "io/text.hpp"
 #include "io/vtk/grid.hpp"
@@ -32,6 +33,15 @@ template <class Array, class T>
 vtkSmartPointer<Array> lend_array(const char* name, const std::vector<T>& values, int components = 1) {
   auto array = make_array<Array>(name, std::span<T>(), components);
   array->SetArray(const_cast<T*>(values.data()), std::ssize(values), /*save=*/1);
+  return array;
+}
+
+vtkSmartPointer<vtkDoubleArray> true_points(const Mesh& mesh) {
+  const std::array<double, 3> origin = origin_of(mesh);
+  if (origin == std::array<double, 3>{}) return lend_array<vtkDoubleArray>("Points", mesh.points, 3);
+  auto array = make_array<vtkDoubleArray>("Points", mesh.points, 3);
+  const std::span<double> values = values_of(array.Get());
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] += origin[i % 3];
   return array;
 }
 
@@ -258,7 +268,7 @@ bool fits_polydata(const Mesh& mesh) {
 Grid assemble_grid(const Mesh& mesh, bool extra_arrays) {
   Grid grid = Grid::New();
   vtkNew<vtkPoints> points;
-  points->SetData(lend_array<vtkDoubleArray>("Points", mesh.points, 3));
+  points->SetData(true_points(mesh));
   grid->SetPoints(points);
   vtkPointData& point_data = *grid->GetPointData();
 
@@ -281,7 +291,9 @@ Grid assemble_grid(const Mesh& mesh, bool extra_arrays) {
     add_pins(mesh, extras, point_data);
   }
   for (const auto* fields : {&extras.fields, &mesh.fields}) {
-    for (const Field& field : *fields) add_field(field, point_data);
+    for (const Field& field : *fields) {
+      if (!is_auxiliary(field)) add_field(field, point_data);
+    }
   }
   add_cell_fields(mesh, cell_of_face, *grid);
   if (extra_arrays) {

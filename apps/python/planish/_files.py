@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, TypeAlias
 
@@ -119,6 +119,7 @@ def read(
     carry: Names = None,
     pin: Names = None,
     threads: int = 0,
+    companions: Path | Iterable[Path] = (),
 ) -> Mesh:
     """Reads a file as the command does, in any format but VTK's and Exodus II.
 
@@ -129,6 +130,8 @@ def read(
         carry: Arrays that are to stay as they are, or "all" for every field.
         pin: One or several names of point arrays, markers, physical groups or node strings, whose nodes stay.
         threads: The most to use; 0 takes all cores.
+        companions: Files of values at the same nodes: .gr3, .ll, .ic, fort.13, .sol or .solb. Their values join the
+            fields, and `write` puts each beside the mesh, under its own name.
 
     Raises:
         FileError: The message names the file, the place and the cause.
@@ -139,14 +142,16 @@ def read(
     choices = Choices.of(regions, pinned, metric, carry, pin)
     if metric_file is not None:
         choices = choices._replace(metric_file=_encode_path(metric_file))
+    several = [companions] if isinstance(companions, str | bytes | os.PathLike) else companions
+    choices = choices._replace(companions=tuple(_encode_path(companion) for companion in several))
     return Mesh(_core.read(_encode_path(path), choices, threads))
 
 
 def write(mesh: Mesh, path: Path, *, threads: int = 0) -> None:
     """Writes a mesh from `read` in its own format. Only the coordinates, values and cells that have changed differ.
 
-    Triangle's other file, and the resampled metric file, go beside it. A file is replaced whole, or not at all.
-    `threads` is as for `read`.
+    Triangle's other file, the resampled metric file and the companions go beside it. A file is replaced whole, or not
+    at all. `threads` is as for `read`.
 
     Raises:
         FileError: The path cannot be written, or its format cannot hold the mesh.

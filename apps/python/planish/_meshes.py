@@ -54,6 +54,7 @@ class Choices(NamedTuple):
     carry: list[bytes]
     pins: list[bytes]
     metric_file: bytes = b""
+    companions: tuple[bytes, ...] = ()
 
     @classmethod
     def of(cls, regions: str | None, pinned: str | None, metric: str | None, carry: Names, pin: Names) -> "Choices":

@@ -1,6 +1,7 @@
 // Reading and writing mesh files.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <string>
@@ -54,12 +55,18 @@ struct WriteOptions {
 /// Reads a mesh, recognising the format from the content. Throws FileError.
 Mesh read(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// Throws what `write` would for a path in a missing folder or a format that cannot hold this mesh.
+/// What the mesh's points are measured from. A Selafin file may give an origin, so that floats can hold the rest; its
+/// points are then those that it stores, and VTK output adds the origin. For any other mesh this is 0.
+std::array<double, 3> origin_of(const Mesh& mesh);
+
+/// Throws what `write` would for a path in a missing folder, a format that cannot hold this mesh, or a companion that
+/// would replace an input or another output.
 void check_writable(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options = {});
 
 /// Writes VTK, or the format that the mesh was read from, as the extension says. The file is written beside its
-/// target and renamed into place. Triangle's other file and a resampled metric file go next to it. Throws FileError,
-/// or ArgumentError for a change to the cells, other than flips, that the output could not hold.
+/// target and renamed into place. Triangle's other file, a resampled metric file and the companions go next to it;
+/// none is replaced until all are complete. Throws FileError, or ArgumentError for a change to the cells, other than
+/// flips, that the output could not hold.
 void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options = {});
 
 /// The usual extension, with its dot, of the format in which the mesh goes back to its user: that of its
