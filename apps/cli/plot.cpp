@@ -130,6 +130,12 @@ Camera seeing_the_worst(const Camera& camera, const Moment& moment) {
   return camera;
 }
 
+/// A box in true coordinates, in those of the mesh's points.
+Box from_origin(const Box& box, const Mesh& mesh) {
+  const auto [x, y, z] = origin_of(mesh);
+  return {{box.low.x - x, box.low.y - y}, {box.high.x - x, box.high.y - y}};
+}
+
 Viewport view_of_zoom(const Box& box) {
   const auto [width, height] = box.size();
   if (std::max(width / height, height / width) > longest_true_box) {
@@ -200,7 +206,7 @@ Plot::Plot(const Mesh& mesh, const Options& options, const std::optional<Box>& z
   if (!zoom) return;
   if (!camera_) camera_ = Camera::along_axis(mesh);
   const Scene scene = camera_->scene({mesh, input_points_, input_cells_});
-  const Box box = camera_->box(*zoom);
+  const Box box = camera_->box(from_origin(*zoom, mesh));
   const Point reach = scene.bounds().size();
   if (std::min(box.size().x, box.size().y) < std::numeric_limits<double>::epsilon() * std::max(reach.x, reach.y)) {
     throw ArgumentError("--zoom: the box is thinner than the rounding of this mesh's coordinates");
@@ -220,7 +226,8 @@ std::string Plot::svg(const Outcome& outcome, const Scores& scores) const {
                         : curved ? seeing_the_worst(Camera::oblique(mesh_), before)
                                  : Camera::on_tilted_plane(mesh_);
   const Scene first = camera.scene(before);
-  const Viewport whole = zoom_ ? view_of_zoom(camera.box(*zoom_)) : view_of_all(first, camera.scene(after));
+  const Viewport whole =
+      zoom_ ? view_of_zoom(camera.box(from_origin(*zoom_, mesh_))) : view_of_all(first, camera.scene(after));
   const char* measure = by_target        ? "quality against their target"
                         : outcome.metric ? "quality in the metric"
                                          : "shape quality";

@@ -161,6 +161,11 @@ nb::object quality_by_cell(const Mesh& mesh, const HostArray<const double>& qual
 
 void define_meshes(nb::module_& module) {
   nb::class_<Mesh>(module, "Mesh")
+      .def("origin",
+           [](const Mesh& mesh) {
+             const auto [x, y, z] = origin_of(mesh);
+             return nb::make_tuple(x, y, z);
+           })
       .def("points", [](Mesh& mesh) { return shared(mesh.points, 3, mesh); })
       .def("connectivity", [](Mesh& mesh) { return shared(mesh.connectivity, 1, mesh); })
       .def("fields", &fields_of<&Mesh::fields>)

@@ -24,7 +24,7 @@ class BoundArrays {
  public:
   /// `arrays` has contiguous arrays of the right types and shapes under the names of MeshView's members.
   /// Its "cell_fields" is a list of them, and its "order" a number.
-  /// `fields` has pairs of such an array and its fill value.
+  /// `fields` has such an array, its fill value and its FieldKind as a number, for each.
   /// `space` is a `Space` of planish/_spaces.py, which owns the stream.
   BoundArrays(const nb::dict& arrays, const nb::list& fields, const nb::dict& options, bool single_precision,
               nb::object space)
@@ -62,7 +62,8 @@ class BoundArrays {
              .order = nb::cast<int>(arrays["order"])};
     for (const nb::handle field : fields) {
       const Array values = hold(field[0]);
-      view_.fields.push_back({data<double>(values), components(values), nb::cast<double>(field[1])});
+      view_.fields.push_back({data<double>(values), components(values), nb::cast<double>(field[1]),
+                              static_cast<FieldKind>(nb::cast<int>(field[2]))});
     }
     if (const Array flipped = find(arrays, "new_connectivity"); flipped.is_valid()) {
       view_.new_connectivity = const_cast<void*>(flipped.data());
@@ -157,9 +158,12 @@ class BoundArrays {
   Clock::time_point polled_ = Clock::now();
 };
 
-nb::dict fill_values(const Mesh& mesh) {
+nb::dict field_traits(const Mesh& mesh) {
   nb::dict values;
-  for (const Field& field : mesh.fields) values[nb::bytes(field.name.data(), field.name.size())] = field.fill_value;
+  for (const Field& field : mesh.fields) {
+    values[nb::bytes(field.name.data(), field.name.size())] =
+        nb::make_tuple(field.fill_value, static_cast<int>(field.kind));
+  }
   return values;
 }
 
@@ -176,7 +180,7 @@ void define(nb::module_& module) {
       .def("smooth", &BoundArrays::smooth, nb::arg("on_progress").none())
       .def("quality", &BoundArrays::quality);
   define_meshes(module);
-  module.def("fill_values", &fill_values);
+  module.def("field_traits", &field_traits);
   module.def("hardware", [] { return to_dict(hardware()); });
   module.def("panel_options", &describe_options);
   module.def("version", &version);

@@ -45,6 +45,10 @@ CompanionPoints::CompanionPoints(const CompanionReader& reader, std::vector<doub
   if (relation_ == Relation::same) return;
   survey_degrees(reader);
   if (relation_ == Relation::turned) return;
+  if (!reader.source.reference.empty()) {
+    reader.document().file.fail(
+        "its coordinates are not the mesh's, and cannot follow nodes that take their values along from a reference");
+  }
   carrier_ = {reader.auxiliary_name(), 3, points_};
   for (std::size_t at = 0; at < points_.size() && relation_ == Relation::sphere; at += 3) {
     const double longitude = degree * points_[at];

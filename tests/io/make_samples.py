@@ -299,6 +299,30 @@ def xml(kind: str, form: str, order: str = "<", word: str = "I", compressor: str
     return f"{out}</Piece>\n</{kind}>\n".encode() + tail + b"</VTKFile>\n"
 
 
+def selafin() -> bytes:
+    def record(layout: str, *values: object) -> bytes:
+        content = struct.pack(">" + layout, *values)
+        length = struct.pack(">i", len(content))
+        return length + content + length
+
+    rim = [0, 1, 2, 3, 7, 11, 10, 9, 8, 4]
+    return b"".join(
+        [
+            record("80s", b"model".ljust(72) + b"SERAFIN "),
+            record("2i", 1, 0),
+            record("32s", b"BOTTOM".ljust(16) + b"M".ljust(16)),
+            record("10i", 1, 0, 0, 0, 0, 0, 0, 0, 0, 1),
+            record("6i", 2000, 1, 1, 0, 0, 0),
+            record("4i", 12, 12, 3, 1),
+            record("36i", *(n for cell in TRIANGLES for n in ones(cell))),
+            record("12i", *(rim.index(n) + 1 if n in rim else 0 for n in range(12))),
+            *(record("12f", *axis) for axis in zip(*POINTS, strict=True)),
+            record("f", 0),
+            record("12f", *FIELD),
+        ]
+    )
+
+
 def samples() -> dict[str, bytes]:
     files = {"plate.su2": su2(), "plate.mesh": medit_mesh(2, None), **coastal(), **triangle()}
     for suffix, order in (("", None), ("-little", "<"), ("-big", ">")):
@@ -312,7 +336,7 @@ def samples() -> dict[str, bytes]:
         files[f"plate-5.1{suffix}.vtk"] = legacy("UNSTRUCTURED_GRID", True, order)
         files[f"plate-polydata{suffix}.vtk"] = legacy("POLYDATA", bool(order), order)
     files |= {"tent.obj": obj(), "tent.off": off(), "tent.stl": stl(False), "tent-binary.stl": stl(True)}
-    files |= {"model.inp": abaqus(), "model.exo": exodus()}
+    files |= {"model.inp": abaqus(), "model.exo": exodus(), "model.slf": selafin()}
     files |= {"tent.ply": ply(None), "tent-little.ply": ply("<"), "tent-big.ply": ply(">")}
     grid = "UnstructuredGrid"
     return files | {

@@ -234,9 +234,9 @@ class ArrayMesh:
             "adapted_metric": ((len(points), 6), "float64"),
         }
         made = {name: self._space.empty(*shapes.get(name, (self._cells, "float64"))) for name in outputs}
-        fills = {} if self._whole is None else _core.fill_values(self._whole)
+        traits = {} if self._whole is None else _core.field_traits(self._whole)
         fields = [
-            (field, fills.get(str(name).encode(errors="surrogateescape"), np.nan))
+            (field, *traits.get(str(name).encode(errors="surrogateescape"), (np.nan, 0)))
             for name, (field, _) in self._fields.items()
         ]
         self._native = _core.BoundArrays(arrays | made, fields, self._keywords, single, self._space)

@@ -47,6 +47,11 @@ class Mesh:
         np.copyto(points, value)
 
     @property
+    def origin(self) -> tuple[float, float, float]:
+        """What `points` are measured from. It is 0 unless a Selafin file gives one."""
+        return self._whole.origin()
+
+    @property
     def cells(self) -> Array:
         """Indices into `points`, of shape (cells, nodes of a cell). Flat if there are `offsets`. Read-only."""
         constants = self._whole.constants()
