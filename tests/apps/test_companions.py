@@ -92,13 +92,13 @@ def test_longitudes_in_another_range_follow_exactly():
 
 
 def test_flips_reach_the_element_lists_also_beside_vtk_output():
-    cells = TRIANGLES.copy()
-    cells[[14, 50]] = [16, 17, 23], [17, 24, 23]
-    gr3(GRID, plane(XY), cells=cells)
-    planish(*words(gr3("adv.gr3", FLAGS, cells=np.roll(cells, 1, axis=1)), output=OUT / "out.vtu"), "--flip")
+    sheared = XY @ [[1, 0], [0.8, 1]]
+    gr3(GRID, plane(XY), sheared)
+    flags = gr3("adv.gr3", FLAGS, sheared, np.roll(TRIANGLES, 1, axis=1))
+    planish(*words(flags, output=OUT / "out.vtu"), "--flip", "--target=shape")
     result = meshio.read(OUT / "out.vtu")
     listed = np.loadtxt(OUT / "adv.gr3", skiprows=2 + len(XY), dtype=int)[:, 2:] - 1
-    assert not np.array_equal(result.cells[0].data, cells)
+    assert not np.array_equal(result.cells[0].data, TRIANGLES)
     assert np.array_equal(np.roll(listed, -1, axis=1), result.cells[0].data)
     assert np.array_equal(columns("adv.gr3"), np.c_[result.points[:, :2], result.point_data["adv.gr3"]])
 
@@ -153,7 +153,12 @@ def test_nodal_attributes_are_treated_by_their_meaning():
 def test_attributes_as_fortran_may_write_them():
     planish(*words(fort13()))
     clean = attributes(OUT / "fort.13")
-    text = Path("fort.13").read_text().replace(" ".join("0" * 12), "5*0.0D0, 0\n6*0").replace("floor\n1\n1\n", "floor\n\n1\n")
+    text = (
+        Path("fort.13")
+        .read_text()
+        .replace(" ".join("0" * 12), "5*0.0D0, 0\n6*0")
+        .replace("floor\n1\n1\n", "floor\n\n1\n")
+    )
     Path("fort.13").write_text(text.removesuffix(" ! note\n"))
     planish(*words("fort.13"))
     (OUT / "fort.13").write_text((OUT / "fort.13").read_text().replace("\n6*0", ""))

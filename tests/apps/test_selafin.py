@@ -1,12 +1,13 @@
 """Telemac's Selafin files, written and read here record by record."""
 
+import json
 import struct
 from pathlib import Path
 
 import meshio
 import numpy as np
 import pytest
-from harness import planish, report
+from harness import ROOT, planish, report
 from meshes import grid
 
 MESH = grid(7, jitter=0.35)
@@ -18,12 +19,12 @@ def plane(xy):
     return 2 * xy[:, 0] - 3 * xy[:, 1] + 0.5
 
 
-def selafin(variables=None, *, steps=2, order=">", real="f4", cells=TRIANGLES, parameters=None, clandestine=0):
+def selafin(variables=None, *, steps=2, order=">", real="f4", xy=XY, cells=TRIANGLES, parameters=None, clandestine=0):
     """Each variable is multiplied by the number of the step. The title claims single precision, whatever is so."""
     variables = {"BOTTOM          M": plane(XY)} if variables is None else variables
     iparam = [{0: 1, **(parameters or {})}.get(place, 0) for place in range(10)]
     integers = [iparam, *([[2000, 1, 1, 0, 0, 0]] * iparam[9]), [len(cells), len(XY), cells.shape[1], 1], cells + 1]
-    reals = [*XY.T]
+    reals = [*xy.T]
     for step in range(1, steps + 1):
         reals += [[step], *(step * values for values in variables.values())]
     contents = [
@@ -95,9 +96,7 @@ def test_quads_and_flips():
     quads = np.c_[TRIANGLES[:36], TRIANGLES[36:, 2]]
     result = report("smooth", selafin(cells=quads), "-o", OUT)
     assert (result["cells"], result["after"]["min"] > result["before"]["min"]) == (36, True)
-    cells = TRIANGLES.copy()
-    cells[[14, 50]] = quads[14, [0, 1, 3]], quads[14, [1, 2, 3]]
-    result = report("smooth", selafin(cells=cells), "-o", OUT, "--flip")
+    result = report("smooth", selafin(xy=XY @ [[1, 0], [0.8, 1]]), "-o", OUT, "--flip", "--target=shape")
     assert records(OUT)[5] != records(SOURCE)[5]
     assert report("quality", OUT)["before"]["mean"] == pytest.approx(result["after"]["mean"], abs=1e-12)
 
@@ -119,6 +118,17 @@ def test_a_cut_step_is_named_and_kept():
     result = report("smooth", SOURCE, "-o", OUT)
     assert (list(result["change"]["fields"]), "maybe_truncated" in codes(result)) == (["BOTTOM"], True)
     assert OUT.read_bytes()[-180:] == data[-180:]
+
+
+def test_every_truncation_is_refused_or_named():
+    data = (ROOT / "tests/io/samples/model.slf").read_bytes()
+    paths = [Path(f"{length}.slf") for length in range(len(data) + 1)]
+    for length, path in enumerate(paths):
+        path.write_bytes(data[:length])
+    results = [json.loads(line) for line in planish("quality", *paths, "--json", status=1).stdout.splitlines()]
+    assert [Path(result["input"]) for result in results] == paths
+    assert all("error" in result or "maybe_truncated" in codes(result) for result in results[:-1])
+    assert (results[-1]["cells"], codes(results[-1])) == (12, [])
 
 
 def test_refusals_name_the_record_and_the_cause():

@@ -136,7 +136,7 @@ TEST_CASE("every truncation is refused, or has all the nodes and cells") {
 
 TEST_CASE("only a format with no counts may be cut between two records, and never gives other cells") {
   std::vector<std::string> names = samples("tent");
-  names.insert(names.end(), {"model.inp", "model.exo", "model.slf"});
+  names.insert(names.end(), {"model.inp", "model.exo"});
   for (const std::string& name : names) {
     const Scratch scratch;
     const std::string bytes = contents(sample(name));

@@ -21,6 +21,18 @@ def files_in(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
+def test_companions_come_out_as_from_the_command(command, tmp_path):
+    flags = tmp_path / "flags.sol"
+    flags.write_text("Dimension 2 SolAtVertices 12 1 1 " + "0 1 " * 6 + "End\n")
+    for folder in "theirs", "ours":
+        (tmp_path / folder).mkdir()
+    command(SAMPLES / "model.slf", tmp_path / "theirs/model.slf", "--companion", flags)
+    mesh = planish.smooth(planish.read(SAMPLES / "model.slf", companions=flags)).mesh
+    planish.write(mesh, tmp_path / "ours/model.slf")
+    assert files_in(tmp_path / "ours") == files_in(tmp_path / "theirs")
+    assert (set(mesh.fields["flags.sol"]), mesh.origin) == ({0, 1}, (0, 0, 0))
+
+
 @pytest.mark.parametrize(
     ("name", "reading", "smoothing"),
     [
