@@ -41,7 +41,7 @@ constexpr std::pair<std::string_view, Meaning> meanings[] = {
     {"sea_surface_height_above_geoid", Meaning::quantity},
     {"initial_river_elevation", Meaning::quantity}};
 
-Meaning meaning_of(const Attribute& attribute, const Field& field, const Mesh& mesh) {
+Meaning meaning_of(const NodalAttribute& attribute, const Field& field, const Mesh& mesh) {
   for (const auto& [start, meaning] : meanings) {
     if (begins(attribute.name, start)) return meaning;
   }
@@ -63,16 +63,16 @@ class AttributeReader {
     numbers_.index();
   }
 
-  std::vector<Attribute> run() {
+  std::vector<NodalAttribute> run() {
     in_.line();
     in_.more();
     reader_.expect_node_count(in_);
     in_.next_line();
-    std::vector<Attribute> attributes;
+    std::vector<NodalAttribute> attributes;
     for (std::size_t left = in_.count(2, "attributes"); left > 0; --left) attributes.push_back(read_heading());
     for (auto next = attributes.begin(); next != attributes.end(); ++next) {
       const std::string_view name = read_name();
-      const auto found = std::ranges::find(next, attributes.end(), name, &Attribute::name);
+      const auto found = std::ranges::find(next, attributes.end(), name, &NodalAttribute::name);
       if (found == attributes.end()) in_.fail(cat(quote(name), " is not among the attributes that still need a list"));
       std::iter_swap(next, found);
       read_list(*next);
@@ -104,13 +104,20 @@ class AttributeReader {
     }
   }
 
-  Attribute read_heading() {
-    Attribute attribute{std::string(read_name()), {}};
+  /// From a name to the count after its units. Those may be blank or "1", and blank lines may come before them.
+  void pass_units() {
     in_.line();
-    // The units are any text: none, or "1".
     const bool blank = !in_.more_on_line();
     in_.next_line();
-    if (blank && !in_.at_number()) in_.next_line();
+    // A count of 1 has one line of defaults after it, and then a name.
+    Scanner ahead = in_;
+    const bool one = ahead.accept("1") && ahead.next_line() && ahead.next_line() && ahead.at_number();
+    if (!blank || one || !std::ranges::all_of(in_.peek(), is_digit)) in_.next_line();
+  }
+
+  NodalAttribute read_heading() {
+    NodalAttribute attribute{std::string(read_name()), {}};
+    pass_units();
     const std::size_t count = in_.count(0, "values at a node");
     if (count < 1 || count > most_values_per_node) {
       in_.fail(cat(quote(attribute.name), " has ", count, " values at a node, not 1 to ", most_values_per_node));
@@ -133,7 +140,7 @@ class AttributeReader {
     return ahead.position();
   }
 
-  void read_list(Attribute& attribute) {
+  void read_list(NodalAttribute& attribute) {
     const std::size_t width = attribute.defaults.size();
     const std::size_t nodes = reader_.mesh.node_count();
     reader_.reading.spend(nodes * width * sizeof(double), file_.name());
@@ -144,7 +151,7 @@ class AttributeReader {
     attribute.count.begin = in_.position();
     attribute.entries.resize(in_.count(4, "listed nodes"));
     attribute.count.end = in_.position();
-    for (Attribute::Entry& entry : attribute.entries) {
+    for (NodalAttribute::Entry& entry : attribute.entries) {
       in_.next_line();
       entry.line.begin = file_.bytes.find_last_of("\r\n", in_.position() - 1) + 1;
       entry.node = node(in_.integer("a node's number"));
@@ -158,12 +165,12 @@ class AttributeReader {
     add(attribute, std::move(field));
   }
 
-  void add(Attribute& attribute, Field field) const {
+  void add(NodalAttribute& attribute, Field field) const {
     attribute.field = reader_.source.extras.fields.size();
     const Meaning meaning = meaning_of(attribute, field, reader_.mesh);
     if (meaning != Meaning::quantity) field.kind = FieldKind::classes;
     if (meaning == Meaning::quantity || meaning == Meaning::classes) return reader_.add(std::move(field));
-    for (const Attribute::Entry& entry : attribute.entries) {
+    for (const NodalAttribute::Entry& entry : attribute.entries) {
       const auto values = std::span(field.values).subspan(entry.node * field.components, field.components);
       if (std::ranges::equal(values, attribute.defaults)) continue;
       pin(reader_.mesh, entry.node);

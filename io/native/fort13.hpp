@@ -6,7 +6,7 @@
 namespace planish::io {
 
 /// Where the file keeps one attribute.
-struct Attribute {
+struct NodalAttribute {
   /// The bytes from `begin` up to `end`.
   struct Text {
     std::size_t begin = 0;
@@ -27,7 +27,7 @@ struct Attribute {
 };
 
 /// As `Document::rewriter`, for attributes in the order of their lists.
-void write_nodal_attributes(std::span<const Attribute> attributes, const InputFile& file, const Mesh& mesh,
+void write_nodal_attributes(std::span<const NodalAttribute> attributes, const InputFile& file, const Mesh& mesh,
                             std::ostream& out);
 
 }  // namespace planish::io

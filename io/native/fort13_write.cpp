@@ -21,14 +21,15 @@ std::string_view line_end_of(std::string_view bytes) {
 
 class ListWriter {
  public:
-  ListWriter(const Attribute& attribute, std::string_view bytes, const Mesh& mesh, const Field& old, const Field& now)
+  ListWriter(const NodalAttribute& attribute, std::string_view bytes, const Mesh& mesh, const Field& old,
+             const Field& now)
       : attribute_(attribute), bytes_(bytes), mesh_(mesh), old_(old), now_(now), listed_(mesh.node_count()) {
-    for (const Attribute::Entry& entry : attribute.entries) listed_[entry.node] = true;
+    for (const NodalAttribute::Entry& entry : attribute.entries) listed_[entry.node] = true;
   }
 
   /// Writes what stands from the count to the end of the list.
   void write(std::ostream& out) {
-    for (const Attribute::Entry& entry : attribute_.entries) {
+    for (const NodalAttribute::Entry& entry : attribute_.entries) {
       copy_to(entry.line.begin);
       add_nodes_before(entry.node);
       rewrite(entry);
@@ -56,7 +57,7 @@ class ListWriter {
     for (const double value : at(now_, node)) text_ += cat(std::exchange(separator, " "), value);
   }
 
-  void rewrite(const Attribute::Entry& entry) {
+  void rewrite(const NodalAttribute::Entry& entry) {
     if (has_changed(entry.node)) {
       if (are_same(at(now_, entry.node), attribute_.defaults)) {
         copied_ = entry.line.end;
@@ -82,7 +83,7 @@ class ListWriter {
     }
   }
 
-  const Attribute& attribute_;
+  const NodalAttribute& attribute_;
   std::string_view bytes_;
   const Mesh& mesh_;
   const Field& old_;
@@ -97,11 +98,11 @@ class ListWriter {
 
 }  // namespace
 
-void write_nodal_attributes(std::span<const Attribute> attributes, const InputFile& file, const Mesh& mesh,
+void write_nodal_attributes(std::span<const NodalAttribute> attributes, const InputFile& file, const Mesh& mesh,
                             std::ostream& out) {
   const std::string_view bytes = file.bytes;
   std::size_t copied = 0;
-  for (const Attribute& attribute : attributes) {
+  for (const NodalAttribute& attribute : attributes) {
     const Field& old = mesh.source->extras.fields[attribute.field];
     const Field* now = find_like(mesh.fields, old);
     if (now == nullptr) continue;

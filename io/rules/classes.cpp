@@ -9,7 +9,7 @@ namespace planish::io {
 namespace {
 
 /// So few values cannot trace a smooth function.
-constexpr std::size_t few_values = 4;
+constexpr std::size_t few_real_values = 4;
 /// Flags and land-cover codes may change from node to node, but their tables are short.
 constexpr std::size_t few_whole_values = 32;
 /// Real numbers beyond so many are a rounded quantity, and not the entries of a table.
@@ -37,7 +37,8 @@ bool looks_like_classes(std::span<const double> values, const Mesh& mesh) {
     whole = whole && is_whole(value);
     if (!whole && distinct.size() > most_table_entries) return false;
   }
-  return distinct.size() <= (whole ? few_whole_values : few_values) || 2 * plateaus(values, mesh) >= distinct.size();
+  return distinct.size() <= (whole ? few_whole_values : few_real_values) ||
+         2 * plateaus(values, mesh) >= distinct.size();
 }
 
 }  // namespace planish::io

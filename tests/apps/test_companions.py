@@ -124,7 +124,9 @@ def fort13(line_end="\n"):
 
 
 def attributes(path):
-    lines, found = iter(path.read_text().splitlines()[3 + 4 * len(ATTRIBUTES) :]), {}
+    lines, found = filter(None, path.read_text().splitlines()), {}
+    while next(lines) != "0.25":  # the last default
+        pass
     for name in lines:
         values = found[name] = np.tile(np.array(ATTRIBUTES[name][0], float), (len(XY), 1))
         for _ in range(int(next(lines))):
@@ -162,6 +164,8 @@ def test_attributes_as_fortran_may_write_them():
     Path("fort.13").write_text(text.removesuffix(" ! note\n"))
     planish(*words("fort.13"))
     (OUT / "fort.13").write_text((OUT / "fort.13").read_text().replace("\n6*0", ""))
+    assert all(map(np.array_equal, attributes(OUT / "fort.13"), clean))
+    planish(*words(fort13("\n\n")))
     assert all(map(np.array_equal, attributes(OUT / "fort.13"), clean))
 
 
