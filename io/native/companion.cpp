@@ -70,7 +70,7 @@ void read_companions(Mesh& mesh, Source& source, Reading& reading) {
     companion.document.close();
   }
   check_carried(source, reading.options);
-  std::ranges::stable_partition(mesh.fields, std::not_fn(is_auxiliary));
+  std::stable_partition(mesh.fields.begin(), mesh.fields.end(), std::not_fn(is_auxiliary));
 }
 
 bool names_companion(std::string_view name, const ReadOptions& options) {

@@ -112,7 +112,7 @@ class AttributeReader {
     // A count of 1 has one line of defaults after it, and then a name.
     Scanner ahead = in_;
     const bool one = ahead.accept("1") && ahead.next_line() && ahead.next_line() && ahead.at_number();
-    if (!blank || one || !std::ranges::all_of(in_.peek(), is_digit)) in_.next_line();
+    if (blank && (one || !std::ranges::all_of(in_.peek(), is_digit))) in_.next_line();
   }
 
   NodalAttribute read_heading() {
