@@ -10,7 +10,7 @@ class BoundArrays:
     def __init__(
         self,
         arrays: dict[str, Any],
-        fields: list[tuple[Array, float]],
+        fields: list[tuple[Array, float, int]],
         options: dict[str, Any],
         single_precision: bool,
         space: Space,
