@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
 #include <utility>
 
 #include "smoothing/schedule/parameters.hpp"
@@ -20,10 +23,6 @@ EdgeSurvey wake_by(Run& run, EdgeAction action) {
 void make_cyclic(Run& run, Pass pass, const Budget& budget) {
   EdgeSurvey edges = wake_by(run, EdgeAction::wake_skewed);
   if (edges.cells == 0) return;
-  if (pass.orthogonalising.knee > 0.02) {
-    travel_to_orthogonal(run, pass, run.left() - budget.sweeps);
-    edges = run.engine().survey_edges(EdgeAction::nothing);
-  }
   const bool ended = run.converge(budget, [&](const RoundPlan& plan) {
     pass.relaxation = std::min(plan.relaxation, greatest_relaxation);
     run.round(pass, plan.sweeps);
@@ -48,7 +47,9 @@ void orthogonalise(Run& run, StageNotes& /*notes*/) {
                 {.sweeps = run.left() - static_cast<int>(run.left() * kept_share), .work = phase.work_share * work});
   }
   for (int round = 0; round < mending_rounds && run.left() > 0; ++round) {
-    if (wake_by(run, EdgeAction::watch_beyond).cells == 0) return;
+    auto e = wake_by(run, EdgeAction::watch_beyond);
+    if (getenv("V")) printf("beyond %ld mean %g left %d t %g\n", e.cells, e.mean_cosine, run.left(), clock() / 1e6);
+    if (e.cells == 0) return;
     run.round(pass, rounds::fewest_sweeps);
     pass.orthogonalising.edge_weight *= edge_weight_growth;
   }

@@ -33,9 +33,6 @@ void denoise(Run& run, StageNotes& notes);
 /// sweeps. A part of relaxing.
 void travel(Run& run, StageNotes& notes, int kept_back);
 
-/// The same for as long as they lower the edges' mean |cos|.
-void travel_to_orthogonal(Run& run, Pass pass, int kept_back);
-
 /// Whether the call is one of many that follow a front. It then takes no stride, and relaxes for all of its sweeps: on
 /// a fine mesh, each gains too little of the mean for the stopping rule.
 bool is_short_step(const Run& run);

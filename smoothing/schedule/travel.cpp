@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 
 #include "smoothing/schedule/parameters.hpp"
 #include "smoothing/schedule/stages.hpp"
@@ -62,26 +60,6 @@ void travel(Run& run, StageNotes& notes, int kept_back) {
     run.round(pass, travelling::sweeps_between);
   }
   notes.travelled_far = total > travelling::far_gain;
-}
-
-void travel_to_orthogonal(Run& run, Pass pass, int kept_back) {
-  if (!can_travel(run)) return;
-  const auto mean_cosine = [&] { return run.engine().survey_edges(EdgeAction::nothing).mean_cosine; };
-  pass.relaxation = travelling::relaxation;
-  for (double gain = 1;
-       gain >= orthogonalising::least_stride_gain && run.left() - kept_back >= travelling::sweeps_between;) {
-    run.round(pass, travelling::sweeps_between);
-    const Survey was = run.now();
-    const double before = mean_cosine();
-    if (before < orthogonalising::good_mean) return;
-    gain = 0;
-    stride(run, pass, [&](const Survey& now) {
-      gain = is_safe(was, now, pass) ? 1 - mean_cosine() / before : 0;
-      if (getenv("V")) printf("stride %g %g safe %d\n", before, gain, is_safe(was, now, pass));
-      return gain > 0;
-    });
-    if (gain > 0) run.wake_all();
-  }
 }
 
 bool stride_for_worst(Run& run, const Pass& pass) {
