@@ -35,8 +35,10 @@ find_path(PLANISH_NETCDF_INCLUDE_DIR netcdf_mem.h REQUIRED)
 find_library(PLANISH_NETCDF_LIBRARY netcdf REQUIRED)
 
 add_library(planish_io STATIC
-  read.cpp write.cpp xml.cpp netcdf/classic.cpp netcdf/dataset.cpp netcdf/exodus.cpp netcdf/exodus_values.cpp
-  netcdf/ugrid.cpp
+  read.cpp write.cpp xml.cpp
+  netcdf/centres.cpp netcdf/child.cpp netcdf/classic.cpp netcdf/dataset.cpp netcdf/exodus.cpp netcdf/exodus_values.cpp
+  netcdf/header.cpp netcdf/library.cpp netcdf/net.cpp netcdf/node_values.cpp netcdf/ugrid.cpp netcdf/ugrid_derived.cpp
+  netcdf/ugrid_fields.cpp netcdf/ugrid_topology.cpp
   vtk/assemble.cpp vtk/extract.cpp vtk/import.cpp vtk/legacy_arrays.cpp vtk/legacy_data.cpp vtk/payload.cpp
   vtk/read.cpp vtk/screen_legacy.cpp vtk/screen_xml.cpp vtk/support.cpp vtk/values.cpp vtk/write.cpp
   vtk/xml_arrays.cpp)

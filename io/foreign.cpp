@@ -11,6 +11,9 @@ bool is_cgns(std::string_view bytes) {
   return mentions(bytes.substr(0, 32), "ADF Database") || (is_hdf5(bytes) && mentions(bytes, "CGNSLibraryVersion"));
 }
 bool is_med(std::string_view bytes) { return is_hdf5(bytes) && mentions(bytes, "ENS_MAA"); }
+bool is_any_netcdf(std::string_view bytes) {
+  return is_netcdf(bytes) || (is_hdf5(bytes) && mentions(bytes, "_NCProperties"));
+}
 bool is_xdmf(std::string_view bytes) { return mentions(bytes.substr(0, recognised_bytes), "<Xdmf"); }
 bool is_mfem(std::string_view bytes) { return bytes.starts_with("MFEM "); }
 bool is_jigsaw(std::string_view bytes) { return has_line(bytes, {"MSHID=", "NDIMS="}); }
@@ -38,8 +41,8 @@ constexpr std::string_view by_any_tool = "convert it to .vtu, with its regions a
 constexpr Foreign foreign_formats[] = {
     {is_cgns, "CGNS", by_gmsh},
     {is_med, "MED", by_meshio},
+    {is_any_netcdf, "netCDF without a UGRID or Exodus II mesh", by_any_tool},
     {is_hdf5, "HDF5", by_any_tool},
-    {is_netcdf, "netCDF", by_any_tool},
     {is_xdmf, "XDMF", by_meshio},
     {is_mfem, "an MFEM mesh", by_any_tool},
     {is_fluent, "a Fluent mesh",

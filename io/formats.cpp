@@ -39,8 +39,10 @@ const Description& describe(Format format) { return descriptions[static_cast<int
 
 /// The formats that begin with a signature or a keyword.
 std::optional<Format> by_signature(const InputFile& file) {
-  if ((is_hdf5(file.bytes) || is_netcdf(file.bytes)) && file.bytes.find("num_el_blk") != std::string::npos) {
-    return Format::exodus;
+  if (is_hdf5(file.bytes) || is_netcdf(file.bytes)) {
+    // UGRID's reader asks the library, and names what is not its own.
+    const bool exodus = file.bytes.find("num_el_blk") != std::string::npos && !mentions_ugrid(file.bytes);
+    return exodus ? Format::exodus : Format::ugrid;
   }
   if (is_selafin(file.bytes)) return Format::selafin;
   if (is_binary_stl(file.bytes)) return Format::stl;
@@ -130,6 +132,11 @@ void refuse_known_strangers(const InputFile& file) {
 }
 
 }  // namespace
+
+bool mentions_ugrid(std::string_view bytes) {
+  return std::ranges::any_of(std::array{"topology_dimension", "face_node_connectivity", "nNetNode"},
+                             [&](const char* word) { return bytes.find(word) != std::string_view::npos; });
+}
 
 bool is_binary_medit(std::string_view bytes) {
   using namespace std::string_view_literals;

@@ -19,6 +19,8 @@ inline constexpr Syntax triangle_syntax{.comments = "#", .separators = ",", .by_
 inline bool is_hdf5(std::string_view bytes) { return bytes.starts_with("\x89HDF"); }
 /// In one of its classic forms.
 inline bool is_netcdf(std::string_view bytes) { return bytes.starts_with("CDF") && bytes.size() > 3 && bytes[3] <= 5; }
+/// Whether a netCDF file has the words of UGRID. Only the library can tell for sure.
+bool mentions_ugrid(std::string_view bytes);
 
 bool is_binary_medit(std::string_view bytes);
 /// Its title is a Fortran record of 80 bytes, in either byte order.

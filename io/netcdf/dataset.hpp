@@ -1,12 +1,10 @@
-// A netCDF file in memory, classic or netCDF-4. The library never gets a path, which it could take for a URL.
+// A netCDF file in memory, classic or netCDF-4.
 #pragma once
 
-#include <iosfwd>
-#include <mutex>
-#include <span>
-#include <string>
-#include <vector>
+#include <map>
+#include <memory>
 
+#include "io/netcdf/library.hpp"
 #include "io/reading.hpp"
 
 namespace planish::io {
@@ -15,25 +13,26 @@ namespace planish::io {
 class NetcdfDataset {
  public:
   /// For reading.
-  NetcdfDataset(const InputFile& file, Reading& reading);
-  /// A copy of the file, for `put` and `save`.
-  explicit NetcdfDataset(const InputFile& file);
-  NetcdfDataset(const NetcdfDataset&) = delete;
-  NetcdfDataset& operator=(const NetcdfDataset&) = delete;
-  ~NetcdfDataset();
+  NetcdfDataset(const InputFile& file, Reading& reading) : NetcdfDataset(file, &reading) {}
+  /// A copy of the file, for `put` and `save` too.
+  explicit NetcdfDataset(const InputFile& file) : NetcdfDataset(file, nullptr) {}
 
   [[noreturn]] void fail(const std::string& variable, std::string_view cause) const;
 
+  [[nodiscard]] const InputFile& file() const { return file_; }
+  [[nodiscard]] const NetcdfHeader& header() const { return library_->header(); }
   /// 0 if there is none.
   [[nodiscard]] std::size_t dimension(const std::string& name) const;
 
-  [[nodiscard]] bool has(const std::string& variable) const;
+  /// Null if there is none.
+  [[nodiscard]] const NetcdfVariable* find(const std::string& variable) const;
+  [[nodiscard]] const NetcdfVariable& at(const std::string& variable) const;
+  [[nodiscard]] bool has(const std::string& variable) const { return find(variable) != nullptr; }
   /// Of all its dimensions together. Refuses more than the file could hold.
   [[nodiscard]] std::size_t size(const std::string& variable) const;
-  [[nodiscard]] bool holds_floats(const std::string& variable) const;
-  /// Empty if there is none.
-  [[nodiscard]] std::string attribute(const std::string& variable, const char* name) const;
 
+  /// Of any type, as they are stored.
+  [[nodiscard]] std::vector<double> numbers(const std::string& variable) const;
   /// These refuse a variable that has another size than `count`.
   [[nodiscard]] std::vector<double> reals(const std::string& variable, std::size_t count) const;
   [[nodiscard]] std::vector<std::int64_t> integers(const std::string& variable, std::size_t count) const;
@@ -46,18 +45,19 @@ class NetcdfDataset {
   void save(std::ostream& out);
 
  private:
-  void check(int status, const std::string& variable) const;
-  [[nodiscard]] int id_of(const std::string& variable) const;
-  [[nodiscard]] int type_of(const std::string& variable) const;
-  void expect_size(const std::string& variable, std::size_t count) const;
-  template <class T, class Get>
-  std::vector<T> get(const std::string& variable, std::size_t count, Get getter) const;
+  NetcdfDataset(const InputFile& file, Reading* reading);
 
-  std::lock_guard<std::mutex> lock_;  ///< the library is not safe for threads
+  void blame(const std::string& variable, const std::function<void()>& work) const;
+  [[nodiscard]] std::size_t place_of(const std::string& variable) const;
+  void expect_size(const std::string& variable, std::size_t count) const;
+  template <class T>
+  std::vector<T> get(const std::string& variable, std::size_t count, NetcdfLibrary::Values type) const;
+
   const InputFile& file_;
-  Reading* reading_ = nullptr;
-  std::string padded_;  ///< a copy with room after its end, if the library needs that
-  int id_ = -1;
+  Reading* reading_;
+  std::unique_ptr<NetcdfLibrary> library_;
+  std::map<std::string, std::size_t> places_;   ///< of the variables in the header
+  std::map<std::string, std::size_t> lengths_;  ///< of the dimensions
 };
 
 }  // namespace planish::io

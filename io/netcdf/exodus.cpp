@@ -102,7 +102,7 @@ class ExodusReader {
     if (data_.has(cat("facconn", block.place)) && !data_.has(variable)) {
       data_.fail(cat("facconn", block.place), refusal("each element", "NFACED", Unsupported::solid));
     }
-    const std::string type = data_.attribute(variable, "elem_type");
+    const std::string type = data_.at(variable).text("elem_type");
     const bool polygons = same(type, "NSIDED");
     const std::vector<std::int64_t> sizes =
         polygons ? data_.integers(cat("ebepecnt", block.place), count) : std::vector<std::int64_t>();

@@ -1,8 +1,7 @@
 // The variables of an Exodus II file that smoothing changes: coordinates, nodal variables and connectivity.
 #pragma once
 
-#include "io/native/builder.hpp"
-#include "io/netcdf/dataset.hpp"
+#include "io/netcdf/node_values.hpp"
 
 namespace planish::io {
 
@@ -17,21 +16,9 @@ class ExodusValues {
   void operator()(const InputFile& file, const Revision& revision, std::ostream& out) const;
 
  private:
-  /// A value for each node: an axis, or else a field.
-  struct Row {
-    int axis = 0;
-    std::string field{};
-  };
-  struct Variable {
-    std::string name;
-    std::vector<Row> rows;
-  };
+  void read_rows(const NetcdfDataset& data, NodeVariable variable, Builder& builder);
 
-  void read_rows(const NetcdfDataset& data, Variable variable, Builder& builder);
-  /// Nothing if the file has them already.
-  static std::vector<double> new_values(const Variable& variable, const Mesh& mesh);
-
-  std::vector<Variable> variables_;
+  std::vector<NodeVariable> variables_;
   std::vector<std::pair<std::string, ElementRun>> blocks_;
 };
 

@@ -87,7 +87,7 @@ TEST_CASE("Exodus II") {
     mesh.points[300] += 0.001;
     write(mesh, scratch / "out.exo");
     CHECK(same_mesh(read(scratch / "out.exo"), mesh));
-    CHECK(has(refusal(scratch / "out.exo", {.follow_references = false}), "only single files"));
+    CHECK(same_mesh(read(scratch / "out.exo", {.follow_references = false}), mesh));
     CHECK(has(refusal(scratch.put("in.exo", contents(case_file("inclusion.exo")).substr(0, 50000))), "in.exo: "));
     CHECK_THROWS_AS(read(sample("model.exo"), {.max_bytes = 100}), TooLargeError);
   }
