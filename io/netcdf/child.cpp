@@ -36,11 +36,12 @@ void move_all(Byte* data, std::size_t bytes, const Call& call) {
   }
 }
 
-void set_limit(decltype(RLIMIT_CPU) resource, rlim_t wanted) {
+/// The soft one, which can rise again.
+bool set_limit(decltype(RLIMIT_CPU) resource, rlim_t wanted) {
   rlimit limit{};
   getrlimit(resource, &limit);
   limit.rlim_cur = std::min(wanted, limit.rlim_max);
-  setrlimit(resource, &limit);
+  return setrlimit(resource, &limit) == 0;
 }
 
 /// 0 if it is not known.
@@ -63,7 +64,7 @@ bool confine(int socket) {
   if (dup2(socket, STDIN_FILENO) < 0) return false;
   closefrom(STDIN_FILENO + 1);
   const rlimit no_files{0, 0};
-  return setrlimit(RLIMIT_NOFILE, &no_files) == 0;
+  return setrlimit(RLIMIT_NOFILE, &no_files) == 0 || set_limit(RLIMIT_NOFILE, 0);  // Valgrind keeps the hard limit
 }
 
 }  // namespace

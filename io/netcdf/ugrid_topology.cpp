@@ -8,6 +8,9 @@
 namespace planish::io {
 namespace {
 
+/// netCDF's own limit until version 4.5. Matching variables by their names takes time in the square of this.
+constexpr std::size_t most_variables = 8192;
+
 /// What tells faces from edges.
 struct TableKind {
   const char* role;
@@ -57,8 +60,9 @@ const NetcdfVariable* find_table(const NetcdfDataset& data, const NetcdfVariable
                                  bool only_mesh) {
   const NetcdfVariable* table = find_loosely(data, mesh.text(kind.role));
   if (table == nullptr && only_mesh) {
+    table = data.find(kind.old_name);
     for (const NetcdfVariable& each : data.header().variables) {
-      if (each.text("cf_role") == kind.role || each.name == kind.old_name) table = &each;
+      if (table == nullptr && each.text("cf_role") == kind.role) table = &each;
     }
   }
   return table != nullptr && data.size(table->name) != 0 ? table : nullptr;
@@ -160,6 +164,9 @@ std::optional<UgridTopology> read_topology(const NetcdfDataset& data) {
     if (meshes.empty()) return std::nullopt;
     data.fail(meshes[0]->name, cat("it is a ", topology_dimension(*meshes[0]), "D mesh, and the file has no 2D mesh"));
   }
+  if (const std::size_t count = data.header().variables.size(); count > most_variables) {
+    data.fail({}, cat(count, " variables are more than the limit of ", most_variables));
+  }
   const NetcdfVariable unnamed;
   const NetcdfVariable& mesh = first == meshes.end() ? unnamed : **first;
 
@@ -209,11 +216,12 @@ bool is_latitude(const NetcdfVariable& variable) {
 bool holds_numbering(const NetcdfVariable& variable) {
   const std::string name = lower_case(variable.name);
   const auto ends = [&](const char* end) { return name.ends_with(end); };
+  const bool of_neighbours =
+      std::ranges::any_of(std::array{"_nodes", "_edges", "_faces", "netelemlink", "flowlink"}, ends);
   return variable.has("start_index") || variable.text("cf_role").ends_with("connectivity") ||
          (variable.dimensions.size() == 1 && variable.dimensions[0].name == variable.name) ||
-         std::ranges::any_of(std::array{"_id", "_ids", "globalnr", "global_number", "_nodes", "_edges", "_faces"},
-                             ends) ||
-         name == "netelemlink" || name == "flowlink";
+         std::ranges::any_of(std::array{"_id", "_ids", "globalnr", "global_number"}, ends) ||
+         (of_neighbours && !variable.is_floating());
 }
 
 }  // namespace planish::io

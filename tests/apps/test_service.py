@@ -1,5 +1,6 @@
 """planish serve, as a real process on loopback."""
 
+import random
 import re
 import select
 import socket
@@ -26,6 +27,7 @@ from harness import (
 from meshes import beyond_repair, coastal, grid, medit_with_metric, polygons, saved, second_order, sphere, with_fields
 
 MESH = PLATE.read_bytes()
+CASES = ROOT / "tests/io/cases"
 ENDLESS = "/v1/smooth?sweeps=2000000000&tolerance=0"
 
 
@@ -75,6 +77,22 @@ def test_curl_with_a_body_a_chunked_body_and_a_form(server, tmp_path):
     form = ["-F", f"metric=@{metric}", "-F", f"mesh=@{mesh};filename=../other.vtu"]
     assert curl(server, "/v1/smooth", *form) == from_the_command(mesh, "--metric-file", metric, name="out.mesh")
     assert curl(server, "/v1/smooth?format=vtk", *form) == from_the_command(mesh, "--metric-file", metric, name="o.vtk")
+
+
+@pytest.mark.parametrize("name", ["ugrid.nc", "ugrid_netcdf4.nc", "inclusion.exo"])
+def test_netcdf_is_taken_and_no_damage_to_it_ends_the_service(server, name):
+    whole = (CASES / name).read_bytes()
+    assert server.ask("/v1/smooth", whole).body == from_the_command(CASES / name, name=name)
+    draw = random.Random(1)
+    for _ in range(12):
+        at = draw.randrange(len(whole))
+        changed = whole[:at] + bytes([draw.randrange(256)]) + whole[at + 1 :]
+        assert server.ask("/v1/quality", changed).status in (200, 400, 413, 422)
+        assert server.ask("/v1/quality", whole[:at]).status == 400
+
+
+def test_a_netcdf_file_that_refers_to_another_is_refused(server):
+    refused(server.ask("/v1/smooth", (CASES / "external_storage.nc").read_bytes()), 400, '"NetNode_z"')
 
 
 def test_the_report_alone_and_quality(server):

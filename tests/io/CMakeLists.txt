@@ -8,6 +8,7 @@ target_compile_definitions(test_io PRIVATE PLANISH_IO_SAMPLES="${CMAKE_CURRENT_S
 
 if(Python_FOUND)
   planish_add_pytest(io_exchange test_exchange.py)
+  planish_add_pytest(io_ugrid test_ugrid.py)
 endif()
 
 # fuzz/ is a project of its own. This target only tells clang-tidy and editors how its source is compiled.

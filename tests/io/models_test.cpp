@@ -93,6 +93,27 @@ TEST_CASE("Exodus II") {
   }
 }
 
+TEST_CASE("UGRID") {
+  const Scratch scratch;
+  SUBCASE("the bed is known, and each step is a field") {
+    const Mesh mesh = read(case_file("ugrid.nc"));
+    CHECK((mesh.orthogonal && !mesh.lonlat));
+    REQUIRE(mesh.fields.size() == 3);
+    CHECK((mesh.fields[0].kind == FieldKind::elevation && mesh.fields[0].fill_value == -999));
+    CHECK((mesh.fields[1].name == "salt_step_1" && mesh.fields[2].kind == FieldKind::quantity));
+  }
+  SUBCASE("faces are found across the date line") {
+    const Mesh mesh = read(case_file("ugrid_old_net.nc"));
+    CHECK(mesh.lonlat);
+    CHECK(mesh.connectivity == Ints{0, 1, 4, 0, 4, 3, 1, 2, 4, 2, 3, 4});
+  }
+  SUBCASE("flips that a program makes are refused") {
+    Mesh mesh = read(case_file("ugrid.nc"));
+    std::ranges::copy(Ints{0, 1, 2, 0, 2, 4}, mesh.connectivity.begin());
+    CHECK_THROWS_WITH_AS(write(mesh, scratch / "out.nc"), doctest::Contains("keeps its cells"), FileError);
+  }
+}
+
 TEST_CASE("a set or a condition holds its rim, and a force all its nodes") {
   const std::string corner = "*NSET, NSET=corner\n1, 2, 3, 6, 7, 8,\n11, 12, 13\n";
   const Ints rim{2, 7, 10, 11, 12};

@@ -13,7 +13,8 @@ add_subdirectory(${root}/mesh mesh EXCLUDE_FROM_ALL)
 add_subdirectory(${root}/io io EXCLUDE_FROM_ALL)
 
 # Medit's text and binary files, and its solutions, have one reader.
-foreach(format vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle freefem obj off ply stl abaqus exodus)
+foreach(format vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle freefem obj off ply stl abaqus exodus
+               ugrid selafin)
   add_executable(fuzz_${format} fuzz.cpp)
   target_compile_definitions(fuzz_${format} PRIVATE PLANISH_FUZZ_FORMAT=${format})
   target_link_libraries(fuzz_${format} PRIVATE planish_io)

@@ -51,8 +51,9 @@ void check_sound(Mesh& mesh) {
 void check_round_trip(Mesh& mesh, const fs::path& folder, std::size_t choice) {
   const bool native = !mesh.source->vtk && choice % 4 != 0;
   const fs::path path = folder / ("out" + (native ? native_extension(mesh) : choice / 4 % 2 == 0 ? ".vtu" : ".vtk"));
-  // Every format can hold these numbers. In STL, no two nodes may come to one place.
-  for (double& x : mesh.points) x = format == Format::stl ? -x : std::round(std::clamp(x, -1e5, 1e5) * 21) / 64;
+  // Every format can hold these numbers. In STL and UGRID, the places of the nodes can decide the cells.
+  constexpr bool only_turn = format == Format::stl || format == Format::ugrid;
+  for (double& x : mesh.points) x = only_turn ? -x : std::round(std::clamp(x, -1e5, 1e5) * 21) / 64;
   for (std::size_t z = 2; z < mesh.points.size(); z += 3) mesh.points[z] = mesh.source->points[z];
   mesh.quality.assign(mesh.cell_count(), 0.5);
   try {

@@ -6,7 +6,8 @@ set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 build=$here/../../../build/fuzz
 seconds=${1:-600}
-formats='vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle freefem obj off ply stl abaqus exodus'
+formats='vtk_legacy vtk_xml gmsh medit_text su2 adcirc sms_2dm triangle freefem obj off ply stl abaqus exodus
+  ugrid selafin'
 # shellcheck disable=SC2086  # it is a list
 if [ $# -gt 1 ]; then shift; else set -- $formats; fi
 
@@ -26,6 +27,8 @@ for format; do
     su2 | obj | off | ply | stl) cp ./*."$format" "$corpus" ;;
     abaqus) cp ./*.inp "$corpus" ;;
     exodus) cp ./*.exo "$corpus" ;;
+    ugrid) cp ../cases/ugrid*.nc "$corpus" ;;
+    selafin) cp ./*.slf "$corpus" ;;
     adcirc) cp ./*.14 "$corpus" ;;
     sms_2dm) cp ./*.2dm "$corpus" ;;
     freefem) cp ../cases/freefem*.msh "$corpus" ;;
