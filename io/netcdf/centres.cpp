@@ -50,7 +50,7 @@ Point CentreRule::centre_of(NodeSpan nodes, const Places& places, const SideCoun
 std::optional<CentreRule> rule_behind(std::span<const Point> centres, const NodeLists& lists, const Places& places,
                                       const SideCounts& sides, bool circumcentres) {
   std::array kinds{Kind::centroid, Kind::mean, Kind::solvers, Kind::inner_circumcentre, Kind::circumcentre};
-  if (circumcentres) std::ranges::rotate(kinds, std::ranges::find(kinds, Kind::solvers));
+  if (circumcentres) std::rotate(kinds.begin(), std::ranges::find(kinds, Kind::solvers), kinds.end());
   std::optional<CentreRule> best;
   double least = farthest;
   for (const Kind kind : kinds) {

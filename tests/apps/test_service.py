@@ -87,12 +87,18 @@ def test_netcdf_is_taken_and_no_damage_to_it_ends_the_service(server, name):
     for _ in range(12):
         at = draw.randrange(len(whole))
         changed = whole[:at] + bytes([draw.randrange(256)]) + whole[at + 1 :]
-        assert server.ask("/v1/quality", changed).status in (200, 400, 413, 422)
-        assert server.ask("/v1/quality", whole[:at]).status == 400
+        assert server.ask("/v1/quality", changed).status in (200, 413, 422)
+        assert server.ask("/v1/quality", whole[:at]).status == 422
 
 
 def test_a_netcdf_file_that_refers_to_another_is_refused(server):
-    refused(server.ask("/v1/smooth", (CASES / "external_storage.nc").read_bytes()), 400, '"NetNode_z"')
+    refused(server.ask("/v1/smooth", (CASES / "external_storage.nc").read_bytes()), 422, '"NetNode_z"')
+
+
+def test_a_byte_on_which_hdf5_crashes(server):
+    damaged = bytearray((CASES / "ugrid_netcdf4.nc").read_bytes())
+    damaged[4980] = 164
+    refused(server.ask("/v1/smooth", damaged), 422, "the netCDF header")
 
 
 def test_the_report_alone_and_quality(server):

@@ -1,8 +1,12 @@
 // Abaqus and Exodus II, and what their sets and conditions hold. make_samples.py describes the model.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
 
+#include "io/netcdf/child.hpp"
 #include "tests/io/support.hpp"
 
 using namespace planish;
@@ -112,6 +116,19 @@ TEST_CASE("UGRID") {
     std::ranges::copy(Ints{0, 1, 2, 0, 2, 4}, mesh.connectivity.begin());
     CHECK_THROWS_WITH_AS(write(mesh, scratch / "out.nc"), doctest::Contains("keeps its cells"), FileError);
   }
+}
+
+TEST_CASE("the process of the netCDF library has no files, and may crash") {
+  const std::string path = sample("model.exo").string();
+  const io::ChildProcess child([&](const io::Channel& parent, io::Allowance&) {
+    const bool confined = open(path.c_str(), O_RDONLY) < 0 && fcntl(STDERR_FILENO, F_GETFD) < 0;
+    parent.send(&confined, sizeof confined);
+    std::abort();
+  });
+  bool confined = false;
+  child.channel().receive(&confined, sizeof confined);
+  CHECK(confined);
+  CHECK_THROWS_AS(child.channel().receive(&confined, sizeof confined), io::Channel::Broken);
 }
 
 TEST_CASE("a set or a condition holds its rim, and a force all its nodes") {
