@@ -52,7 +52,7 @@ std::size_t address_space() {
 }
 
 /// Leaves the socket as the standard input, and nothing else: no terminal, no client of the service, no signal handler.
-bool confine(int socket) {
+bool detach(int socket) {
   sigset_t blocked;
   sigfillset(&blocked);  // a fault ends a process that blocks it
   for (const int signal : {SIGABRT, SIGALRM, SIGXCPU}) {
@@ -60,9 +60,14 @@ bool confine(int socket) {
     sigdelset(&blocked, signal);
   }
   sigprocmask(SIG_SETMASK, &blocked, nullptr);
+  alarm(clock_seconds_per_second * least_seconds);  // before anything takes a lock
   prctl(PR_SET_DUMPABLE, 0);
   if (dup2(socket, STDIN_FILENO) < 0) return false;
   closefrom(STDIN_FILENO + 1);
+  return true;
+}
+
+bool forbid_files() {
   const rlimit no_files{0, 0};
   return setrlimit(RLIMIT_NOFILE, &no_files) == 0 || set_limit(RLIMIT_NOFILE, 0);  // Valgrind keeps the hard limit
 }
@@ -97,8 +102,9 @@ ChildProcess::ChildProcess(const std::function<void(const Channel&, Allowance&)>
   if (id_ == 0) {
     // Nothing may return or unwind into the parent's code, or run its exit handlers.
     try {
+      if (!detach(ends[1])) _exit(1);
       Allowance allowance(address_space());
-      if (confine(ends[1])) serve({STDIN_FILENO}, allowance);
+      if (forbid_files()) serve({STDIN_FILENO}, allowance);
     } catch (...) {
       _exit(1);
     }
