@@ -22,7 +22,7 @@ std::string with_advice(Code code, const std::string& message) {
     case Code::metric_with_lonlat:
       return "--lonlat: " + message;
     case Code::date_line:
-      return message + "; --lonlat, which measures shape on the sphere, needs continuous longitudes too";
+      return message + "; --lonlat smooths it on the sphere";
     case Code::looks_like_degrees:
       return message + "; if they are, --lonlat measures shape on the sphere";
     case Code::metric_mismatch:
@@ -36,7 +36,7 @@ std::string with_advice(Code code, const std::string& message) {
     case Code::layer_lost:
       return message + "; to carry a layer along with a moved wall, give the mesh at rest with --reference";
     case Code::companion_file:
-      return message + "; interpolate their values to the new nodes before they are used";
+      return message + "; name each with --companion, or interpolate its values to the new nodes before it is used";
     case Code::regions_ignored:
       return message + "; to keep its interfaces, name it with --regions";
     case Code::unmerged_points:
