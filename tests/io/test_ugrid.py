@@ -228,6 +228,15 @@ def test_latitude_may_be_listed_first():
     assert (mesh.points[:, 0] == lon).all()
 
 
+@pytest.mark.parametrize("latitude", [50, 90])
+def test_a_net_in_degrees_is_smoothed_over_the_date_line_and_the_pole(latitude):
+    lon, lat = on_the_globe(POINTS, 180, latitude).T
+    changed, report = smoothed(old(NetNode_x=("nNetNode", lon, EAST), NetNode_y=("nNetNode", lat, NORTH)))
+    assert report["cells"] == len(FACES)
+    assert report["after"]["mean"] == pytest.approx(smoothed(old())[1]["after"]["mean"], abs=0.005)
+    assert np.abs(changed["NetNode_x"]).max() <= 180
+
+
 def circumcentres(points):
     a, b, c = points[TRIANGLES].transpose(1, 0, 2)
     sides = np.stack([b - a, c - a], 1)
