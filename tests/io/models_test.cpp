@@ -1,8 +1,12 @@
 // Abaqus and Exodus II, and what their sets and conditions hold. make_samples.py describes the model.
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
 
+#include "io/netcdf/child.hpp"
 #include "tests/io/support.hpp"
 
 using namespace planish;
@@ -87,10 +91,44 @@ TEST_CASE("Exodus II") {
     mesh.points[300] += 0.001;
     write(mesh, scratch / "out.exo");
     CHECK(same_mesh(read(scratch / "out.exo"), mesh));
-    CHECK(has(refusal(scratch / "out.exo", {.follow_references = false}), "only single files"));
+    CHECK(same_mesh(read(scratch / "out.exo", {.follow_references = false}), mesh));
     CHECK(has(refusal(scratch.put("in.exo", contents(case_file("inclusion.exo")).substr(0, 50000))), "in.exo: "));
     CHECK_THROWS_AS(read(sample("model.exo"), {.max_bytes = 100}), TooLargeError);
   }
+}
+
+TEST_CASE("UGRID") {
+  const Scratch scratch;
+  SUBCASE("the bed is known, and each step is a field") {
+    const Mesh mesh = read(case_file("ugrid.nc"));
+    CHECK((mesh.orthogonal && !mesh.lonlat));
+    REQUIRE(mesh.fields.size() == 3);
+    CHECK((mesh.fields[0].kind == FieldKind::elevation && mesh.fields[0].fill_value == -999));
+    CHECK((mesh.fields[1].name == "salt_step_1" && mesh.fields[2].kind == FieldKind::quantity));
+  }
+  SUBCASE("faces are found across the date line") {
+    const Mesh mesh = read(case_file("ugrid_old_net.nc"));
+    CHECK(mesh.lonlat);
+    CHECK(mesh.connectivity == Ints{0, 1, 4, 0, 4, 3, 1, 2, 4, 2, 3, 4});
+  }
+  SUBCASE("flips that a program makes are refused") {
+    Mesh mesh = read(case_file("ugrid.nc"));
+    std::ranges::copy(Ints{0, 1, 2, 0, 2, 4}, mesh.connectivity.begin());
+    CHECK_THROWS_WITH_AS(write(mesh, scratch / "out.nc"), doctest::Contains("keeps its cells"), FileError);
+  }
+}
+
+TEST_CASE("the process of the netCDF library has no files, and may crash") {
+  const std::string path = sample("model.exo").string();
+  const io::ChildProcess child([&](const io::Channel& parent, io::Allowance&) {
+    const bool confined = open(path.c_str(), O_RDONLY) < 0 && fcntl(STDERR_FILENO, F_GETFD) < 0;
+    parent.send(&confined, sizeof confined);
+    std::abort();
+  });
+  bool confined = false;
+  child.channel().receive(&confined, sizeof confined);
+  CHECK(confined);
+  CHECK_THROWS_AS(child.channel().receive(&confined, sizeof confined), io::Channel::Broken);
 }
 
 TEST_CASE("a set or a condition holds its rim, and a force all its nodes") {
