@@ -4,6 +4,7 @@
 plate.vtu   a plate with three holes, triangulated from scattered points
 metric.vtu  an even square whose point array `metric` asks for thin cells along a circular front
 mixed.vtu   a pipe wall of quads in a block of triangles, with `region` and `temperature` arrays
+estuary/    a SCHISM grid of a channel that winds round an island, with three companions
 """
 
 from itertools import pairwise
@@ -120,6 +121,29 @@ def mixed() -> meshio.Mesh:
     )
 
 
+def write_gr3(path: Path, points: Floats, values: Floats, triangles: Indices) -> None:
+    lines = [path.name, f"{len(triangles)} {len(points)}"]
+    lines += [f"{i} {x:.10g} {y:.10g} {value:.5g}" for i, (x, y, value) in enumerate(np.c_[points, values], 1)]
+    lines += [f"{i} 3 {a} {b} {c}" for i, (a, b, c) in enumerate(triangles + 1, 1)]
+    path.write_text("\n".join(lines) + "\n")
+
+
+def write_estuary(folder: Path) -> None:
+    island = (0.2, -0.35, 0.2)
+    points, triangles = perforated(1.5, 1, [island], 0.14)
+    x, y = points.T
+    channel = 9 * np.exp(-(((y - 0.25 - 0.2 * np.sin(2 * x)) / 0.3) ** 2))
+    depth = channel + 1.5 - 1.3 * x - 3 * np.exp(-clearance(points, [island]) / 0.15)
+    metres = 2000 * points + (430_000, 5_100_000)
+    degrees = (-123.9, 46.05) + 2000 * points / (77_300, 111_200)
+    folder.mkdir(exist_ok=True)
+    write_gr3(folder / "hgrid.gr3", metres, depth, triangles)
+    write_gr3(folder / "hgrid.ll", degrees, depth, triangles)
+    write_gr3(folder / "drag.gr3", metres, 0.002 + 0.003 * np.exp(-np.maximum(depth, 0) / 3), triangles)
+    write_gr3(folder / "adv.gr3", metres, 1.0 * (depth > 2), triangles)
+
+
 if __name__ == "__main__":
+    write_estuary(Path(__file__).with_name("estuary"))
     for make in (plate, metric, mixed):
         make().write(Path(__file__).with_name(f"{make.__name__}.vtu"))

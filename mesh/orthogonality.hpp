@@ -101,10 +101,13 @@ struct Orthogonality {
   [[nodiscard]] double mean() const { return edges > 0 ? cosines.value() / static_cast<double>(edges) : 0; }
 };
 
-/// Brings the table up to date first.
 template <class Exec>
-Orthogonality measure_orthogonality(Exec& exec, const CentreTable& table, const Positions& positions) {
+void update_centres(Exec& exec, const CentreTable& table, const Positions& positions) {
   exec.for_each("circumcentres", table.cells.count, [=] PLANISH_HD(Index cell) { table.update(cell, positions); });
+}
+
+template <class Exec>
+Orthogonality measure_orthogonality(Exec& exec, const CentreTable& table) {
   return exec.reduce(
       "orthogonality", table.cells.count, Orthogonality{}, [=] PLANISH_HD(Index cell, Orthogonality & found) {
         table.cells.for_each_side(cell, [&](Index side) {

@@ -74,8 +74,9 @@ PLANISH_INLINE Point regular_corner(int sides) {
 }
 
 /// Of the map from that corner to one with the edges a and b. It is either of the above for three and four sides.
-PLANISH_INLINE MeanRatio<double> polygon_mean_ratio(const Point& regular, const Point& a, const Point& b) {
-  return {2 * regular.y, cross(a, b), dot(a, a) + dot(b, b) - 2 * regular.x * dot(a, b)};
+template <class T>
+PLANISH_INLINE MeanRatio<T> polygon_mean_ratio(const Point& regular, const Vec2<T>& a, const Vec2<T>& b) {
+  return {2 * regular.y, cross(a, b), dot(a, a) + dot(b, b) - scaled(dot(a, b), 2 * regular.x)};
 }
 
 /// F, which is 1 when the mean edge length in the metric is 1.

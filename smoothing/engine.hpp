@@ -37,15 +37,14 @@ enum class Focus {
   moved,  ///< those that are no longer where the input has them
 };
 
-enum class EdgeAction {
-  nothing,
-  wake_skewed,   ///< wakes the nodes of the cells with an edge that is not quite orthogonal
-  watch_beyond,  ///< the same for edges beyond their limits; their cells are watched from now on
+enum class Edges {
+  skewed,         ///< not quite orthogonal
+  beyond_limits,  ///< the cells of those that are found are watched from then on
 };
 
 struct EdgeSurvey {
-  double mean_cosine;
-  std::int64_t cells;  ///< that the action concerned
+  double mean_cosine, worst_tangent;
+  std::int64_t watched_cells;
 };
 
 struct SizeLimit {
@@ -65,8 +64,10 @@ class Engine {
   /// The quality below which this share of the cells lie, counting those with no free node as ideal.
   virtual double quality_at(double share) = 0;
 
-  /// Under Target::orthogonal.
-  virtual EdgeSurvey survey_edges(EdgeAction action) = 0;
+  /// These two are for Target::orthogonal. The second also wakes the nodes of the cells that have such an edge, and
+  /// returns whether there is one.
+  virtual EdgeSurvey survey_edges() = 0;
+  virtual bool wake_at_edges(Edges which) = 0;
 
   virtual void wake(Wake which, double level) = 0;
   virtual void focus(Focus which) = 0;

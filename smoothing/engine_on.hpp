@@ -64,9 +64,15 @@ class EngineOn final : public Engine {
 
   double quality_at(double share) override { return ledger_.quality_at(share); }
 
-  EdgeSurvey survey_edges(EdgeAction action) override {
-    const EdgeSurvey found = detail::survey_edges(workspace_, action);
-    if (action == EdgeAction::watch_beyond && found.cells > 0) kinds_ = 0;
+  EdgeSurvey survey_edges() override {
+    const Orthogonality found = measure_orthogonality(exec_, centres());
+    return {found.mean(), found.worst_tangent(), count_watched(workspace_)};
+  }
+
+  bool wake_at_edges(Edges which) override {
+    centres();
+    const bool found = detail::wake_at_edges(workspace_, which) > 0;
+    if (found && which == Edges::beyond_limits) kinds_ = 0;
     return found;
   }
 
@@ -94,11 +100,12 @@ class EngineOn final : public Engine {
     const bool orthogonal = pass.objective == Objective::orthogonal;
     const int batch = bends_.empty() && !orthogonal ? sweeps : 1;
     for (int done = 0; done < sweeps; done += batch) {
-      if (orthogonal) update_watched_centres(workspace_);
+      if (orthogonal) update_watched_centres(workspace_, pass);
       if (!pass.untangling.edges_only) run(pass, batch, nullptr);
       if (!bends_.empty()) bends_.sweep(exec_, mesh_.view(), pass);
     }
     bends_outdated_ = true;
+    centres_outdated_ = orthogonal;
     mesh_.size_changes = {};
     // From a quarter of the nodes on, most cells have changed, and finding out which costs more than it saves.
     const bool few = pass.sparse && awake_ < counts().free_nodes / 4 && bends_.empty();
@@ -162,6 +169,12 @@ class EngineOn final : public Engine {
   }
 
  private:
+  const CentreTable& centres() {
+    const CentreTable& table = workspace_.target.edges.table;
+    if (std::exchange(centres_outdated_, false)) update_centres(exec_, table, mesh_.positions());
+    return table;
+  }
+
   /// The next survey finds the flat cells again.
   void renumbered() {
     kinds_ = 0;
@@ -203,6 +216,7 @@ class EngineOn final : public Engine {
   Ledger<Exec> ledger_;
   BendList<Exec> bends_;
   bool bends_outdated_ = false;
+  bool centres_outdated_ = false;
   Buffer<Exec, std::uint8_t> flat_nodes_;
   unsigned kinds_ = 0;  ///< a bit for each NodeKind in the mesh, or 0 if they must be found again
   Index awake_ = 0;     ///< when last known

@@ -65,8 +65,9 @@ void add_orthogonality(Workspace<Exec>& workspace, Quality& figures) {
   const Topology<Exec>& topology = *workspace.mesh.topology;
   const Positions positions = workspace.mesh.positions();
   const auto centres = workspace.exec.template allocate<Point>(topology.cells().corner_range());
-  const Orthogonality found = measure_orthogonality(
-      workspace.exec, {topology.cells(), workspace.twins(topology, positions), centres.data()}, positions);
+  const CentreTable table{topology.cells(), workspace.twins(topology, positions), centres.data()};
+  update_centres(workspace.exec, table, positions);
+  const Orthogonality found = measure_orthogonality(workspace.exec, table);
   figures.max_cosine = cosine_for(found.worst_tangent());
   figures.mean_cosine = found.mean();
   figures.skewed_edges = found.skewed;

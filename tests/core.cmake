@@ -1,6 +1,6 @@
 # One program holds the tests of mesh/, coloring/ and smoothing/. It runs once for each back end.
 add_executable(test_core
-  support/core_main.cpp support/kinds.cpp support/meshes.cpp support/random_case.cpp
+  support/core_main.cpp support/coastal.cpp support/kinds.cpp support/meshes.cpp support/random_case.cpp
   ../apps/benchmark/aerofoil.cpp ../apps/benchmark/grid.cpp
   mesh/test_measures.cpp mesh/test_polygons.cpp mesh/test_topology.cpp
   mesh/test_charts.cpp mesh/test_seams.cpp coloring/test_coloring.cpp
@@ -8,7 +8,8 @@ add_executable(test_core
   smoothing/test_calls.cpp smoothing/test_constraints.cpp smoothing/test_harm.cpp smoothing/test_methods.cpp
   smoothing/test_properties.cpp smoothing/test_flips.cpp smoothing/test_slopes.cpp smoothing/test_targets.cpp
   smoothing/test_kernels.cpp smoothing/test_travel.cpp smoothing/test_motion.cpp smoothing/test_adapt.cpp
-  smoothing/test_surfaces.cpp smoothing/test_second_order.cpp smoothing/test_polygon_meshes.cpp)
+  smoothing/test_surfaces.cpp smoothing/test_second_order.cpp smoothing/test_polygon_meshes.cpp
+  smoothing/test_orthogonal.cpp smoothing/test_sphere.cpp smoothing/test_bed.cpp)
 target_link_libraries(test_core PRIVATE planish_core doctest::doctest)
 target_compile_options(test_core PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0;-fopenmp-simd>")
 add_test(NAME core_cpu COMMAND test_core --backend=cpu --test-suite-exclude=gpu)

@@ -14,6 +14,9 @@ namespace planish::c {
 namespace {
 
 static_assert(PLANISH_MEMORY_DEVICE == static_cast<int>(Memory::device));
+static_assert(PLANISH_FIELD_CLASSES == static_cast<int>(FieldKind::classes) &&
+              PLANISH_FIELD_DEPTH == static_cast<int>(FieldKind::depth) &&
+              PLANISH_FIELD_ELEVATION == static_cast<int>(FieldKind::elevation));
 
 constexpr std::size_t max_int = std::numeric_limits<int>::max();
 
@@ -131,7 +134,18 @@ planish_report convert(const Report& report) {
           .flips = static_cast<std::int64_t>(report.change.flips),
           .left_out = static_cast<std::int64_t>(report.after.left_out),
           .surface = report.after.surface ? 1 : 0,
-          .deviation = report.change.deviation};
+          .deviation = report.change.deviation,
+          .max_cosine_before = report.before.max_cosine,
+          .max_cosine = report.after.max_cosine,
+          .mean_cosine_before = report.before.mean_cosine,
+          .mean_cosine = report.after.mean_cosine,
+          .skewed_edges_before = static_cast<std::int64_t>(report.before.skewed_edges),
+          .skewed_edges = static_cast<std::int64_t>(report.after.skewed_edges),
+          .min_time_step_before = report.before.min_time_step,
+          .min_time_step = report.after.min_time_step,
+          .depth_change = report.change.depth,
+          .volume_change = report.change.volume,
+          .wet_dry = static_cast<std::int64_t>(report.change.wet_dry)};
 }
 
 BoundMesh::BoundMesh(const planish_mesh& mesh, bool flips) : field_changes_(mesh.field_changes) {
@@ -173,6 +187,12 @@ BoundMesh::BoundMesh(const planish_mesh& mesh, bool flips) : field_changes_(mesh
       .adapted_metric = mesh.adapted_metric,
       // A program that zeroes the struct and has never heard of `order` means the first.
       .order = mesh.order == 0 ? 1 : within<int>(mesh.order, 1, 2, "order")};
+  for (std::size_t i = 0; i < view_.fields.size(); ++i) {
+    FieldView& field = view_.fields[i];
+    if (mesh.field_kinds != nullptr)
+      field.kind = within<FieldKind>(mesh.field_kinds[i], 0, PLANISH_FIELD_ELEVATION, "a field's kind");
+    if (mesh.max_changes != nullptr) field.max_change = mesh.max_changes[i];
+  }
   if (within(mesh.index_base, 0, 1, "index_base") == 1) count_from_one(cells);
   if (flips) bind_flips(mesh);
 }

@@ -46,6 +46,7 @@ static_assert(PLANISH_TARGET_SHAPE == 1);
 static_assert(PLANISH_TARGET_INPUT == 2);
 static_assert(PLANISH_TARGET_METRIC == 3);
 static_assert(PLANISH_TARGET_REFERENCE == 4);
+static_assert(PLANISH_TARGET_ORTHOGONAL == 5);
 static_assert(PLANISH_BOUNDARY_FIXED == 0);
 static_assert(PLANISH_BOUNDARY_SLIDE == 1);
 static_assert(PLANISH_BACKEND_AUTO == 0);

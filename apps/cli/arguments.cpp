@@ -91,7 +91,8 @@ CLI::App& add_file_command(CLI::App& app, Task task, Arguments& arguments, Words
   };
   command.add_option_function<std::vector<std::string>>("INPUT", set_inputs)
       ->description(
-          "VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, SMS, Triangle, FreeFEM, STL, OBJ, PLY, OFF, Abaqus or Exodus II")
+          "VTK, Gmsh, Medit, SU2, ADCIRC, SCHISM, SMS, UGRID, Selafin, Triangle, FreeFEM, STL, OBJ, PLY, OFF, Abaqus "
+          "or Exodus II")
       ->type_name("")
       ->expected(1, -1)
       ->required();

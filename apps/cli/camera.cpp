@@ -6,15 +6,13 @@
 #include <numeric>
 
 #include "io/elements.hpp"
-#include "mesh/bounds.hpp"
+#include "mesh/chart.hpp"
 
 namespace planish::app {
 namespace {
 
 using detail::Axes;
 using detail::Vector3;
-
-constexpr std::array<Vector3, 3> unit_vectors{{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
 
 Vector3 position(std::span<const double> points, std::size_t node) {
   return {points[3 * node], points[3 * node + 1], points[3 * node + 2]};
@@ -43,10 +41,23 @@ std::size_t main_axis(const Vector3& v) {
 }
 
 /// The other two axes point right and up, in their order.
-Axes axes_across(std::size_t axis) {
-  const Vector3 across = unit_vectors.at(axis == 0 ? 1 : 0);
-  const Vector3 up = unit_vectors.at(axis == 2 ? 1 : 2);
-  return {across, up, cross(across, up)};
+Axes axes_across(std::size_t axis) { return detail::chart_across(static_cast<int>(axis), false).axes; }
+
+/// Where to cut the globe open: at the date line or at Greenwich, if that makes the mesh narrower than it is stored.
+std::optional<double> cut_for(const Mesh& mesh, const Axes& axes) {
+  const auto width = [&](std::optional<double> west) {
+    Box box;
+    for (const std::int32_t node : mesh.connectivity) {
+      const double x = dot(position(mesh.points, node), axes.first);
+      box.add(Point{west ? detail::longitude_from(*west, x) : x, 0});
+    }
+    return box.size().x;
+  };
+  constexpr double clearly = 0.9;  // so that rounding, or a gap in a global mesh, does not turn the map
+  for (const double west : {-180.0, 0.0}) {
+    if (width(west) < clearly * width({})) return west;
+  }
+  return {};
 }
 
 /// As near to `like` as looking along a line allows. They are kept if the line has no direction.
@@ -69,8 +80,10 @@ std::optional<Camera> Camera::on_level_plane(const Mesh& mesh, const Options& op
   if (axis < 0) return {};
   Camera camera(axes_across(axis), false);
   const int up = axis == 2 ? 1 : 2;
-  if (options.lonlat)
-    camera.squeeze_ = std::cos(std::midpoint(bounds.low[up], bounds.high[up]) * std::numbers::pi / 180);
+  if (!options.lonlat) return camera;
+  camera.in_degrees_ = true;
+  camera.west_ = cut_for(mesh, camera.axes_);
+  camera.squeeze_ = std::cos(std::midpoint(bounds.low[up], bounds.high[up]) * std::numbers::pi / 180);
   return camera;
 }
 
@@ -116,11 +129,15 @@ Camera Camera::facing(const Moment& moment, std::size_t cell) const {
 
 Scene Camera::scene(const Moment& moment) const {
   const std::size_t nodes = moment.mesh.node_count();
-  Scene scene{&moment.mesh, moment.connectivity, std::vector<Point>(nodes), std::vector<double>(has_depth_ ? nodes : 0),
-              moment.quality};
+  Scene scene{&moment.mesh,
+              moment.connectivity,
+              std::vector<Point>(nodes),
+              std::vector<double>(has_depth_ ? nodes : 0),
+              moment.quality,
+              in_degrees_ ? squeeze_ * detail::full_turn : 0};
   for (std::size_t node = 0; node < nodes; ++node) {
     const Vector3 seen = axes_.local(position(moment.points, node));
-    scene.points[node] = {squeeze_ * seen.x, seen.y};
+    scene.points[node] = {squeeze_ * unwrapped(seen.x), seen.y};
     if (has_depth_) scene.depths[node] = seen.z;
   }
   return scene;
@@ -131,8 +148,12 @@ std::string Camera::coordinates() const {
 }
 
 Box Camera::box(const Box& in_plane) const {
-  return {{squeeze_ * in_plane.low.x, in_plane.low.y}, {squeeze_ * in_plane.high.x, in_plane.high.y}};
+  const double shift = unwrapped(in_plane.centre().x) - in_plane.centre().x;
+  return {{squeeze_ * (in_plane.low.x + shift), in_plane.low.y},
+          {squeeze_ * (in_plane.high.x + shift), in_plane.high.y}};
 }
+
+double Camera::unwrapped(double x) const { return west_ ? detail::longitude_from(*west_, x) : x; }
 
 double facing(const Scene& scene, std::size_t cell) {
   if (scene.depths.empty()) return 1;

@@ -47,9 +47,13 @@ class Camera {
  private:
   Camera(const detail::Axes& axes, bool has_depth) : axes_(axes), has_depth_(has_depth) {}
 
+  [[nodiscard]] double unwrapped(double x) const;
+
   detail::Axes axes_;  ///< across, up, and towards the viewer
   bool has_depth_;
   double squeeze_ = 1;
+  bool in_degrees_ = false;
+  std::optional<double> west_;  ///< where the longitudes that are shown start, if not where those of the mesh do
 };
 
 /// 1 for a cell that faces the viewer, with either side, and 0 for one that is seen edge on.

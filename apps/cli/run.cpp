@@ -99,7 +99,7 @@ Finished run_file(const Arguments& arguments, const fs::path& input, const fs::p
   FileJob job(input, arguments.settings);
   if (!output.empty()) job.check_output(output);
   std::optional<Plot> plot;
-  if (!arguments.plot.empty()) plot.emplace(job.mesh(), arguments.settings.options, arguments.zoom);
+  if (!arguments.plot.empty()) plot.emplace(job.mesh(), job.options(), arguments.zoom);
   if (gpu.valid()) gpu.wait();  // if the start failed, the job finds that out too, and says why
 
   std::optional<History> history;

@@ -96,10 +96,16 @@ std::span<const std::int32_t> Scene::nodes(std::size_t cell) const {
   return io::nodes_of_cell(*mesh, cell, connectivity);
 }
 
+Point Scene::corner(std::size_t cell, std::int32_t node) const {
+  if (period == 0) return points[node];
+  const double first = points[nodes(cell)[0]].x;
+  return {first + std::remainder(points[node].x - first, period), points[node].y};
+}
+
 Polygon Scene::outline(std::size_t cell, const Viewport& view) const {
   Polygon polygon;
   if (mesh->order == 1) {
-    for (const std::int32_t node : nodes(cell)) polygon.push_back(points[node]);
+    for (const std::int32_t node : nodes(cell)) polygon.push_back(corner(cell, node));
     return view.show(polygon);
   }
   const io::Outline round(nodes(cell), 2);
@@ -113,7 +119,7 @@ Polygon Scene::outline(std::size_t cell, const Viewport& view) const {
 
 Box Scene::bounds(std::size_t cell) const {
   Box box;
-  for (const std::int32_t node : nodes(cell)) box.add(points[node]);
+  for (const std::int32_t node : nodes(cell)) box.add(corner(cell, node));
   if (mesh->order == 1) return box;
   const io::Outline round(nodes(cell), 2);
   for (std::size_t side = 0; side < round.size() / 2; ++side) {

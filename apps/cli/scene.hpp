@@ -62,6 +62,10 @@ struct Scene {
   std::vector<Point> points;
   std::vector<double> depths;  ///< of each node, towards the viewer; empty for a plane
   const std::vector<double>* quality = nullptr;
+  double period = 0;  ///< the width of the globe, on a map of it
+
+  /// A cell across the edge of the map is shown on the side of its first node.
+  [[nodiscard]] Point corner(std::size_t cell, std::int32_t node) const;
 
   [[nodiscard]] std::span<const std::int32_t> nodes(std::size_t cell) const;
   /// What is seen of a cell, in pixels: perhaps nothing.

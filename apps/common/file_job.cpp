@@ -29,6 +29,8 @@ FileJob::FileJob(const std::filesystem::path& input, Settings settings)
     if (!io::is_auxiliary(field)) outcome_.field_names.push_back(field.name);
   }
   settings_.options.lonlat = settings_.options.lonlat || mesh_.lonlat;
+  if (settings_.options.lonlat && origin_of(mesh_)[1] != 0)
+    throw ArgumentError("--lonlat cannot be combined with a Selafin file whose latitudes are measured from an origin");
   for (const auto& [name, limit] : settings_.limits) detail::limit_change(mesh_.fields, name, limit);
   check_measured(settings_.requirements, outcome_.field_names,
                  {.orthogonality = mesh_.orthogonal || settings_.options.target == Target::orthogonal,

@@ -49,6 +49,7 @@ class FileJob {
   void write(const std::filesystem::path& output);
 
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+  [[nodiscard]] const Options& options() const { return settings_.options; }
   [[nodiscard]] const Outcome& outcome() const { return outcome_; }
 
  private:

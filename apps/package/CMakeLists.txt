@@ -39,7 +39,8 @@ install(EXPORT planish NAMESPACE planish:: FILE planishTargets.cmake DESTINATION
 write_basic_package_version_file(planishConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(FILES planishConfig.cmake ${CMAKE_CURRENT_BINARY_DIR}/planishConfigVersion.cmake DESTINATION ${config_dir})
 install(DIRECTORY ../examples ../paraview DESTINATION ${CMAKE_INSTALL_DATADIR}/planish PATTERN __pycache__ EXCLUDE)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/data DESTINATION ${CMAKE_INSTALL_DATADIR}/planish FILES_MATCHING PATTERN *.vtu)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/data DESTINATION ${CMAKE_INSTALL_DATADIR}/planish
+        FILES_MATCHING PATTERN *.vtu PATTERN *.gr3 PATTERN *.ll)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ DEB)

@@ -24,6 +24,7 @@ ADVICE = {
     "mostly_features": "; if z is a height in other units than x and y, tick Z As Field, or else raise Feature Angle",
     "cells_left_out": "; they have the NaN colour of planish_quality",
     "not_degrees": "; Lon Lat is for coordinates in degrees",
+    "date_line": "; tick Lon Lat to smooth it on the sphere",
     "metric_with_lonlat": "; clear Lon Lat, or Metric Array and Adapt Array",
     "metric_missing": "; Metric Scale needs a Metric Array",
     "metric_mismatch": "; try Metric Scale 'fit'",
@@ -79,6 +80,11 @@ def _keywords(panel: dict[str, Any]) -> dict[str, Any]:
     """The panel's values as `planish.smooth` takes them."""
     keywords = {keyword: value for keyword, value in panel.items() if value not in ("", None)}
     keywords["pin"] = [name.strip() for name in keywords.get("pin", "").split(",")]
+    limits = [limit.rpartition("=") for limit in keywords.get("max_change", "").split(",") if limit.strip()]
+    try:
+        keywords["max_change"] = {name.strip(): float(number) for name, _, number in limits}
+    except ValueError:
+        raise planish.ArgumentError(f"Max Change is {panel['max_change']!r}, not ARRAY=X") from None
     for keyword, option in TABLE.items():
         if option["default"] is None and keyword in keywords:
             with suppress(ValueError):
@@ -104,6 +110,9 @@ class PlanishSmooth(VTKPythonAlgorithmBase):  # type: ignore[misc]
     )
     SetPinArray = _property("PinArray", "pinned", "String", "", "A point array of flags, or none. Empty takes 'fixed'.")
     SetPins = _property("Pins", "pin", "String", "", "More point arrays, groups or tags of lines, with commas between.")
+    SetMaxChange = _property(
+        "MaxChange", "max_change", "String", "", "Limits on point arrays' change, such as depth=0.25, with commas between."
+    )
     SetRegionArray = _property("RegionArray", "regions", "String", "", "A cell array, or none. Empty takes the usual.")
 
     def __init__(self) -> None:

@@ -13,6 +13,8 @@ std::string advice(Code code) {
       return "; if z is a height in other units than x and y, use z_as_field=True, or else raise feature_angle";
     case Code::not_degrees:
       return "; lonlat=True is for coordinates in degrees";
+    case Code::date_line:
+      return "; lonlat=True smooths it on the sphere";
     case Code::metric_with_lonlat:
       return "; leave out metric or lonlat";
     case Code::metric_missing:

@@ -24,7 +24,7 @@ class BoundArrays {
  public:
   /// `arrays` has contiguous arrays of the right types and shapes under the names of MeshView's members.
   /// Its "cell_fields" is a list of them, and its "order" a number.
-  /// `fields` has such an array, its fill value and its FieldKind as a number, for each.
+  /// `fields` has such an array, its fill value, its FieldKind as a number and its limit, for each.
   /// `space` is a `Space` of planish/_spaces.py, which owns the stream.
   BoundArrays(const nb::dict& arrays, const nb::list& fields, const nb::dict& options, bool single_precision,
               nb::object space)
@@ -63,7 +63,7 @@ class BoundArrays {
     for (const nb::handle field : fields) {
       const Array values = hold(field[0]);
       view_.fields.push_back({data<double>(values), components(values), nb::cast<double>(field[1]),
-                              static_cast<FieldKind>(nb::cast<int>(field[2]))});
+                              static_cast<FieldKind>(nb::cast<int>(field[2])), nb::cast<double>(field[3])});
     }
     if (const Array flipped = find(arrays, "new_connectivity"); flipped.is_valid()) {
       view_.new_connectivity = const_cast<void*>(flipped.data());

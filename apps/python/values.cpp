@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "apps/common/figures.hpp"
 #include "apps/python/diagnostics.hpp"
 
 namespace planish::python {
@@ -32,10 +33,13 @@ nb::dict assessed(const Quality& quality) {
               "target_min_location"_a = to_tuple(quality.target_min_location));
 }
 
-nb::dict to_dict(const Change& change) {
-  return dict("move"_a = change.move, "size"_a = change.size,
-              "layer_height"_a = change.layer_height != 0 ? nb::cast(change.layer_height) : nb::none(),
-              "flips"_a = change.flips, "fields"_a = to_tuple(change.fields), "deviation"_a = change.deviation);
+nb::dict to_dict(const Change& change, bool of_bed) {
+  nb::dict figures =
+      dict("move"_a = change.move, "size"_a = change.size,
+           "layer_height"_a = change.layer_height != 0 ? nb::cast(change.layer_height) : nb::none(),
+           "flips"_a = change.flips, "fields"_a = to_tuple(change.fields), "deviation"_a = change.deviation);
+  if (of_bed) figures.update(dict("depth"_a = change.depth, "volume"_a = change.volume, "wet_dry"_a = change.wet_dry));
+  return figures;
 }
 
 }  // namespace
@@ -48,18 +52,24 @@ nb::dict to_dict(const Quality& quality, const Options& options) {
            "min_location"_a = to_tuple(quality.min_location), "inverted_cells"_a = to_tuple(quality.inverted_cells),
            "left_out"_a = quality.left_out, "surface"_a = quality.surface);
   if (options.assess) figures.update(assessed(quality));
+  if (app::has_bed(quality)) figures["min_time_step"] = quality.min_time_step;
+  if (app::has_orthogonality(quality)) {
+    figures.update(dict("max_cosine"_a = quality.max_cosine, "mean_cosine"_a = quality.mean_cosine,
+                        "skewed_edges"_a = quality.skewed_edges));
+  }
   return figures;
 }
 
 nb::dict to_dict(const Report& report, const Options& options) {
   const Seconds& seconds = report.seconds;
-  return dict("nodes"_a = report.nodes, "cells"_a = report.cells, "free_nodes"_a = report.free_nodes,
-              "colors"_a = report.colors, "backend"_a = name(report.backend), "method"_a = name(report.method),
-              "target"_a = name(report.target), "sweeps"_a = report.sweeps, "stop"_a = name(report.stop),
-              "before"_a = to_dict(report.before, options), "after"_a = to_dict(report.after, options),
-              "seconds"_a = nb::make_tuple(seconds.transfer, seconds.setup, seconds.smooth),
-              "diagnostics"_a = to_diagnostics(report.diagnostics), "flips"_a = report.change.flips,
-              "change"_a = options.assess ? nb::object(to_dict(report.change)) : nb::none());
+  return dict(
+      "nodes"_a = report.nodes, "cells"_a = report.cells, "free_nodes"_a = report.free_nodes,
+      "colors"_a = report.colors, "backend"_a = name(report.backend), "method"_a = name(report.method),
+      "target"_a = name(report.target), "sweeps"_a = report.sweeps, "stop"_a = name(report.stop),
+      "before"_a = to_dict(report.before, options), "after"_a = to_dict(report.after, options),
+      "seconds"_a = nb::make_tuple(seconds.transfer, seconds.setup, seconds.smooth),
+      "diagnostics"_a = to_diagnostics(report.diagnostics), "flips"_a = report.change.flips,
+      "change"_a = options.assess ? nb::object(to_dict(report.change, app::has_bed(report.after))) : nb::none());
 }
 
 nb::dict to_dict(const Hardware& hardware) {

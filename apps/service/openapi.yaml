@@ -33,6 +33,7 @@ paths:
         - $ref: "#/components/parameters/only-below"
         - $ref: "#/components/parameters/flip"
         - $ref: "#/components/parameters/pin"
+        - $ref: "#/components/parameters/max-change"
         - $ref: "#/components/parameters/regions"
         - $ref: "#/components/parameters/sweeps"
         - $ref: "#/components/parameters/tolerance"
@@ -61,6 +62,7 @@ paths:
       description: Answers with the report, or with an annotated copy of the mesh when `format` is `vtu` or `vtk`.
       parameters:
         # begin generated references for quality
+        - $ref: "#/components/parameters/target"
         - $ref: "#/components/parameters/metric-scale"
         - $ref: "#/components/parameters/lonlat"
         - $ref: "#/components/parameters/z-as-field"
@@ -114,8 +116,8 @@ components:
     target:
       name: target
       in: query
-      schema: {type: string, enum: ["auto", "shape", "input"], default: "auto"}
-      description: "Without a metric: auto keeps layers, grading and angles, and makes other cells regular; input keeps more and moves less; shape makes every cell regular"
+      schema: {type: string, enum: ["auto", "shape", "input", "orthogonal"], default: "auto"}
+      description: "Without a metric: auto keeps layers, grading and angles, and makes other cells regular; input keeps more and moves less; shape makes every cell regular; orthogonal, which auto means for a UGRID file, is for solvers that use circumcentres"
     metric-scale:
       name: metric-scale
       in: query
@@ -125,7 +127,7 @@ components:
       name: lonlat
       in: query
       schema: {type: boolean}
-      description: "Coordinates are degrees: measure shape on the sphere"
+      description: "Coordinates are degrees: measure shape on the sphere, and sizes in metres"
     z-as-field:
       name: z-as-field
       in: query
@@ -181,6 +183,11 @@ components:
       in: query
       schema: {type: array, items: {type: string}}
       description: "NAME|none: Nodes that must stay: a point array that is not 0 there, or a marker, physical group, node string or set; may be repeated. The array 'fixed' counts too, unless another array comes first or a NAME is none"
+    max-change:
+      name: max-change
+      in: query
+      schema: {type: array, items: {type: string}}
+      description: "Change a point field, as a piecewise-linear surface, by at most X at every input node; 'depth' is the bed of any coastal file; may be repeated"
     regions:
       name: regions
       in: query
@@ -294,7 +301,7 @@ components:
     # begin generated reported choices
     ReportedBackend: {type: string, enum: ["cpu", "cuda"]}
     ReportedMethod: {type: string, enum: ["optimize", "laplacian", "midpoint"]}
-    ReportedTarget: {type: string, enum: ["shape", "input", "metric", "reference"]}
+    ReportedTarget: {type: string, enum: ["shape", "input", "metric", "reference", "orthogonal"]}
     ReportedStop: {type: string, enum: ["converged", "sweep_limit", "work_limit"]}
     # end generated
     Code: {type: string, description: "What programs go by, such as `metric_mismatch`. Later versions add codes"}
@@ -323,6 +330,17 @@ components:
         target_worst: {type: number, description: "As `worst`, with each cell judged against its own target"}
         target_mean: {type: number}
         left_out: {type: integer, description: "Cells that are valid but have no quality, and are in no other figure"}
+        max_cosine:
+          type: number
+          description: >-
+            Of |cos| between each inner edge and the line that joins its cells' circumcentres. This and the next two
+            are there for a UGRID file, or the target `orthogonal`
+        mean_cosine: {type: number}
+        skewed_edges: {type: integer, description: Those where it is over 0.02}
+        min_time_step:
+          type: number
+          nullable: true
+          description: "With a bed: the least of an edge's length over sqrt(g depth); null if all nodes are dry"
         surface: {type: boolean, description: The mesh is a curved surface}
         min_cell: {type: integer}
         min_location: {type: array, items: {type: number}, minItems: 3, maxItems: 3}
@@ -338,6 +356,9 @@ components:
         layer_height: {type: number, nullable: true, description: "The largest factor at a wall; null with no layer"}
         flips: {type: integer}
         deviation: {type: number, description: "From a curved input surface, in the units of `max-deviation`; else 0"}
+        depth: {type: number, description: "With a bed, as the next two: its greatest change at an input node"}
+        volume: {type: number, description: "The relative change of the water's, up to the datum"}
+        wet_dry: {type: integer, description: "The nodes that were wet and are dry, or the reverse"}
         fields:
           type: object
           description: For each resampled field, by name, the relative change of its integral

@@ -50,9 +50,8 @@ std::vector<std::size_t> successors(const std::vector<Link>& links, const Places
   return next;
 }
 
-bool repeats_a_node(std::vector<std::int32_t> nodes) {
-  std::ranges::sort(nodes);
-  return std::ranges::adjacent_find(nodes) != nodes.end();
+bool repeats_a_node(NodeSpan nodes) {
+  return std::ranges::any_of(nodes, [&](std::int32_t node) { return std::ranges::count(nodes, node) > 1; });
 }
 
 }  // namespace

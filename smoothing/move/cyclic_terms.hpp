@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "mesh/quality.hpp"
 #include "smoothing/move/dual.hpp"
 #include "smoothing/move/energy.hpp"
 
@@ -15,9 +16,13 @@ namespace cyclic {
 /// A triangle's angles should be under 87 degrees. Two right triangles share their centre, and so have no link.
 inline constexpr double least_cotangent = 0.05;
 /// Of a quad's right angles. Without it, a sheared grid is made cyclic by a zigzag of trapezoids.
-inline constexpr double right_angle_weight = 1;
+inline constexpr double right_angle_weight = 0.25;
 /// Of an edge's first length. At a fifth of this, the shortest edge of a grid loses up to 40%.
 inline constexpr double length_weight = 0.05;
+/// Within this factor of the worst quality, a corner is pushed back. A step then slides along that floor, where it
+/// would stick to it.
+inline constexpr double floor_room = 1.1;
+inline constexpr double floor_weight = 4;
 }  // namespace cyclic
 
 /// A number of the moving node's position: with its gradient, or without.
@@ -31,7 +36,10 @@ class CyclicTerms {
   using Mask = MaskOf<R>;
 
   PLANISH_INLINE CyclicTerms(const Mask& live, const Pass& pass, PatchScore<R>& score)
-      : live_(live), knee_(pass.orthogonalising.knee), score_(score) {}
+      : live_(live),
+        knee_(pass.orthogonalising.knee),
+        near_floor_(lesser(cyclic::floor_room * pass.in_double.floor, (1 + pass.in_double.floor) / 2)),
+        score_(score) {}
 
   /// Grows as the square of the miss up to the knee, and then as its size, as the edges' mean |cos| does. The curvature
   /// is that of the parabola that touches it.
@@ -40,6 +48,11 @@ class CyclicTerms {
     const R size = root(mad(x, x, R(knee * knee)));
     const R stiffness = R(weight) * inverse(size);
     score_.add(both(live_, counts), term(miss).through(R(weight) * (size - R(knee)), stiffness * x, stiffness));
+  }
+
+  PLANISH_INLINE void add_square(const Mask& counts, const T& miss, double weight) const {
+    const R x = number(miss);
+    score_.add(both(live_, counts), term(miss).through(R(weight) * x * x, R(2 * weight) * x, R(2 * weight)));
   }
 
   /// Corners go anticlockwise, here and below.
@@ -57,10 +70,7 @@ class CyclicTerms {
     add_miss(live_, scaled((corners[0] + corners[2]) - (corners[1] + corners[3]), 0.25), 1, knee_);
     if (!quad) return;
     PLANISH_UNROLL
-    for (const T& corner : corners) {
-      const R x = number(corner), weight(cyclic::right_angle_weight / 2);
-      score_.add(live_, term(corner).through(R(0.5) * weight * x * x, weight * x, weight));
-    }
+    for (const T& corner : corners) add_square(live_, corner, cyclic::right_angle_weight);
   }
 
   /// The centre is behind the side from a to b if the other corners, of which c and d are beside it, see it under an
@@ -70,6 +80,16 @@ class CyclicTerms {
     const Mask outside = both(live_, number(seen) < R(0.0));
     if (any(outside))
       add_miss(outside, seen * inverse(cross(a - c, b - c) + cross(a - d, b - d)), 1, cyclic::least_cotangent);
+  }
+
+  [[nodiscard]] PLANISH_INLINE Mask is_near_floor(const R& badness) const {
+    return both(live_, R(1.0) < R(near_floor_) * badness);
+  }
+
+  PLANISH_INLINE void add_corner(int sides, const Vec2<T>& at, const Vec2<T>& next, const Vec2<T>& previous) const {
+    const Ratio<T> q = polygon_mean_ratio(regular_corner(sides), next - at, previous - at).ratio();
+    const T shortfall = T(1.0) - q.top * inverse(scaled(q.bottom, near_floor_));
+    add_miss(R(0.0) < number(shortfall), shortfall, cyclic::floor_weight, cyclic::floor_room - 1);
   }
 
   /// Holds an edge near its first length, since many grids are orthogonal, and those with collapsed edges among them.
@@ -95,7 +115,7 @@ class CyclicTerms {
   }
 
   Mask live_;
-  double knee_;
+  double knee_, near_floor_;
   PatchScore<R>& score_;
 };
 

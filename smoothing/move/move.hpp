@@ -96,7 +96,7 @@ PLANISH_INLINE void wake_neighbours(const P& patch, const MaskOf<typename P::Num
   Lanes<typename P::Number>::each(moved, [&](int l) {
     awake[patch.nodes()[l]] = 1;
     for (const Index *at = patch.links(l, 0), *end = at + patch.size(l) * fans.links_per_slot; at < end; at += step) {
-      if (P::simple || *at >= 0) atomic_store(awake + *at, 1);
+      if (P::fan == FanKind::triangles || *at >= 0) atomic_store(awake + *at, 1);
     }
   });
 }

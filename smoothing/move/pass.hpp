@@ -43,6 +43,7 @@ struct Untangling {
 struct Orthogonalising {
   float knee = 0;         ///< the miss of the circle up to which its square counts, and beyond which its size does
   float edge_weight = 0;  ///< of a watched edge that is near its limit
+  bool mends = false;     ///< only the nodes of watched cells move, and all edges of their cells count as watched
 };
 
 /// For the objectives in the shape measure and in cell targets.

@@ -95,11 +95,8 @@ void give_back(Run& run, double best_mean, double bottom, double top, double wor
 }
 
 double allowed_work(const Run& run, bool far) {
-  const double tolerance = run.options().tolerance;
-  if (tolerance == 0) return infinity;
-  const double work = far ? lifting::far_base_work + lifting::far_work_factor * run.work()
-                          : lifting::base_work + lifting::work_factor * run.work();
-  return work * std::max(1.0, lifting::tuned_tolerance / tolerance);
+  return run.for_tolerance(far ? lifting::far_base_work + lifting::far_work_factor * run.work()
+                               : lifting::base_work + lifting::work_factor * run.work());
 }
 
 double next_worst(const Run& run) {

@@ -1,7 +1,4 @@
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
-#include <ctime>
 #include <utility>
 
 #include "smoothing/schedule/parameters.hpp"
@@ -10,46 +7,50 @@
 namespace planish::detail {
 namespace {
 
-using namespace orthogonalising;
-
-/// Leaves awake only the nodes that the action wakes.
-EdgeSurvey wake_by(Run& run, EdgeAction action) {
+/// Leaves only the nodes at such edges awake. Returns whether there are any.
+bool wake_only_at(Run& run, Edges which) {
   run.wake_only_below(-infinity);
-  const EdgeSurvey edges = run.engine().survey_edges(action);
+  const bool found = run.engine().wake_at_edges(which);
   run.look();
-  return edges;
+  return found;
 }
 
-void make_cyclic(Run& run, Pass pass, const Budget& budget) {
-  EdgeSurvey edges = wake_by(run, EdgeAction::wake_skewed);
-  if (edges.cells == 0) return;
-  const bool ended = run.converge(budget, [&](const RoundPlan& plan) {
+/// Returns false if its work ran out.
+bool make_cyclic(Run& run, Pass pass, const orthogonalising::Phase& phase) {
+  using namespace orthogonalising;
+  EdgeSurvey edges = run.engine().survey_edges();
+  if ((&phase == phases && edges.mean_cosine < sheared_mean) || !wake_only_at(run, Edges::skewed)) return true;
+  const double cost = 1 + watched_cost * static_cast<double>(edges.watched_cells) / run.counts().cells;
+  const Budget budget{.sweeps = run.left() - static_cast<int>(run.left() * kept_share),
+                      .work = run.for_tolerance((work_per_node * run.counts().free_nodes + least_work) / cost)};
+  const double enough = phase.enough / run.for_tolerance(1);
+  run.head_for(phase.progress_goal);
+  return run.converge(budget, [&](const RoundPlan& plan) {
     pass.relaxation = std::min(plan.relaxation, greatest_relaxation);
     run.round(pass, plan.sweeps);
-    const double was = std::exchange(edges, run.engine().survey_edges(EdgeAction::nothing)).mean_cosine;
-    return run.now().awake == 0 ? 0.0 : gain_share * (was - edges.mean_cosine) / (edges.mean_cosine + good_mean);
+    const double was = std::exchange(edges, run.engine().survey_edges()).mean_cosine;
+    if (run.now().awake == 0 || (edges.mean_cosine < enough && edges.worst_tangent < worst_per_mean * enough))
+      return 0.0;
+    return gain_share * (was - edges.mean_cosine) / (edges.mean_cosine + good_mean);
   });
-  if (!ended) run.cut_short(Stop::work_limit);
 }
 
 }  // namespace
 
 void orthogonalise(Run& run, StageNotes& /*notes*/) {
+  using namespace orthogonalising;
   Pass pass = run.pass();
   pass.least_gain *= sleep_factor;
   pass.orthogonalising.edge_weight = first_edge_weight;
-  const double work =
-      (work_per_node * run.counts().free_nodes + least_work) * Options{}.tolerance / run.options().tolerance;
   for (const Phase& phase : phases) {
-    run.head_for(phase.progress_goal);
     pass.orthogonalising.knee = phase.knee;
-    make_cyclic(run, pass,
-                {.sweeps = run.left() - static_cast<int>(run.left() * kept_share), .work = phase.work_share * work});
+    if (make_cyclic(run, pass, phase)) continue;
+    // A later phase would make what is left cyclic by a zigzag, which no later run could take out.
+    run.cut_short(Stop::work_limit);
+    break;
   }
-  for (int round = 0; round < mending_rounds && run.left() > 0; ++round) {
-    auto e = wake_by(run, EdgeAction::watch_beyond);
-    if (getenv("V")) printf("beyond %ld mean %g left %d t %g\n", e.cells, e.mean_cosine, run.left(), clock() / 1e6);
-    if (e.cells == 0) return;
+  pass.orthogonalising.mends = true;
+  for (int round = 0; round < mending_rounds && run.left() > 0 && wake_only_at(run, Edges::beyond_limits); ++round) {
     run.round(pass, rounds::fewest_sweeps);
     pass.orthogonalising.edge_weight *= edge_weight_growth;
   }

@@ -67,29 +67,33 @@ namespace orthogonalising {
 
 struct Phase {
   float knee;
-  double work_share;
+  double enough;  ///< it ends at this mean |cos|, if no edge is over ten times that
   double progress_goal;
 };
-/// Squares carry a change far in few sweeps. Sizes then gather what is left in a few edges, and leave the others exact.
-inline constexpr Phase phases[] = {{0.05F, 0.8, 0.7}, {0.01F, 0.2, 1}};
+/// At first right angles count most, which spreads a shear evenly. Then the circle takes over, and last the sizes of
+/// its misses, which gather what is left in a few edges and leave the others exact.
+inline constexpr Phase phases[] = {{0.5F, 0.02, 0.5}, {0.05F, 0.002, 0.8}, {0.01F, 0.001, 1}};
+inline constexpr double worst_per_mean = 10;
+/// The first phase is only for a grid whose mean |cos| is over this. It would disturb one that is nearly orthogonal.
+inline constexpr double sheared_mean = 0.05;
 /// Gauss-Newton steps overshoot more than Newton's.
-inline constexpr float greatest_relaxation = 1.8F;
+inline constexpr float greatest_relaxation = 1.85F;
 /// With the usual tolerance, a phase ends when it gains under 5% of the mean |cos| plus this one, which is half of what
 /// solvers ask of each edge; and a node sleeps when it could mend a |cos| of about a thousandth.
 inline constexpr double gain_share = 0.02;
 inline constexpr double good_mean = 0.01;
 inline constexpr float sleep_factor = 30;
-/// A stride must take this share off the mean |cos|.
-inline constexpr double least_stride_gain = 0.005;
-/// A sheared grid takes sweeps in proportion to its width. In node visits, at the usual tolerance.
-inline constexpr double work_per_node = 60;
+/// A sheared grid takes sweeps in proportion to its width. In node visits of a phase, at the usual tolerance.
+inline constexpr double work_per_node = 30;
 inline constexpr double least_work = 4e6;
+/// The node of a watched cell takes about so many times as long.
+inline constexpr double watched_cost = 15;
 /// Of the sweeps that are left, for what comes after a phase.
 inline constexpr double kept_share = 0.25;
 /// An edge beyond its limit is pulled back harder than its cells pull, and then ever harder.
-inline constexpr float first_edge_weight = 4;
+inline constexpr float first_edge_weight = 100;
 inline constexpr float edge_weight_growth = 2;
-inline constexpr int mending_rounds = 12;
+inline constexpr int mending_rounds = 20;
 
 }  // namespace orthogonalising
 

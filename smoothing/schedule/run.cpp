@@ -26,6 +26,10 @@ Run::Run(Engine& engine, const Options& options, const TargetTraits& target, con
       progress_(std::move(progress)),
       fraction_(progress_.fraction) {}
 
+double Run::for_tolerance(double work) const {
+  return options_.tolerance == 0 ? infinity : work * std::max(1.0, lifting::tuned_tolerance / options_.tolerance);
+}
+
 void Run::settle() {
   floor_ = now_.worst_valid;
   if (promises_.most_inverted > 0) promises_.least_mean = std::min(promises_.aimed_mean, mean() - promises::mean_loss);

@@ -43,6 +43,8 @@ class Run {
   [[nodiscard]] bool cancelled() const { return stop_ == Stop::cancelled; }
   [[nodiscard]] int left() const { return cancelled() ? 0 : options_.sweeps - sweeps_; }
   [[nodiscard]] double work() const { return work_; }  ///< roughly, the nodes visited
+  /// A budget of work for the usual tolerance, raised in proportion for a smaller one.
+  [[nodiscard]] double for_tolerance(double work) const;
 
   /// The mesh is as valid as it will get. Fixes the target, and from here on no cell falls below the present worst.
   void settle();

@@ -26,7 +26,9 @@ bool whole_mesh(const Run& run, const StageNotes& notes) {
   return !poor_cells_only(run, notes) && !follows_walls(run, notes) && !orthogonal(run, notes);
 }
 bool flips(const Run& run, const StageNotes& /*notes*/) { return run.options().flip && !run.cancelled(); }
-bool runs_to_cap(const Run& run, const StageNotes& /*notes*/) { return run.options().tolerance == 0; }
+bool runs_to_cap(const Run& run, const StageNotes& /*notes*/) {
+  return run.options().tolerance == 0 && !run.target().orthogonal();
+}
 bool mean_lost(const Run& run, const StageNotes& /*notes*/) { return !run.keeps_mean(); }
 
 void settle(Run& run, StageNotes& /*notes*/) { run.settle(); }

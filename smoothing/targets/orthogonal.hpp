@@ -17,8 +17,10 @@ inline constexpr double growth = 2;            ///< for any other, times its own
 inline constexpr double share_of_worst = 0.8;  ///< so that no edge comes near to being the worst
 /// Under this, an edge is no reason to move a node: it is a tenth of what solvers ask for.
 inline constexpr double negligible = 0.1 * orthogonal_cosine;
-/// After so many attempts, all cells are watched.
-inline constexpr int free_attempts = 3;
+/// An edge that is held passes its strain on. So after a failed attempt, so many rings of cells round those that are
+/// watched are watched too, and twice as many after each other. In the end all are.
+inline constexpr int first_rings = 4;
+inline constexpr int free_attempts = 4;
 }  // namespace edge_limits
 
 struct OrthogonalTarget : TargetSource {
@@ -31,7 +33,8 @@ struct OrthogonalTarget : TargetSource {
     const CellTable cells = mesh.topology->cells();
     const CentreTable table{cells, workspace.twins(*mesh.topology, mesh.positions()),
                             workspace.arena.keep(exec.template allocate<Point>(cells.corner_range()))};
-    const double worst = measure_orthogonality(exec, table, mesh.positions()).worst_tangent();
+    update_centres(exec, table, mesh.positions());
+    const double worst = measure_orthogonality(exec, table).worst_tangent();
     double* limits = workspace.arena.keep(exec.template allocate<double>(cells.corner_range()));
     exec.for_each("edge limits", cells.count, [=] PLANISH_HD(Index cell) {
       cells.for_each_side(cell, [&](Index side) {
@@ -48,44 +51,71 @@ struct OrthogonalTarget : TargetSource {
   }
 };
 
-/// Before a sweep.
+/// Before a sweep, for the cells whose centres it reads. A node that has moved in a sparse one is still awake.
 template <class Exec>
-void update_watched_centres(Workspace<Exec>& workspace) {
+void update_watched_centres(Workspace<Exec>& workspace, const Pass& pass) {
   const EdgeLimits edges = workspace.target.edges;
-  const Positions positions = workspace.mesh.positions();
-  workspace.exec.for_each_flagged("watched centres", edges.watched, edges.table.cells.count,
-                                  [=] PLANISH_HD(Index cell) { edges.table.update(cell, positions); });
+  const WorkingView mesh = workspace.mesh.view();
+  const bool mends = pass.orthogonalising.mends, sparse = pass.sparse;
+  const Index free_nodes = workspace.mesh.topology->free_nodes();
+  workspace.exec.for_each("watched centres", mesh.cells.count, [=] PLANISH_HD(Index cell) {
+    bool stale = mends ? !sparse : edges.watched[cell] != 0;
+    for (int k = 0; mends && k < mesh.cells.size(cell); ++k)
+      stale = stale || (mesh.cells[cell][k] < free_nodes && mesh.awake[mesh.cells[cell][k]] != 0);
+    if (stale) edges.table.update(cell, mesh.positions());
+  });
 }
 
-/// See Engine::survey_edges.
+/// See Engine::wake_at_edges. The table must be up to date.
 template <class Exec>
-EdgeSurvey survey_edges(Workspace<Exec>& workspace, EdgeAction action) {
+std::int64_t wake_at_edges(Workspace<Exec>& workspace, Edges which) {
   const EdgeLimits edges = workspace.target.edges;
   const CentreTable table = edges.table;
-  const double mean = measure_orthogonality(workspace.exec, table, workspace.mesh.positions()).mean();
-  if (action == EdgeAction::nothing) return {mean, 0};
   std::uint8_t* awake = workspace.mesh.awake.data();
-  return {mean, count_where(workspace.exec, "check edges", table.cells.count, [=] PLANISH_HD(Index cell) {
-            const bool watches = action == EdgeAction::watch_beyond;
-            bool found = false;
-            table.cells.for_each_side(cell, [&](Index side) {
-              if (table.twins[side] != none)
-                found = found || table.link(side).tangent() > (watches ? edges.limits[side] : edge_limits::negligible);
-            });
-            if (!found) return false;
-            if (watches) edges.watched[cell] = 1;
-            table.cells.for_each_side(cell,
-                                      [&](Index corner) { atomic_store(awake + table.cells.node_at(corner), 1); });
-            return true;
-          })};
+  const bool beyond = which == Edges::beyond_limits;
+  return count_where(workspace.exec, "check edges", table.cells.count, [=] PLANISH_HD(Index cell) {
+    bool found = false;
+    table.cells.for_each_side(cell, [&](Index side) {
+      if (table.twins[side] == none) return;
+      found = found || table.link(side).tangent() > (beyond ? edges.limits[side] : edge_limits::negligible);
+    });
+    if (!found) return false;
+    if (beyond) edges.watched[cell] = 1;
+    table.cells.for_each_side(cell, [&](Index corner) { atomic_store(awake + table.cells.node_at(corner), 1); });
+    return true;
+  });
+}
+
+template <class Exec>
+std::int64_t count_watched(Workspace<Exec>& workspace) {
+  const std::uint8_t* watched = workspace.watched.data();
+  return count_where(workspace.exec, "watched cells", workspace.watched.size(),
+                     [=] PLANISH_HD(Index cell) { return watched[cell] != 0; });
+}
+
+/// Watches the cells that share a node with one that is watched.
+template <class Exec>
+void watch_one_ring_more(Workspace<Exec>& workspace) {
+  const EdgeLimits edges = workspace.target.edges;
+  const WorkingView mesh = workspace.mesh.view();
+  const auto flags = workspace.exec.template allocate<std::uint8_t>(workspace.mesh.points.size());
+  std::uint8_t* near = flags.data();
+  workspace.exec.for_each("watched nodes", flags.size(),
+                          [=] PLANISH_HD(Index node) { near[node] = edges.watches(mesh, node) ? 1 : 0; });
+  workspace.exec.for_each("watch cells", mesh.cells.count, [=] PLANISH_HD(Index cell) {
+    mesh.cells.for_each_side(cell, [&](Index corner) { edges.watched[cell] |= near[mesh.cells.node_at(corner)]; });
+  });
 }
 
 /// Returns whether the working mesh keeps the edges' limits. If not, more cells are watched in the next attempt.
 template <class Exec>
 bool keeps_edges_or_watches(Workspace<Exec>& workspace, int attempt) {
-  if (workspace.target.edges.limits == nullptr || survey_edges(workspace, EdgeAction::watch_beyond).cells == 0)
-    return true;
-  if (attempt + 1 >= edge_limits::free_attempts)
+  if (workspace.target.edges.limits == nullptr) return true;
+  update_centres(workspace.exec, workspace.target.edges.table, workspace.mesh.positions());
+  if (wake_at_edges(workspace, Edges::beyond_limits) == 0) return true;
+  for (int ring = 0; ring < edge_limits::first_rings << attempt && attempt < edge_limits::free_attempts; ++ring)
+    watch_one_ring_more(workspace);
+  if (attempt >= edge_limits::free_attempts)
     workspace.exec.fill_bytes(workspace.watched.data(), workspace.watched.size(), 1);
   return false;
 }

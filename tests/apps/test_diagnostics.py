@@ -54,7 +54,7 @@ def test_a_height_with_lonlat_is_refused_by_name_until_it_is_called_a_field():
     assert said["after"]["mean"] > said["before"]["mean"]
 
 
-@pytest.mark.parametrize(("factors", "wanted"), [([1, 100, 1], "not_degrees"), ([2000, 1, 1], "date_line")])
+@pytest.mark.parametrize(("factors", "wanted"), [([1, 100, 1], "not_degrees"), ([2000, 1, 1], "not_degrees")])
 def test_coordinates_that_do_not_suit_lonlat(factors, wanted):
     code, message = failure(scaled(np.array(factors)), "--lonlat")
     assert code == wanted and "--lonlat" in message

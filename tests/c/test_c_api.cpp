@@ -370,3 +370,25 @@ TEST_CASE_FIXTURE(Fan, "flips come back in the caller's own integers, and only w
     check_as(std::int64_t{base});
   }
 }
+
+TEST_CASE("a bed has a limit and figures, and so has orthogonality") {
+  Fan fan;
+  std::vector<double> depths{1, 1, 1, 1, 9};
+  const planish_field field{depths.data(), 1};
+  std::int32_t kind = 7;
+  const double limit = 0.5;
+  fan.mesh.fields = &field;
+  fan.mesh.field_count = 1;
+  fan.mesh.field_kinds = &kind;
+  fan.mesh.max_changes = &limit;
+  fan.refused(PLANISH_ERROR_ARGUMENT, "kind");
+  kind = PLANISH_FIELD_DEPTH;
+  fan.options.assess = 1;
+  fan.options.target = PLANISH_TARGET_ORTHOGONAL;
+  REQUIRE(planish_smooth(&fan.mesh, &fan.options, &fan.report) == PLANISH_OK);
+  CHECK(fan.report.depth_change > 0);
+  CHECK(fan.report.depth_change <= limit);
+  CHECK(fan.report.volume_change < 0);
+  CHECK(fan.report.min_time_step_before == doctest::Approx(std::sqrt(0.05 / (9.81 * 9))));
+  CHECK(fan.report.mean_cosine < fan.report.mean_cosine_before);
+}

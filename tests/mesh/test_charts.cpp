@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "tests/support/meshes.hpp"
+#include "tests/support/coastal.hpp"
 
 namespace planish::test {
 namespace {
@@ -41,19 +41,16 @@ TEST_CASE("a tilted plane is told from a curved surface, whatever nodes in no ce
   CHECK(measure(with_heights([](XY p) { return 1e-5 * std::sin(9 * p[0]); })).surface);
 }
 
-TEST_CASE("longitudes that jump are refused, with a range in which they would not") {
+TEST_CASE("longitudes that jump are refused, unless they are said to be degrees") {
   for (const double quads : {0.0, 0.5, 1.0}) {
-    for (const bool lonlat : {false, true}) {
-      CAPTURE(quads);
-      CAPTURE(lonlat);
-      const Options options{.lonlat = lonlat};
-      CHECK(mentions(refusal(wrapped(175.5, 1, -180, quads), options), "date line"));
-      CHECK(mentions(refusal(wrapped(175.5, 1, -180, quads), options), "between 0 and 360"));
-      CHECK(mentions(refusal(wrapped(-4.5, 1, 0, quads), options), "between -180 and 180"));
-      CHECK(mentions(refusal(wrapped(120, 30, -180, quads), options), "between 61 and 421"));
-      CHECK(mentions(refusal(globe(quads), options), "date line; the mesh goes all round the globe"));
-      CHECK(measure(wrapped(175.5, 1, 0, quads), options).inverted == 0);
+    CAPTURE(quads);
+    for (const Mesh& mesh :
+         {wrapped(175.5, 1, -180, quads), wrapped(-4.5, 1, 0, quads), wrapped(120, 30, -180, quads), globe(quads)}) {
+      CHECK(mentions(refusal(mesh), "date line"));
+      CHECK(measure(mesh, {.lonlat = true}).mean ==
+            doctest::Approx(measure(in_space(mesh), {.feature_angle = 179}).mean).epsilon(5e-3));
     }
+    CHECK(measure(wrapped(175.5, 1, 0, quads)).inverted == 0);
   }
 }
 

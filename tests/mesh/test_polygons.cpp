@@ -36,7 +36,7 @@ InputMesh<CpuExecutor> input_of(CpuExecutor& exec, const MeshView& view) {
   Extent extent = find_chart<CpuExecutor>(exec, view, nullptr, points, false, false);
   const auto topology = std::make_shared<Topology<CpuExecutor>>(build_topology(exec, view, points, extent, {}));
   color_and_group(exec, *topology, 1);
-  return {exec, view, points, extent.chart, topology};
+  return {exec, points, extent.chart, topology};
 }
 
 }  // namespace

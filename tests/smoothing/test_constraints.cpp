@@ -205,7 +205,9 @@ TEST_CASE("with lonlat, shape is measured and improved on the sphere") {
   CHECK(measure(mesh).mean == Approx(0.8).epsilon(1e-3));
   for (int node = 0; node < row; ++node) CHECK(point(mesh, node) == point(input, node));
   mesh.points[0] += 360;
-  CHECK(mentions(refusal(mesh, {.lonlat = true}), "longitudes of cell 0 jump"));
+  CHECK(measure(mesh, {.lonlat = true}).min == Approx(report.after.min));
+  mesh.points[0] += 720;
+  CHECK(mentions(refusal(mesh, {.lonlat = true}), "too far for degrees"));
   mesh.points[1] = 4e6;
   CHECK(mentions(refusal(mesh, {.lonlat = true}), "latitude of node 0"));
 }

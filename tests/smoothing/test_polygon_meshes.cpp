@@ -84,4 +84,12 @@ TEST_CASE("what polygons cannot be combined with is refused by name") {
   CHECK(mentions(refusal(mesh), "polygons cannot be combined with a reference"));
 }
 
+TEST_CASE("quads beside polygons wake only their own neighbours") {
+  Mesh mesh = square(8, 1, 0.2), alone = mesh;
+  append(mesh, one_cell(polygon(6)), 20);
+  run(mesh, {.target = Target::shape, .sweeps = 5});
+  run(alone, {.target = Target::shape, .sweeps = 5});
+  CHECK(largest_move(alone, mesh) < 0.05);
+}
+
 }  // namespace planish::test

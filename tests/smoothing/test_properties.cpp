@@ -7,7 +7,7 @@
 #include "apps/benchmark/aerofoil.hpp"
 #include "smoothing/cpu/sweep.hpp"
 #include "smoothing/job.hpp"
-#include "tests/support/kinds.hpp"
+#include "tests/support/coastal.hpp"
 
 namespace planish::test {
 using doctest::Approx;
@@ -102,6 +102,10 @@ TEST_CASE("every back end, instruction set and block size gives the bits of one 
   for (unsigned seed = 2000; seed < 2000 + 40 / share; ++seed) cases.push_back(random_case_with_flips(seed));
   for (unsigned seed = 3000; seed < 3000 + 20 / share; ++seed)
     cases.insert(cases.end(), {random_surface(seed), random_second_order(seed), random_polygons(seed)});
+  for (unsigned seed = 4000; seed < 4000 + 20 / share; ++seed)
+    cases.insert(cases.end(), {random_orthogonal(seed), random_on_globe(seed)});
+  cases.push_back(
+      {make_grid({.columns = 100, .rows = 100, .quads = 0.9}), {.target = Target::orthogonal, .sweeps = 20 / share}});
   const auto gentle = [](XYZ p) { return XYZ{p[0], p[1], p[2] / 6}; };  // nearly flat in parts only
   cases.push_back(
       {draped(make_grid({.columns = 90, .rows = 90, .layout = Layout::wavy}), gentle), {.sweeps = 20 / share}});

@@ -15,6 +15,8 @@ _INTEGERS = ("int", "uint")
 _REALS = ("float", "bfloat", *_INTEGERS)
 _METRIC_SHAPES = ((), (1,), (3,), (4,), (6,), (9,), (2, 2), (3, 3))
 _SECOND_ORDER_SIZES = (6, 8, 9)
+_DEPTH = 2
+"""FieldKind::depth. Only that of an elevation is greater."""
 
 
 def expect_shape(name: str, array: Array, fits: bool, wanted: str) -> None:
@@ -76,11 +78,12 @@ class ArrayMesh:
         self._unflattened_cells = cells
         self._given_fields = self._take_mapping("fields")
         self._given_cell_fields = self._take_mapping("cell_fields")
+        self._limits = self._take_mapping("max_change", "numbers")
 
-    def _take_mapping(self, keyword: str) -> Mapping[str, Any]:
+    def _take_mapping(self, keyword: str, values: str = "arrays") -> Mapping[str, Any]:
         fields = self._keywords.pop(keyword, None)
         if not isinstance(fields, Mapping | None):
-            raise TypeError(f"{keyword} must map names to arrays")
+            raise TypeError(f"{keyword} must map names to {values}")
         return fields or {}
 
     def _adopt(self, name: str, value: Any, kinds: tuple[str, ...], what: str) -> Array:
@@ -212,6 +215,29 @@ class ArrayMesh:
             self._fields[name] = self._field(f"field {name!r}", value, nodes, changed=True)
         return arrays
 
+    def _described_fields(self, moving: bool) -> list[tuple[Array, float, int, float]]:
+        """The fields with their fill values, kinds and limits."""
+        of_mesh = {} if self._whole is None else _core.field_traits(self._whole)
+        traits = {}
+        for name, value in self._given_fields.items():
+            by_name = np.nan, _DEPTH if name == "depth" and np.prod(np.shape(value)[1:]) == 1 else 0
+            traits[name] = of_mesh.get(str(name).encode(errors="surrogateescape"), by_name)
+        bed = next((name for name, (_, kind) in traits.items() if kind >= _DEPTH), None)
+        if not moving:
+            if bed is None or not self._keywords.get("assess"):
+                return []
+            values = self._field(f"field {bed!r}", self._given_fields[bed], len(self._points[0]), changed=False)[0]
+            return [(values, *traits[bed], 0.0)]
+        limits: dict[str, float] = {}
+        for name, limit in self._limits.items():
+            field = bed if name == "depth" and name not in traits else name
+            if field is None or field not in traits:
+                raise ArgumentError(f"there is no field {name!r} whose change to limit; the fields are {list(traits)}")
+            if not 0 < limit < np.inf:
+                raise ArgumentError(f"max_change of {name!r} is {limit}, but must be a finite number above 0")
+            limits[field] = min(float(limit), limits.get(field, np.inf))
+        return [(values, *traits[name], limits.get(name, 0.0)) for name, (values, _) in self._fields.items()]
+
     def _bind(self, moving: bool, outputs: tuple[str, ...] = ()) -> dict[str, Array]:
         """Hands the arrays to the library, and returns the output arrays of these names and their target twins."""
         arrays = self._bind_nodes(moving) | self._bind_cells()
@@ -234,11 +260,7 @@ class ArrayMesh:
             "adapted_metric": ((len(points), 6), "float64"),
         }
         made = {name: self._space.empty(*shapes.get(name, (self._cells, "float64"))) for name in outputs}
-        traits = {} if self._whole is None else _core.field_traits(self._whole)
-        fields = [
-            (field, *traits.get(str(name).encode(errors="surrogateescape"), (np.nan, 0)))
-            for name, (field, _) in self._fields.items()
-        ]
+        fields = self._described_fields(moving)
         self._native = _core.BoundArrays(arrays | made, fields, self._keywords, single, self._space)
         return made
 

@@ -10,7 +10,7 @@ class BoundArrays:
     def __init__(
         self,
         arrays: dict[str, Any],
-        fields: list[tuple[Array, float, int]],
+        fields: list[tuple[Array, float, int, float]],
         options: dict[str, Any],
         single_precision: bool,
         space: Space,

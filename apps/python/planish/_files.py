@@ -126,7 +126,7 @@ def read(
     threads: int = 0,
     companions: Path | Iterable[Path] = (),
 ) -> Mesh:
-    """Reads a file as the command does, in any format but VTK's and Exodus II.
+    """Reads a file as the command does, in any format but VTK's, UGRID and Exodus II.
 
     Args:
         path: The content decides the format.

@@ -6,19 +6,19 @@ from typing import Literal, TypeAlias, TypedDict
 # begin generated options
 ReportedBackend: TypeAlias = Literal["cpu", "cuda"]
 ReportedMethod: TypeAlias = Literal["optimize", "laplacian", "midpoint"]
-ReportedTarget: TypeAlias = Literal["shape", "input", "metric", "reference"]
+ReportedTarget: TypeAlias = Literal["shape", "input", "metric", "reference", "orthogonal"]
 ReportedStop: TypeAlias = Literal["converged", "sweep_limit", "cancelled", "work_limit"]
 
 
 class TableOptions(TypedDict, total=False):
     method: Literal["optimize", "laplacian", "midpoint"]
     """How a node is moved. Default: optimize."""
-    target: Literal["auto", "shape", "input"]
-    """Without a metric: auto keeps layers, grading and angles, and makes other cells regular; input keeps more and moves less; shape makes every cell regular. Default: auto."""
+    target: Literal["auto", "shape", "input", "orthogonal"]
+    """Without a metric: auto keeps layers, grading and angles, and makes other cells regular; input keeps more and moves less; shape makes every cell regular; orthogonal, which auto means for a UGRID file, is for solvers that use circumcentres. Default: auto."""
     metric_scale: float | Literal["fit"] | None
     """Multiply the edge lengths that the metric asks for by this, or fit them to the mesh's cell count. Left out, they are fitted if they ask for under half or over twice the cells."""
     lonlat: bool
-    """Coordinates are degrees: measure shape on the sphere. Default: False."""
+    """Coordinates are degrees: measure shape on the sphere, and sizes in metres. Default: False."""
     z_as_field: bool
     """z is a height over the xy plane: measure the xy projection, and resample z. Default: False."""
     boundary: Literal["fixed", "slide"]

@@ -39,7 +39,10 @@ class Options(TableOptions, total=False):
     """The points at rest. The free nodes follow the fixed ones from there, and fields travel with their nodes. With a
     mesh, also the mesh at rest, or the name of a point array that holds the places at rest."""
     fields: Mapping[str, Array]
-    """Point fields to resample at the new positions."""
+    """Point fields to resample at the new positions. One called "depth" is the bed."""
+    max_change: Mapping[str, float]
+    """The most by which each of these fields, as a piecewise-linear surface, may change at an input node. "depth" is
+    the bed of any coastal file."""
     labels: Array
     """A tag a cell. With `flip`, edges between two labels stay, though their nodes move."""
     cell_fields: Mapping[str, Array]
@@ -91,6 +94,14 @@ class Quality:
     target_min_cell: int | None = field(repr=False, default=None)
     """The cell that is farthest from its target."""
     target_min_location: tuple[float, float, float] | None = field(repr=False, default=None)
+    min_time_step: float | None = None
+    """With a bed too: the least of an edge's length over sqrt(g depth). Infinite if all nodes are dry."""
+    max_cosine: float | None = None
+    """This and the next two need only the target "orthogonal". Of |cos| between each inner edge and the line that
+    joins its cells' circumcentres."""
+    mean_cosine: float | None = None
+    skewed_edges: int | None = None
+    """Those where it is over 0.02."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +130,12 @@ class Change:
     """The relative change of each resampled field's integral."""
     deviation: float = 0.0
     """The greatest distance from a curved input surface, in the units of `max_deviation`."""
+    depth: float | None = None
+    """With a bed: its greatest change at an input node."""
+    volume: float | None = None
+    """The relative change of the water's, up to the datum."""
+    wet_dry: int | None = None
+    """The nodes that were wet and are dry, or the reverse."""
 
 
 @dataclass(frozen=True)

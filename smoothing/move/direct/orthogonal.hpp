@@ -17,6 +17,10 @@ class OrthogonalObjective : public ObjectiveBase<DirectPatch> {
   explicit PLANISH_INLINE OrthogonalObjective(const DirectPatch& own)
       : ObjectiveBase(own, own.pass()), edges_(own.scene().target.edges) {}
 
+  PLANISH_INLINE bool admit() {
+    return !pass.orthogonalising.mends || edges_.watches(patch.scene().mesh, patch.node());
+  }
+
   /// `affected` is infinite if an edge is beyond its limit. DirectLanding guards the floor.
   static PLANISH_INLINE double safe_limit(const Score& /*start*/) { return infinity; }
 
@@ -31,9 +35,13 @@ class OrthogonalObjective : public ObjectiveBase<DirectPatch> {
   /// A move must better an edge that is at its limit by this share, which covers all rounding.
   static constexpr double margin = 1e-4;
   /// From this share of its limit on, an edge is pulled back, so that a step slides along the limit.
-  static constexpr double pulled_share = 0.7;
+  static constexpr double pulled_share = 0.9;
   /// In lengths of its edge. A shorter link pulls no harder.
   static constexpr double short_link = 0.1;
+
+  [[nodiscard]] PLANISH_INLINE bool is_watched(Index cell) const {
+    return pass.orthogonalising.mends || edges_.watched[cell] != 0;
+  }
 
   template <bool Slopes, class T = Sloped<double, Slopes>>
   PLANISH_INLINE void add_cell(Index own, Score& score) const {
@@ -53,7 +61,7 @@ class OrthogonalObjective : public ObjectiveBase<DirectPatch> {
     const int sides = flat.sides;
     // So many steps anticlockwise from the node.
     const auto place = [&](int steps) {
-      return (cells.place_of(own) + (cells.is_reversed(cell) ? 2 * sides - steps : steps)) % sides;
+      return (cells.place_of(own) + (cells.is_reversed(cell) ? 3 * sides - steps : steps)) % sides;
     };
     const auto at = [&](int steps) { return corner(place(steps)); };
 
@@ -65,7 +73,9 @@ class OrthogonalObjective : public ObjectiveBase<DirectPatch> {
       if (sides > 4 || k == 0) terms.add_circle(a, b, c, d, sides == 4);
       terms.add_side(a, b, c, d);
     }
-    if (edges_.watched[cell] != 0) add_edges(cell, flat, corner, terms, score);
+    for (int k = sides == 3 ? sides : sides - 1; k <= (sides == 3 ? sides : sides + 1); ++k)
+      terms.add_corner(sides, at(k), at(k + 1), at(k + sides - 1));
+    if (is_watched(cell)) add_edges(cell, flat, corner, terms, score);
   }
 
   template <class Corner, class T>
@@ -74,7 +84,7 @@ class OrthogonalObjective : public ObjectiveBase<DirectPatch> {
     const CentreTable& table = edges_.table;
     const Vec2<T> centre = flat.centre<T>(corner).within(flat.sides, corner);
     for (int k = 0; k < flat.sides; ++k) {
-      if (flat.twin(k) == none || edges_.watched[table.cells.cell_of(flat.twin(k))] == 0) continue;
+      if (flat.twin(k) == none || !is_watched(table.cells.cell_of(flat.twin(k)))) continue;
       const Index side = table.cells.corner(cell, k);
       const FlowLink link = table.link(side);
       const Vec2<T> seen = flat.seen_from_side(corner, k, centre);
@@ -82,11 +92,12 @@ class OrthogonalObjective : public ObjectiveBase<DirectPatch> {
       const T along = value_of(signed_along) < 0 ? -signed_along : signed_along;
       const T across = seen.y + T(link.across / 2 - table.centres[side].y);
       const double limit = edges_.limits[side];
-      if (!(value_of(along) <= (1 - margin) * greater(limit, link.tangent()) * value_of(across)))
+      // While mending, an edge may have to get worse so that its neighbour can get better.
+      if (!pass.orthogonalising.mends && !(value_of(along) <= (1 - margin) * limit * value_of(across)))
         score.affected = infinity;
       const T excess = along - scaled(across, pulled_share * lesser(limit, 1.0));
-      terms.add_miss(value_of(excess) > 0, scaled(excess, 2 / (link.across + short_link)),
-                     pass.orthogonalising.edge_weight, orthogonal_cosine);
+      terms.add_square(value_of(excess) > 0, scaled(excess, 2 / (link.across + short_link)),
+                       pass.orthogonalising.edge_weight);
     }
   }
 

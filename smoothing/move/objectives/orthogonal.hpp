@@ -12,6 +12,8 @@ class ObjectiveOf<Objective::orthogonal, P> : public ObjectiveBase<P> {
   using R = typename P::Number;
   using ObjectiveBase<P>::ObjectiveBase;
 
+  PLANISH_INLINE MaskOf<R> admit() { return MaskOf<R>(!this->pass.orthogonalising.mends); }
+
   template <bool Slopes>
   PLANISH_INLINE void add_triangle(int /*k*/, const Sector<R>& s, const Trial<R>& trial, PatchScore<R>& score) const {
     const CyclicTerms<R, Sloped<R, Slopes>> terms(s.live, this->pass, score);
@@ -19,7 +21,9 @@ class ObjectiveOf<Objective::orthogonal, P> : public ObjectiveBase<P> {
                previous = lifted<Slopes>(s.previous.at, 0);
     terms.add_triangle(node, next, previous);
     terms.add_length(next - node, s.next.rest);
-    score.watch(s.live, triangle_shape(s, trial.at, NoSoftening{}).value);
+    const R badness = triangle_shape(s, trial.at, NoSoftening{}).value;
+    score.watch(s.live, badness);
+    if (any(terms.is_near_floor(R(slack) * badness))) terms.add_corner(3, node, next, previous);
   }
 
   template <bool Slopes>
@@ -34,9 +38,15 @@ class ObjectiveOf<Objective::orthogonal, P> : public ObjectiveBase<P> {
     Term<R> u[4];
     quad_shape(s, trial.at, NoSoftening{}, u);
     score.watch(s.live, worst_of(u, 3));
+    if (!any(terms.is_near_floor(R(slack) * worst_of(u, 3)))) return;
+    PLANISH_NO_UNROLL
+    for (int k = 3; k < 6; ++k) terms.add_corner(4, at[k % 4], at[(k + 1) % 4], at[(k + 3) % 4]);
   }
 
  private:
+  /// So that rounding never makes a lane's term depend on whether another lane has one.
+  static constexpr double slack = 1.01;
+
   template <bool Slopes>
   static PLANISH_INLINE Vec2<Sloped<R, Slopes>> lifted(const Vec2<R>& at, double moves) {
     if constexpr (Slopes) {

@@ -10,7 +10,8 @@ module planish
     enumerator :: planish_backend_auto = 0, planish_backend_cpu, planish_backend_cuda
     enumerator :: planish_method_optimize = 0, planish_method_laplacian, planish_method_midpoint
     enumerator :: planish_target_auto = 0, planish_target_shape, planish_target_input, planish_target_metric
-    enumerator :: planish_target_reference
+    enumerator :: planish_target_reference, planish_target_orthogonal
+    enumerator :: planish_field_quantity = 0, planish_field_classes, planish_field_depth, planish_field_elevation
     enumerator :: planish_boundary_fixed = 0, planish_boundary_slide
     enumerator :: planish_stop_converged = 0, planish_stop_sweep_limit, planish_stop_cancelled, planish_stop_work_limit
   end enum
@@ -42,6 +43,7 @@ module planish
     type(c_ptr) :: adapted_metric
     type(c_ptr) :: new_connectivity, labels, cell_fields
     integer(c_int64_t) :: cell_field_count, order
+    type(c_ptr) :: field_kinds, max_changes
   end type
 
   type, bind(c) :: planish_options
@@ -77,6 +79,10 @@ module planish
     real(c_double) :: move, size_change, layer_change
     integer(c_int64_t) :: flips, left_out, surface
     real(c_double) :: deviation
+    real(c_double) :: max_cosine_before, max_cosine, mean_cosine_before, mean_cosine
+    integer(c_int64_t) :: skewed_edges_before, skewed_edges
+    real(c_double) :: min_time_step_before, min_time_step, depth_change, volume_change
+    integer(c_int64_t) :: wet_dry
   end type
 
   interface

@@ -34,6 +34,7 @@ enum {
   PLANISH_TARGET_REFERENCE = 4,
   PLANISH_TARGET_ORTHOGONAL = 5
 };
+enum { PLANISH_FIELD_QUANTITY = 0, PLANISH_FIELD_CLASSES = 1, PLANISH_FIELD_DEPTH = 2, PLANISH_FIELD_ELEVATION = 3 };
 enum { PLANISH_BOUNDARY_FIXED = 0, PLANISH_BOUNDARY_SLIDE = 1 };
 enum {
   PLANISH_STOP_CONVERGED = 0,
@@ -102,6 +103,10 @@ typedef struct planish_mesh {
   /* With 1 (default), a cell of five or more nodes is a polygon. With 2, each cell lists its corners, the middles of
    * the edges that start at them, and perhaps its centre: 6 nodes for a triangle, and 8 or 9 for a quad. */
   int64_t order;
+
+  /* A value for each of `fields`, always on the host. */
+  const int32_t* field_kinds; /* classes are never blended; the first depth or elevation is the bed */
+  const double* max_changes;  /* of the field as a piecewise-linear surface, at any input node; 0 sets no limit */
 } planish_mesh;
 
 /* Each member means what its namesake in planish/smooth.hpp does, and has the same default. */
@@ -187,6 +192,22 @@ typedef struct planish_report {
   int64_t left_out; /* cells that are valid but have no quality: it is NaN, and they are in no figure */
   int64_t surface;  /* 1 if the mesh is a curved surface, else 0 */
   double deviation; /* the greatest distance from that surface, in the units of the option `max_deviation` */
+
+  /* With the target orthogonal; otherwise NaN. Of |cos| between each inner edge and the line that joins its cells'
+   * circumcentres. */
+  double max_cosine_before;
+  double max_cosine;
+  double mean_cosine_before;
+  double mean_cosine;
+  int64_t skewed_edges_before; /* those where it is over 0.02 */
+  int64_t skewed_edges;
+
+  /* With the option `assess` and a bed. Water stands up to the datum. */
+  double min_time_step_before; /* the least of an edge's length over sqrt(g depth); NaN without a bed */
+  double min_time_step;
+  double depth_change;  /* the greatest at an input node */
+  double volume_change; /* relative */
+  int64_t wet_dry;      /* the nodes that were wet and are dry, or the reverse */
 } planish_report;
 
 /* Set the defaults. `size` is the size of the caller's struct. */
