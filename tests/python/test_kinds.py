@@ -82,3 +82,21 @@ def test_the_order_is_never_guessed():
         planish.smooth(points, cells, order="2")
     with pytest.raises(planish.ArgumentError, match="order cannot be given with a mesh"):
         planish.smooth(mesh, order=2)
+
+
+def test_a_bed_has_a_limit_and_figures(grid, command, tmp_path):
+    points, cells = grid()
+    depth = 5 * np.sin(9 * points[:, 0]) + 3
+    mesh = meshio.Mesh(np.c_[points, 0 * depth], [("triangle", cells)], point_data={"depth": depth})
+    mesh.write(tmp_path / "in.vtu")
+    report = command(tmp_path / "in.vtu", tmp_path / "out.vtu", "--max-change", "depth=0.05", "--target", "orthogonal")
+    options = {"max_change": {"depth": 0.05}, "target": "orthogonal", "assess": True}
+    for result in planish.smooth(points, cells, fields={"depth": depth}, **options), planish.smooth(mesh, **options):
+        assert_array_equal(result.points[:, :2], meshio.read(tmp_path / "out.vtu").points[:, :2])
+        assert 0 < result.report.change.depth == report["change"]["depth"] <= 0.05
+        assert result.report.after.mean_cosine == report["after"]["mean_cosine"]
+    assert planish.quality(mesh, assess=True).min_time_step == report["before"]["min_time_step"]
+    assert planish.smooth(points, cells, assess=True).report.change.depth is None
+    for limits, cause in ({"bed": 1}, "no field 'bed'"), ({"depth": 0}, "above 0"):
+        with pytest.raises(planish.ArgumentError, match=cause):
+            planish.smooth(mesh, max_change=limits)
