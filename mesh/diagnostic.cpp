@@ -38,6 +38,8 @@ std::string_view name(Code code) {
     case Code::companion_cells: return "companion_cells";
     case Code::cells_left_out: return "cells_left_out";
     case Code::mostly_features: return "mostly_features";
+    case Code::orthogonality_lost: return "orthogonality_lost";
+    case Code::companion_mismatch: return "companion_mismatch";
   }
   // clang-format on
   return "unknown";

@@ -81,7 +81,7 @@ void place_on_globe(Exec& exec, const MeshView& mesh, const Topology<Exec>& topo
       });
   if (greater(-survey.west.value, -survey.minus_east.value) > 2 * full_turn)
     throw MeshError(Code::not_degrees, "the longitudes reach beyond 720, which is too far for degrees");
-  chart.globe = {.west = survey.start_of_range(), .floats = mesh.single_precision};
+  chart.globe = {survey.start_of_range(), infinity, mesh.single_precision};
   const double cut = survey.jumps && !survey.distorts ? clear_meridian(exec, cells, degrees) : infinity;
   if (finite(cut)) {
     chart.globe.cut = longitude_from(chart.globe.west, cut);

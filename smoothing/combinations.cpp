@@ -67,7 +67,7 @@ Target aimed_target(const MeshView& mesh, const Options& options) {
 void check_combination(const MeshView& mesh, const Options& options) {
   if (mesh.order == 2) check_second_order_combination(mesh, options);
   if (mesh.reference != nullptr) check_reference_combination(mesh, options);
-  if (aimed_target(mesh, options) == Target::orthogonal && options.sweeps > 0)
+  if (aimed_target(mesh, options) == Target::orthogonal && (options.sweeps > 0 || options.flip))
     check_orthogonal_combination(mesh, options);
   if (has_limits(mesh)) check_limit_combination(mesh);
   need(mesh.adapt.values == nullptr || (!options.fit_metric && options.metric_scale == 1),

@@ -54,6 +54,7 @@ class PipelineOn final : public Pipeline {
     const Stopwatch watch;
     if (reread) read_points();
     workspace_.tethers = {};
+    workspace_.unflipped = {};
     workspace_.watched = {};
     load(true);
     const double loaded = watch.seconds();
@@ -76,6 +77,7 @@ class PipelineOn final : public Pipeline {
     const Summary<Exec> after = verified_result(promises);
     report.after = after.quality;
     warn_of_tangles(after.survey);
+    warn_of_skew();
     const Assessment<Exec> assessment = assess_result(workspace_);
     const bool samples = !caller_.fields.empty() || (options_.flip && !caller_.cell_fields.empty());
     if (tangled && report.sweeps > 0 && samples) warn_of_layers("fields come");
@@ -143,7 +145,8 @@ class PipelineOn final : public Pipeline {
     workspace_.arena.clear();
     workspace_.traits = traits_of(aimed_target(caller_, options_));
     workspace_.target = {};
-    workspace_.surface = {.globe = extent_.chart.globe};
+    workspace_.surface = {};
+    workspace_.surface.globe = extent_.chart.globe;
     workspace_.barred = {};
     workspace_.mesh = {};
     workspace_.input = {};
@@ -252,6 +255,14 @@ class PipelineOn final : public Pipeline {
       warn(workspace_.report, Code::move_limited,
            "the limit on moves also limits untangling, and may be why cells stay inverted");
     }
+  }
+
+  void warn_of_skew() {
+    Report& report = workspace_.report;
+    if (report.after.skewed_edges <= report.before.skewed_edges || report.before.inverted > 0) return;
+    warn(report, Code::orthogonality_lost,
+         "the edges that are not orthogonal have gone from " + std::to_string(report.before.skewed_edges) + " to " +
+             std::to_string(report.after.skewed_edges));
   }
 
   void warn_of_layers(const std::string& what) {

@@ -31,7 +31,8 @@ struct Workspace {
 
   /// For FieldView::max_change: how far each of the input's free nodes may move. Empty in a call's first attempt.
   Buffer<Exec, double> tethers;
-  Buffer<Exec, std::uint8_t> watched;  ///< see EdgeLimits; it too grows from attempt to attempt
+  Buffer<Exec, std::uint8_t> unflipped;  ///< see Barriers
+  Buffer<Exec, std::uint8_t> watched;    ///< see EdgeLimits; these two grow from attempt to attempt
 
   // These start afresh with each attempt.
   InputMesh<Exec> input;

@@ -110,7 +110,7 @@ std::string field_change(const Outcome& outcome) {
   std::size_t most = 0;
   double largest = 0;
   for (std::size_t i = 0; i < std::min(fields.size(), outcome.field_names.size()); ++i) {
-    if (!(std::abs(fields[i]) > largest)) continue;
+    if (outcome.field_kinds[i] == FieldKind::classes || !(std::abs(fields[i]) > largest)) continue;
     most = i;
     largest = std::abs(fields[i]);
   }
@@ -134,7 +134,9 @@ std::string water(const Outcome& outcome) {
   const Report& report = outcome.report;
   if (!has_bed(report.after)) return "";
   const bool smoothed = outcome.task == Task::smooth;
-  std::string text = smoothed ? fmt::format("  The bed changed by up to {:.3g}. ", report.change.depth) : "  ";
+  std::string text = smoothed ? fmt::format("  The bed changed by up to {:.3g} at the old nodes{}. ",
+                                            report.change.depth, outcome.flips ? " and flipped edges" : "")
+                              : "  ";
   if (std::isinf(report.before.min_time_step))
     return text + "No node is below the datum, so there is no volume or time step.\n";
   if (smoothed) {
@@ -213,8 +215,8 @@ std::string failed_line(const std::string& input) { return io::printable(input) 
 std::string solver_measures(const Outcome& outcome) {
   const Quality& before = outcome.report.before;
   const Quality& after = outcome.report.after;
-  return fmt::format("Shortest edge {}, area ratio {}, non-orthogonality {}, valence {}.",
-                     course(outcome, "{:.4g}", before.min_edge, after.min_edge),
+  return fmt::format("Shortest edge {}{}, area ratio {}, non-orthogonality {}, valence {}.",
+                     course(outcome, "{:.4g}", before.min_edge, after.min_edge), outcome.lonlat ? " degrees" : "",
                      course(outcome, "{:.3g}", before.max_area_ratio, after.max_area_ratio),
                      course(outcome, "{:.1f}", before.max_non_orthogonality, after.max_non_orthogonality),
                      outcome.flips ? course(outcome, "{:.0f}", before.max_valence, after.max_valence)

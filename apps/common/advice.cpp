@@ -31,6 +31,8 @@ std::string with_advice(Code code, const std::string& message) {
       return message + "; --metric-scale 1 takes it as it is";
     case Code::stretching_kept:
       return message + "; --target shape would make every cell regular, wall layers too";
+    case Code::orthogonality_lost:
+      return message + "; only the target orthogonal keeps them so";
     case Code::move_limited:
       return message + "; try a larger --max-move";
     case Code::layer_lost:

@@ -26,9 +26,11 @@ FileJob::FileJob(const std::filesystem::path& input, Settings settings)
   std::erase_if(mesh_.fields,
                 [&](const Field& field) { return !mesh_.adapt.empty() && field.name == "planish_metric"; });
   for (const Field& field : mesh_.fields) {
-    if (!io::is_auxiliary(field)) outcome_.field_names.push_back(field.name);
+    if (io::is_auxiliary(field)) continue;
+    outcome_.field_names.push_back(field.name);
+    outcome_.field_kinds.push_back(field.kind);
   }
-  settings_.options.lonlat = settings_.options.lonlat || mesh_.lonlat;
+  outcome_.lonlat = settings_.options.lonlat = settings_.options.lonlat || mesh_.lonlat;
   if (settings_.options.lonlat && origin_of(mesh_)[1] != 0)
     throw ArgumentError("--lonlat cannot be combined with a Selafin file whose latitudes are measured from an origin");
   for (const auto& [name, limit] : settings_.limits) detail::limit_change(mesh_.fields, name, limit);

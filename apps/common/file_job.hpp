@@ -28,9 +28,11 @@ struct Outcome {
   bool flips = false;
   bool second_order = false;
   bool z_as_field = false;
+  bool lonlat = false;
   std::string regions_from{};
   std::string pins_from{};
   std::vector<std::string> field_names{};  ///< of `report.change.fields`
+  std::vector<FieldKind> field_kinds{};
   std::vector<Miss> missed{};
   double read_seconds = 0;
   double write_seconds = 0;

@@ -1,16 +1,15 @@
 #include "io/native/companion_points.hpp"
 
 #include <cmath>
-#include <numbers>
 #include <optional>
+#include <utility>
 
+#include "io/degrees.hpp"
 #include "io/formats.hpp"
 
 namespace planish::io {
 namespace {
 
-constexpr double turn = 360;
-constexpr double degree = 2 * std::numbers::pi / turn;
 constexpr double float_error = std::numeric_limits<float>::epsilon();
 /// Nearer to a pole, a cell spans so many meridians that a blend of longitudes bends it.
 constexpr double polar_latitude = 80;
@@ -30,7 +29,32 @@ double last_digit(double value) {
 /// Nobody prints a coordinate with less than its whole part, unless with the six digits of "%g".
 bool same_coordinate(double a, double b) { return print_alike(a, b, std::max(1.0, 1e-5 * std::abs(b))); }
 
-double nearest_turn(double longitude, double to) { return longitude + turn * std::round((to - longitude) / turn); }
+/// A projection hardly changes from one cell to the next. A node that has moved by a tenth of an edge in only one of
+/// the two files changes it by this share, and smoothing moves more than this share of the nodes so far.
+constexpr double telling_share = 0.1;
+
+/// Whether many nodes have cells that the companion's coordinates map in different ways.
+bool is_rough_image(const Mesh& mesh, const std::vector<double>& points) {
+  std::vector<std::array<Point, 2>> images(mesh.node_count());  // of the two axes, by each node's first cell
+  std::vector<std::uint8_t> seen(mesh.node_count()), rough(mesh.node_count());
+  for (std::size_t cell = 0; cell < mesh.cell_count(); ++cell) {
+    const NodeSpan nodes = nodes_of_cell(mesh, cell);
+    const auto way = [&](const std::vector<double>& in, int k) {
+      const double *from = &in[3 * static_cast<std::size_t>(nodes[0])],
+                   *to = &in[3 * static_cast<std::size_t>(nodes[k])];
+      return Point{to[0] - from[0], to[1] - from[1]};
+    };
+    const Point a = way(mesh.points, 1), b = way(mesh.points, 2);
+    const Point u = (1 / cross(a, b)) * way(points, 1), v = (1 / cross(a, b)) * way(points, 2);
+    const std::array image{b.y * u - a.y * v, a.x * v - b.x * u};
+    for (const std::int32_t node : nodes) {
+      if (std::exchange(seen[node], 1) == 0) images[node] = image;
+      const double miss = length(images[node][0] - image[0]) + length(images[node][1] - image[1]);
+      if (miss > telling_share * (length(image[0]) + length(image[1]))) rough[node] = 1;
+    }
+  }
+  return static_cast<double>(std::ranges::count(rough, 1)) > telling_share * static_cast<double>(rough.size());
+}
 
 }  // namespace
 
@@ -49,13 +73,15 @@ CompanionPoints::CompanionPoints(const CompanionReader& reader, std::vector<doub
     reader.document().file.fail(
         "its coordinates are not the mesh's, and cannot follow nodes that take their values along from a reference");
   }
+  if (relation_ == Relation::mapped && is_rough_image(reader.mesh, points_)) {
+    warn(reader.mesh, Code::companion_mismatch,
+         cat("the coordinates in ", reader.document().file.name(),
+             " are not a smooth image of the mesh's; it may belong to another version of the mesh"));
+  }
   carrier_ = {reader.auxiliary_name(), 3, points_};
   for (std::size_t at = 0; at < points_.size() && relation_ == Relation::sphere; at += 3) {
-    const double longitude = degree * points_[at];
-    const double latitude = degree * points_[at + 1];
-    carrier_.values[at] = std::cos(latitude) * std::cos(longitude);
-    carrier_.values[at + 1] = std::cos(latitude) * std::sin(longitude);
-    carrier_.values[at + 2] = std::sin(latitude);
+    const auto [x, y, z] = direction_to({points_[at], points_[at + 1]});
+    std::ranges::copy(std::array{x, y, z}, &carrier_.values[at]);
   }
   reader.mesh.fields.push_back(carrier_);
 }
@@ -69,8 +95,8 @@ void CompanionPoints::relate(const CompanionReader& reader) {
     const double* grid = &reader.mesh.points[3 * node];
     exact += print_alike(own[0], grid[0], 0) && print_alike(own[1], grid[1], 0) ? 1 : 0;
     if (stray) continue;
-    const bool degrees = std::max(std::abs(own[0]), std::abs(grid[0])) <= 2 * turn && std::abs(own[1]) <= turn / 4;
-    const double x = degrees ? nearest_turn(grid[0], own[0]) : grid[0];
+    const bool degrees = std::max(std::abs(own[0]), std::abs(grid[0])) <= 2 * full_turn && detail::is_latitude(own[1]);
+    const double x = degrees ? longitude_near(grid[0], own[0]) : grid[0];
     turned = turned || x != grid[0];
     if (!same_coordinate(own[0], x) || !same_coordinate(own[1], grid[1])) stray = node;
   }
@@ -93,20 +119,21 @@ void CompanionPoints::survey_degrees(const CompanionReader& reader) {
     east = std::max(east, points_[at]);
     farthest_latitude = std::max(farthest_latitude, std::abs(points_[at + 1]));
   }
-  if (std::max(-west, east) > 2 * turn || east - west > turn || farthest_latitude > turn / 4) return;
+  if (std::max(-west, east) > 2 * full_turn || east - west > full_turn || !detail::is_latitude(farthest_latitude))
+    return;
   for (std::size_t cell = 0; cell < reader.mesh.cell_count() && !jumps_; ++cell) {
     const auto x_of = [&](std::int32_t node) { return points_[3 * static_cast<std::size_t>(node)]; };
     const auto [low, high] = std::ranges::minmax(nodes_of_cell(reader.mesh, cell), {}, x_of);
-    jumps_ = x_of(high) - x_of(low) > turn / 2;
+    jumps_ = x_of(high) - x_of(low) > half_turn;
   }
-  west_ = west >= -turn / 2 && east <= turn / 2 ? -turn / 2 : west >= 0 && east <= turn ? 0 : west;
+  west_ = west >= -half_turn && east <= half_turn ? -half_turn : west >= 0 && east <= full_turn ? 0 : west;
   const bool polar = farthest_latitude > polar_latitude && extension_of(reader.document().file.path) == ".ll";
   if (relation_ == Relation::mapped && (jumps_ || polar)) relation_ = Relation::sphere;
 }
 
 double CompanionPoints::in_own_range(double longitude, std::size_t node) const {
-  const double near = nearest_turn(longitude, points_[3 * node]);
-  return jumps_ && (near < west_ || near > west_ + turn) ? nearest_turn(longitude, west_ + turn / 2) : near;
+  const double near = longitude_near(longitude, points_[3 * node]);
+  return jumps_ && (near < west_ || near > west_ + full_turn) ? longitude_near(longitude, west_ + half_turn) : near;
 }
 
 std::vector<double> CompanionPoints::now(const Mesh& mesh) const {
@@ -124,8 +151,9 @@ std::vector<double> CompanionPoints::now(const Mesh& mesh) const {
       points[at] = in_own_range(mesh.points[at], node);
       points[at + 1] = mesh.points[at + 1];
     } else if (const double* v = &carrier->values[at]; !std::equal(v, v + 3, &carrier_.values[at])) {
-      points[at] = in_own_range(std::atan2(v[1], v[0]) / degree, node);
-      points[at + 1] = std::atan2(v[2], std::hypot(v[0], v[1])) / degree;
+      const Point degrees = degrees_at({v[0], v[1], v[2]});
+      points[at] = in_own_range(degrees.x, node);
+      points[at + 1] = degrees.y;
     }
   }
   return points;

@@ -71,12 +71,10 @@ std::size_t SideCounts::operator()(std::int32_t a, std::int32_t b) const {
 }
 
 bool Places::fit_the_globe() const {
-  return std::ranges::all_of(
-      points, [](Point p) { return std::abs(p.x) <= degrees_per_turn && std::abs(p.y) <= degrees_per_turn / 4; });
+  return std::ranges::all_of(points, [](Point p) { return std::abs(p.x) <= full_turn && detail::is_latitude(p.y); });
 }
 
 std::optional<double> Places::middle_meridian() const {
-  constexpr double half_turn = degrees_per_turn / 2;
   if (!degrees || points.empty()) return std::nullopt;
   const auto [west, east] = std::ranges::minmax(points, {}, &Point::x);
   if (east.x - west.x <= half_turn) return std::nullopt;

@@ -60,7 +60,7 @@ void match_corners(const NetcdfVariable& shape, const std::vector<Point>& corner
     const Figure figure(table.lists[i], places, LocalMap::Kind::sphere);
     for (std::size_t k = 0; k < width; ++k) {
       const std::size_t entry = transposed ? k * rows + i : i * width + k;
-      if (places.degrees && !(std::abs(corners[entry].y) <= degrees_per_turn / 4)) continue;
+      if (places.degrees && !detail::is_latitude(corners[entry].y)) continue;
       const Point corner = figure.map().to_map(corners[entry]);
       int nearest = 0;
       for (int other = 1; other < figure.size(); ++other) {

@@ -129,8 +129,10 @@ std::optional<OtherCoordinates> OtherCoordinates::read(const NetcdfDataset& data
   };
   if (found.places.middle_meridian()) {
     std::vector<double> directions;
-    for (const Point& point : found.places.points)
-      std::ranges::copy(direction_to(point), std::back_inserter(directions));
+    for (const Point& point : found.places.points) {
+      const auto [x, y, z] = direction_to(point);
+      directions.insert(directions.end(), {x, y, z});
+    }
     add("node_direction", 3, directions);
   } else {
     for (const int axis : {0, 1}) add(found.variables[axis], 1, values_along(axis, found.places.points));
@@ -145,7 +147,7 @@ Places OtherCoordinates::now(const Mesh& mesh) const {
     const std::vector<double> before = fields_[0].before(mesh);
     for (std::size_t at = 0; at < first.size(); at += 3) {
       if (std::equal(&first[at], &first[at] + 3, &before[at])) continue;
-      const Point point = degrees_of({first[at], first[at + 1], first[at + 2]});
+      const Point point = degrees_at({first[at], first[at + 1], first[at + 2]});
       found.points[at / 3] = {longitude_near(point.x, *middle), point.y};
     }
     return found;

@@ -12,6 +12,7 @@ struct Barriers {
   const std::int64_t* labels = nullptr;
   const std::uint8_t* kept_cells = nullptr;
   const std::uint8_t* line_ends = nullptr;  ///< flags the input's corners whose previous neighbour is along a line
+  const std::uint8_t* unflipped = nullptr;  ///< by id: an edge at such a node stays, lest a field change too much
 
   [[nodiscard]] PLANISH_INLINE bool same_region(Index a, Index b) const {
     return regions == nullptr || regions[a] == regions[b];
@@ -70,9 +71,9 @@ struct BarrierStore {
     });
   }
 
-  [[nodiscard]] Barriers view(const std::uint8_t* kept_cells) const {
+  [[nodiscard]] Barriers view(const std::uint8_t* kept_cells, const Buffer<Exec, std::uint8_t>& unflipped = {}) const {
     const auto data = [](const auto& values) { return values.size() > 0 ? values.data() : nullptr; };
-    return {data(regions), data(labels), kept_cells, data(line_ends)};
+    return {data(regions), data(labels), kept_cells, data(line_ends), data(unflipped)};
   }
 };
 

@@ -104,7 +104,7 @@ Index flip_edges(Workspace<Exec>& workspace, const FlipRule& rule, double* quali
   float* excess = excesses.data();
   const auto touched_store = exec.template zeros<std::uint8_t>(nodes);
   std::uint8_t* touched = touched_store.data();
-  const Barriers barriers = workspace.barriers.view(workspace.target.kept_cells);
+  const Barriers barriers = workspace.barriers.view(workspace.target.kept_cells, workspace.unflipped);
   std::optional<Topology<Exec>> next;
   WorkingView view = mesh.view();
   Index total = 0;

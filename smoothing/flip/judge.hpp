@@ -70,7 +70,8 @@ struct FlipJudge {
            mesh.roles[triangle[2]] != Role::fixed;
   }
   [[nodiscard]] PLANISH_INLINE bool is_held(Index node) const {
-    return mesh.held != nullptr && (mesh.held[node] & held_by_target) != 0;
+    return (mesh.held != nullptr && (mesh.held[node] & held_by_target) != 0) ||
+           (barriers.unflipped != nullptr && barriers.unflipped[ids[node]] != 0);
   }
   [[nodiscard]] PLANISH_INLINE float excess_of(Index node, Index cell) const {
     return excess[node] != by_region ? excess[node] : excess_beside(mesh, barriers, node, cell);

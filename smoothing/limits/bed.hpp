@@ -80,13 +80,9 @@ void assess_bed_change(Workspace<Exec>& workspace, const FieldView& bed, Rows<co
   report.change.volume = integrals.of({was, 1}, {now, 1}, 1, {not_a_number, not_a_number});
   report.change.wet_dry = count_where(exec, "wet and dry", old_depths.size(),
                                       [=] PLANISH_HD(Index i) { return (was[i] > 0) != (now[i] > 0); });
-  if (sampler == nullptr) return;
-  const LocatedOrigins<Exec> located = locate_origins(workspace, *sampler);
-  const Origins origins = located.view;
-  const NoData missing{workspace.options.no_data, bed.fill_value};
-  report.change.depth = greatest_magnitude(exec, "bed change", sampler->free_nodes, [=] PLANISH_HD(Index node) {
-    return origins.drift(node, before, after, 1, missing);
-  });
+  if (sampler != nullptr)
+    report.change.depth =
+        greatest_drift(workspace, *sampler, {before, after, 1, {workspace.options.no_data, bed.fill_value}});
 }
 
 }  // namespace planish::detail

@@ -18,30 +18,44 @@ inline constexpr int gentle_attempts = 3;
 inline constexpr int most_attempts = 16;
 }  // namespace tethering
 
-/// For each free node, its greatest drift as a share of its field's limit.
 template <class Exec>
-Buffer<Exec, double> drift_shares(Workspace<Exec>& workspace) {
+struct DriftShares {
+  Buffer<Exec, double> of_nodes;  ///< for each free node, its greatest drift as a share of its field's limit
+  bool beyond = false;            ///< some drift is too great
+};
+
+/// Also flags Workspace::unflipped at the ends of the lost edges that drift too far.
+template <class Exec>
+DriftShares<Exec> find_drift_shares(Workspace<Exec>& workspace) {
   Exec& exec = workspace.exec;
   const auto nodes = static_cast<Index>(workspace.caller.node_count);
   const PlanePoints<Exec> plane(workspace);
   const Sampler sampler =
       locate_nodes(exec, workspace.input, workspace.input.plane_points(), workspace.mesh, plane.data());
-  const LocatedOrigins<Exec> located = locate_origins(workspace, sampler);
-  const Origins origins = located.view;
-  auto shares = exec.template zeros<double>(sampler.free_nodes);
-  double* share = shares.data();
-  for (const FieldView& field : workspace.caller.fields) {
-    if (field.max_change == 0) continue;
-    const NoData missing{workspace.options.no_data, field.fill_value};
-    const auto loan = exec.borrow(static_cast<const double*>(field.values), nodes, field.components);
+  const Drift drift = drift_of(workspace, sampler);
+  DriftShares<Exec> shares{exec.template zeros<double>(sampler.free_nodes)};
+  if (drift.flipped && workspace.unflipped.size() == 0) workspace.unflipped = exec.template zeros<std::uint8_t>(nodes);
+  double* share = shares.of_nodes.data();
+  std::uint8_t* unflipped = workspace.unflipped.data();
+  for (const FieldView& view : workspace.caller.fields) {
+    const double limit = view.max_change;
+    if (limit == 0) continue;
+    const NoData missing{workspace.options.no_data, view.fill_value};
+    const auto loan = exec.borrow(static_cast<const double*>(view.values), nodes, view.components);
     const auto values =
-        resample(exec, sampler, nodes, loan.rows, field.components, missing, field.kind == FieldKind::classes);
-    const Rows<const double> before = loan.rows, after{values.data(), static_cast<std::size_t>(field.components)};
-    exec.for_each("drift", sampler.free_nodes, [=] PLANISH_HD(Index node) {
-      share[node] =
-          greater(share[node], origins.drift(node, before, after, field.components, missing) / field.max_change);
-    });
-    exec.finish();
+        resample(exec, sampler, nodes, loan.rows, view.components, missing, view.kind == FieldKind::classes);
+    const Resampled field{
+        loan.rows, {values.data(), static_cast<std::size_t>(view.components)}, view.components, missing};
+    shares.beyond |= 0 < count_where(exec, "drift shares", nodes, [=] PLANISH_HD(Index node) {
+                       double most = 0;
+                       if (node < sampler.free_nodes)
+                         most = share[node] = greater(share[node], drift.at_node(node, field) / limit);
+                       drift.for_each_lost_edge(node, field, [&](double change) {
+                         if (change > tethering::near * limit) unflipped[drift.ids[node]] = 1;
+                         most = greater(most, change / limit);
+                       });
+                       return most > tethering::allowed;
+                     });
   }
   return shares;
 }
@@ -50,18 +64,15 @@ Buffer<Exec, double> drift_shares(Workspace<Exec>& workspace) {
 template <class Exec>
 bool keeps_fields_or_tethers(Workspace<Exec>& workspace, int attempt) {
   if (!has_limits(workspace.caller)) return true;
-  Exec& exec = workspace.exec;
-  const auto shares = drift_shares(workspace);
-  const double* share = shares.data();
-  if (greatest_magnitude(exec, "greatest drift", shares.size(), [=] PLANISH_HD(Index node) { return share[node]; }) <=
-      tethering::allowed)
-    return true;
+  const DriftShares<Exec> shares = find_drift_shares(workspace);
+  if (!shares.beyond) return true;
+  const double* share = shares.of_nodes.data();
   const bool first = workspace.tethers.size() == 0;
-  if (first) workspace.tethers = exec.template allocate<double>(shares.size());
+  if (first) workspace.tethers = workspace.exec.template allocate<double>(shares.of_nodes.size());
   double* tethers = workspace.tethers.data();
   const WorkingView mesh = workspace.mesh.view();
   const Positions input = workspace.input.positions();
-  exec.for_each("tethers", shares.size(), [=] PLANISH_HD(Index node) {
+  workspace.exec.for_each("tethers", shares.of_nodes.size(), [=] PLANISH_HD(Index node) {
     double& tether = tethers[mesh.input_node(node)];
     if (first) tether = infinity;
     if (!(share[node] > (first ? 0 : tethering::near))) return;

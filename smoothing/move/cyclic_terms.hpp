@@ -13,12 +13,15 @@ namespace planish::detail {
 namespace cyclic {
 // Weights are against 1 for a miss of the circle.
 
-/// A triangle's angles should be under 87 degrees. Two right triangles share their centre, and so have no link.
-inline constexpr double least_cotangent = 0.05;
+/// A triangle's angles should be under 84 degrees. Two right triangles share their centre, and so have no link.
+inline constexpr double least_cotangent = 0.1;
 /// Of a quad's right angles. Without it, a sheared grid is made cyclic by a zigzag of trapezoids.
 inline constexpr double right_angle_weight = 0.25;
 /// Of an edge's first length. At a fifth of this, the shortest edge of a grid loses up to 40%.
 inline constexpr double length_weight = 0.05;
+/// An edge that has shrunk below this share is pushed back as hard as a corner near the floor, for the time step's
+/// sake.
+inline constexpr double short_share = 0.55;
 /// Within this factor of the worst quality, a corner is pushed back. A step then slides along that floor, where it
 /// would stick to it.
 inline constexpr double floor_room = 1.1;
@@ -102,11 +105,22 @@ class CyclicTerms {
         term(length2).through(weight * (growth + shrinkage), weight * (growth - shrinkage) * per_length2,
                               weight * (growth + shrinkage) * per_length2 * per_length2);
     score_.add(live_, sum);
+    const Mask is_short = both(live_, growth < R(cyclic::short_share * cyclic::short_share));
+    if (!any(is_short)) return;
+    const R per_short2 = inverse(R(cyclic::short_share * cyclic::short_share) * dot(first, first));
+    add_miss(is_short, T(1.0) - constant(per_short2) * length2, cyclic::floor_weight, cyclic::floor_room - 1);
   }
 
  private:
   static PLANISH_INLINE R number(const R& x) { return x; }
   static PLANISH_INLINE R number(const Dual<R>& x) { return x.value; }
+  static PLANISH_INLINE T constant(const R& x) {
+    if constexpr (std::is_same_v<T, R>) {
+      return x;
+    } else {
+      return {x, {R(0.0), R(0.0)}};
+    }
+  }
   static PLANISH_INLINE Term<R> term(const R& x) { return Term<R>::constant(x); }
   static PLANISH_INLINE Term<R> term(const Dual<R>& x) { return {x.value, x.slope, {R(0.0), R(0.0), R(0.0)}}; }
 

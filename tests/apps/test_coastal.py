@@ -25,7 +25,7 @@ def test_the_recipe():
     path = {"PATH": f"{COMMAND.parent}:{os.environ['PATH']}"}
     done = subprocess.run(["sh", "-ec", recipe], env=os.environ | path, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
-    assert 0.1 < float(re.search(r"The bed changed by up to ([\d.]+)\. Volume", done.stdout)[1]) <= 0.3
+    assert 0.1 < float(re.search(r"The bed changed by up to ([\d.]+) at the old nodes", done.stdout)[1]) <= 0.3
     names = "hgrid.gr3", "hgrid.ll", "drag.gr3", "adv.gr3"
     (was, degrees_was, drag_was, _), (now, degrees, drag, flags) = (
         [columns(folder / name) for name in names] for folder in (ESTUARY, Path("smoothed"))
@@ -33,6 +33,13 @@ def test_the_recipe():
     assert np.abs((degrees - degrees_was)[:, :2] * (77_300, 111_200) - (now - was)[:, :2]).max() < 0.1
     assert (degrees[:, 2] == now[:, 2]).all() and (drag[:, :2] == now[:, :2]).all()
     assert not np.isin(drag[:, 2], drag_was[:, 2]).all() and set(flags[:, 2]) == {0, 1}
+
+
+def test_degrees_of_another_version_of_the_grid_are_named():
+    planish("smooth", GRID, "-o", "smooth.gr3")
+    Path("again").mkdir()
+    said = report("smooth", "smooth.gr3", "-o", "again/hgrid.gr3", "--companion", ESTUARY / "hgrid.ll")
+    assert [told["code"] for told in said["diagnostics"]] == ["companion_mismatch"]
 
 
 def test_the_figures_of_a_bed_are_gates():

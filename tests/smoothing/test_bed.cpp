@@ -28,7 +28,7 @@ TEST_CASE("a field changes by no more than its limit, and the mesh still gains")
     options.assess = true;
     Mesh unlimited = input;
     const Report free = run(unlimited, options);
-    CHECK(free.change.depth == Approx(greatest_drift(input, unlimited)));
+    if (!asked.flip) CHECK(free.change.depth == Approx(greatest_drift(input, unlimited)));
     REQUIRE(free.change.depth > 0.5);
 
     Mesh mesh = input;
@@ -47,6 +47,19 @@ TEST_CASE("a field changes by no more than its limit, and the mesh still gains")
     run(mesh, asked);
     CHECK(mesh.points == unlimited.points);
   }
+}
+
+TEST_CASE("a flip that would cut a dike is within the limit too") {
+  Mesh mesh = mesh_of({{-2, 0}, {0, -1}, {2, 0}, {0, 1}}, {{0, 1, 2}, {0, 2, 3}});
+  add_bed(mesh, [](XY p) { return p[1] == 0 ? -1 : 3; });
+  Mesh limited = mesh;
+  const Report report = run(mesh, {.target = Target::shape, .assess = true, .flip = true});
+  CHECK(report.change.flips == 1);
+  CHECK(report.change.depth == 4);
+  limited.fields[0].max_change = 3;
+  const Report held = run(limited, {.target = Target::shape, .flip = true});
+  CHECK(held.change.flips == 0);
+  CHECK(!warns_of(held, Code::left_unchanged));
 }
 
 TEST_CASE("a call that is cancelled beyond a limit leaves the mesh as it came") {

@@ -27,14 +27,12 @@ TEST_CASE("the orthogonality of a sheared grid is the sine of its shear") {
 TEST_CASE("noisy triangles, quads and hexagons become orthogonal") {
   Mesh triangles = square(12, 1, 0.25);
   split_quads(triangles);
-  move_points(triangles, [&](XY p) {
-    return XY{p[0] + (cells_of(triangles)[0][2] == 14 ? -p[1] : p[1]) / 2, p[1] * std::sqrt(0.75)};
-  });
+  move_points(triangles, [](XY p) { return XY{p[0] + p[1] / 2, p[1] * std::sqrt(0.75)}; });
   for (Mesh mesh : {triangles, square(12, 1, 0.2), honeycomb(8, 0.1)}) {
     mesh.orthogonal = true;
     const Report report = run(mesh);
     CHECK(report.target == Target::orthogonal);
-    CHECK(report.before.skewed_edges > 20);
+    CHECK(report.before.skewed_edges > 10);
     CHECK(report.after.mean_cosine < report.before.mean_cosine / 4);
     if (mesh.offsets.empty() || mesh.offsets[1] < 5) CHECK(report.after.skewed_edges == 0);
   }
@@ -49,8 +47,10 @@ TEST_CASE("an orthogonal grid keeps its bits, however graded and curved") {
   CHECK(run(mesh, {.target = Target::orthogonal}).after.max_cosine < 1e-9);
   CHECK(mesh.points == input.points);
 
+  mesh = square(10, 1, 0);
+  move_points(mesh, [](XY p) { return XY{p[0] * p[0], p[1] * p[1]}; });
   mesh.orthogonal = true;
-  CHECK(run(mesh, {.target = Target::shape}).after.max_cosine > 1e-3);
+  CHECK(warns_of(run(mesh, {.target = Target::shape}), Code::orthogonality_lost));
 }
 
 TEST_CASE("an edge that was orthogonal stays so, and the worst edge gets no worse") {

@@ -51,6 +51,9 @@ enum class Code {
 
   cells_left_out,   ///< some cells are valid as they are, but have no quality; their nodes stay
   mostly_features,  ///< most nodes of a surface lie on sharp edges, as when z is in other units than x and y
+
+  orthogonality_lost,  ///< a mesh for a solver that uses circumcentres has more skewed edges than it had
+  companion_mismatch,  ///< a companion's own coordinates seem to be of another version of the mesh
 };
 
 /// The enumerator's own name, as reports give it.
