@@ -105,7 +105,8 @@ class EngineOn final : public Engine {
       if (!bends_.empty()) bends_.sweep(exec_, mesh_.view(), pass);
     }
     bends_outdated_ = true;
-    centres_outdated_ = orthogonal;
+    if (pass.orthogonalising.mends) update_watched_centres(workspace_, pass);
+    centres_outdated_ = orthogonal && !pass.orthogonalising.mends;
     mesh_.size_changes = {};
     // From a quarter of the nodes on, most cells have changed, and finding out which costs more than it saves.
     const bool few = pass.sparse && awake_ < counts().free_nodes / 4 && bends_.empty();

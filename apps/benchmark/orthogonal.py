@@ -76,7 +76,7 @@ def compare(command: str, source: Path, result: Path) -> None:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         source, result = Path(folder, "in.nc"), Path(folder, "out.nc")
-        for name, points, cells in grids(round(float((*sys.argv, 1e5)[2]) ** 0.5) + 1):
+        for name, points, cells in grids(round(float((*sys.argv, "1e5")[2]) ** 0.5) + 1):
             print(f"{name}: {len(points)} nodes")
             xugrid.Ugrid2d(*METRES * points.T, -1, cells).to_dataset().to_netcdf(source)
             compare(sys.argv[1], source, result)

@@ -111,7 +111,11 @@ class PlanishSmooth(VTKPythonAlgorithmBase):  # type: ignore[misc]
     SetPinArray = _property("PinArray", "pinned", "String", "", "A point array of flags, or none. Empty takes 'fixed'.")
     SetPins = _property("Pins", "pin", "String", "", "More point arrays, groups or tags of lines, with commas between.")
     SetMaxChange = _property(
-        "MaxChange", "max_change", "String", "", "Limits on point arrays' change, such as depth=0.25, with commas between."
+        "MaxChange",
+        "max_change",
+        "String",
+        "",
+        "Limits on point arrays' change, such as depth=0.25, with commas between.",
     )
     SetRegionArray = _property("RegionArray", "regions", "String", "", "A cell array, or none. Empty takes the usual.")
 

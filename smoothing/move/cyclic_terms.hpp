@@ -19,8 +19,8 @@ inline constexpr double least_cotangent = 0.1;
 inline constexpr double right_angle_weight = 0.25;
 /// Of an edge's first length. At a fifth of this, the shortest edge of a grid loses up to 40%.
 inline constexpr double length_weight = 0.05;
-/// An edge that has shrunk below this share is pushed back as hard as a corner near the floor, for the time step's
-/// sake.
+/// An edge that has shrunk below this share is pushed back, for the time step's sake. At 0.8, sheared grids and halved
+/// squares stay far from orthogonal.
 inline constexpr double short_share = 0.55;
 /// Within this factor of the worst quality, a corner is pushed back. A step then slides along that floor, where it
 /// would stick to it.

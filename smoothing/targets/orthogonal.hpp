@@ -51,7 +51,7 @@ struct OrthogonalTarget : TargetSource {
   }
 };
 
-/// Before a sweep, for the cells whose centres it reads. A node that has moved in a sparse one is still awake.
+/// For the cells whose centres such a sweep reads or changes. A node that has moved in a sparse one is still awake.
 template <class Exec>
 void update_watched_centres(Workspace<Exec>& workspace, const Pass& pass) {
   const EdgeLimits edges = workspace.target.edges;

@@ -47,7 +47,8 @@ TEST_CASE("longitudes that jump are refused, unless they are said to be degrees"
     for (const Mesh& mesh :
          {wrapped(175.5, 1, -180, quads), wrapped(-4.5, 1, 0, quads), wrapped(120, 30, -180, quads), globe(quads)}) {
       CHECK(mentions(refusal(mesh), "date line"));
-      CHECK(measure(mesh, {.lonlat = true, .assess = true}).min_edge == doctest::Approx(measure(in_space(mesh), {.assess = true}).min_edge * 180 / M_PI).epsilon(0.1));
+      CHECK(measure(mesh, {.lonlat = true, .assess = true}).min_edge ==
+            doctest::Approx(measure(in_space(mesh), {.assess = true}).min_edge * 180 / M_PI).epsilon(0.1));
     }
     CHECK(measure(wrapped(175.5, 1, 0, quads)).inverted == 0);
   }
