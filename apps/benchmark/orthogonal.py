@@ -39,7 +39,7 @@ def grids(side: int) -> Iterator[tuple[str, NDArray[np.float64], NDArray[np.int6
 
 
 def kernel_of(path: Path) -> meshkernel.MeshKernel:
-    grid = xugrid.open_dataset(path).grids[0]
+    grid = xugrid.load_dataset(path).grids[0]
     kernel = meshkernel.MeshKernel()
     edges = grid.edge_node_connectivity.astype(np.int32).ravel()
     kernel.mesh2d_set(meshkernel.Mesh2d(grid.node_x, grid.node_y, edges))

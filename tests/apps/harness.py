@@ -15,6 +15,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = Path(os.environ.get("PLANISH_BUILD", ROOT / "build")).resolve() / "bin/planish"
 PLATE, METRIC, MIXED = (ROOT / "data" / f"{name}.vtu" for name in ("plate", "metric", "mixed"))
+ESTUARY = ROOT / "data/estuary"
 DAMAGED = ROOT / "tests/io/vtk-faults/refuse"
 PATIENCE = 120  # seconds after which something has hung
 

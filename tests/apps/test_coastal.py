@@ -8,10 +8,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from harness import COMMAND, PLATE, ROOT, planish, report, serving
+from harness import COMMAND, ESTUARY, PLATE, ROOT, planish, report, serving
 from meshes import coastal, grid
 
-ESTUARY = ROOT / "data/estuary"
 GRID = ESTUARY / "hgrid.gr3"
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import meshio
 import numpy as np
 import pytest
-from harness import DAMAGED, MIXED, PLATE, planish, report
+from harness import DAMAGED, ESTUARY, MIXED, PLATE, planish, report
 from meshes import beyond_repair, grid, saved, wall_layer, with_fields
 
 OUT = Path("out.vtu")
@@ -106,13 +106,13 @@ def test_each_of_many_fields_has_its_change():
 
 
 def test_every_figure_can_be_required_and_a_limit_that_is_met_exactly_holds():
-    line = "smooth", MIXED, "-o", OUT
+    line = "smooth", ESTUARY / "hgrid.gr3", "-o", OUT, "--target=orthogonal"
     said = report(*line)
     figures = said["after"] | {f"change.{key}": value for key, value in said["change"].items()}
-    figures |= {"change.layer_height": 1, "change.fields.NAME": said["change"]["fields"]["temperature"]}
+    figures |= {"change.layer_height": 1, "change.fields.NAME": said["change"]["fields"]["depth"]}
     listed = report(*line, "--require=best>=1", status=2)["error"].split("one of ")[1].split(", ")
     assert set(listed) == {k for k, v in figures.items() if type(v) in (int, float) and not k.endswith("_cell")}
-    limits = {key.replace("NAME", "temperature"): figures[key] for key in listed}
+    limits = {key.replace("NAME", "depth"): figures[key] for key in listed}
     exact = [f"--require={key}{sign}{value!r}" for key, value in limits.items() for sign in (">=", "<=")]
     assert report(*line, *exact)["missed"] == []
     beyond = [f"--require={key} {sign} {limits[key] + by}" for key in limits for sign, by in ((">=", 1), ("<=", -1))]

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from harness import (
     DAMAGED,
+    ESTUARY,
     METRIC,
     MIXED,
     PATIENCE,
@@ -334,11 +335,13 @@ def test_the_openapi_file_has_the_commands_options():
     described = set(re.findall(r"name: ([a-z-]+),?\s+in: query", (ROOT / "apps/service/openapi.yaml").read_text()))
     offered = set(re.findall(r"--([a-z-]+)", planish("smooth", "--help").stdout))
     pictures = {"history", "every", "plot", "zoom"}
-    assert described == offered - {"help", "quiet", "output", "out-dir", "metric-file", "reference"} - pictures
+    paths = {"output", "out-dir", "metric-file", "reference", "companion"}
+    assert described == offered - {"help", "quiet"} - paths - pictures
 
 
 def test_the_openapi_file_has_the_reports_keys(server):
-    text, said = (ROOT / "apps/service/openapi.yaml").read_text(), server.ask("/v1/smooth?json", MESH).json
+    text = (ROOT / "apps/service/openapi.yaml").read_text()
+    said = server.ask("/v1/smooth?json&target=orthogonal", (ESTUARY / "hgrid.gr3").read_bytes()).json
     for schema, keys in [("Report", said), ("Quality", said["after"]), ("Change", said["change"])]:
         body = re.search(rf"^    {schema}:\n((?:      .*\n)+)", text, re.MULTILINE)[1]
         assert set(re.findall(r"^        (\w+):", body, re.MULTILINE)) == keys.keys()

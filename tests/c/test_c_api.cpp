@@ -155,6 +155,9 @@ TEST_CASE_FIXTURE(Fan, "warnings and errors have codes") {
   CHECK(std::ranges::count(std::string(planish_message()), '\n') == 1);
   CHECK(*planish_code(-1) == '\0');
 
+  const std::vector<double> tensors{1, 0, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1, 1, 0, 1};
+  mesh.metric = tensors.data();
+  mesh.metric_components = 3;
   options.lonlat = 1;
   CHECK(planish_smooth(&mesh, &options, nullptr) == PLANISH_ERROR_ARGUMENT);
   CHECK(codes() == Codes{"metric_with_lonlat"});

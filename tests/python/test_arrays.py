@@ -265,7 +265,7 @@ FAN = [[0, 1, 4], [1, 2, 4], [2, 3, 4], [3, 0, 4]]
         ({"sweeps": -1}, planish.ArgumentError, "sweeps"),
         ({"corner_angle": 180}, planish.ArgumentError, "corner_angle is 180, but must be from 0 to under 180"),
         ({"max_move": np.inf}, planish.ArgumentError, "max_move is inf"),
-        ({"target": "metric"}, planish.ArgumentError, "not one of auto, shape, input$"),
+        ({"target": "metric"}, planish.ArgumentError, "not one of auto, shape, input, orthogonal$"),
         ({"tolerance": "low"}, TypeError, "tolerance must be a number"),
         ({"lonlat": "no"}, TypeError, "True or False"),
         ({"boundary": "loose"}, planish.ArgumentError, "boundary: 'loose'"),
