@@ -15,6 +15,9 @@ namespace edge_limits {
 inline constexpr double orthogonal = 0.9 * orthogonal_cosine;
 inline constexpr double growth = 2;            ///< for any other, times its own
 inline constexpr double share_of_worst = 0.8;  ///< so that no edge comes near to being the worst
+/// A link keeps this length, in those of its edge, which is about where D-Flow FM calls one between right triangles
+/// small; or else this share of its own.
+inline constexpr double short_link = 0.05, share_of_link = 0.5;
 /// Under this, an edge is no reason to move a node: it is a tenth of what solvers ask for.
 inline constexpr double negligible = 0.1 * orthogonal_cosine;
 /// An edge that is held passes its strain on. So after a failed attempt, so many rings of cells round those that are
@@ -35,13 +38,15 @@ struct OrthogonalTarget : TargetSource {
                             workspace.arena.keep(exec.template allocate<Point>(cells.corner_range()))};
     update_centres(exec, table, mesh.positions());
     const double worst = measure_orthogonality(exec, table).worst_tangent();
-    double* limits = workspace.arena.keep(exec.template allocate<double>(cells.corner_range()));
+    LinkLimit* limits = workspace.arena.keep(exec.template allocate<LinkLimit>(cells.corner_range()));
     exec.for_each("edge limits", cells.count, [=] PLANISH_HD(Index cell) {
       cells.for_each_side(cell, [&](Index side) {
         if (table.twins[side] == none) return;
-        const double own = table.link(side).tangent();
+        const FlowLink link = table.link(side);
+        const double own = link.tangent();
         const double room = cosine_for(own) > orthogonal_cosine ? edge_limits::growth * own : edge_limits::orthogonal;
-        limits[side] = greater(own, lesser(room, edge_limits::share_of_worst * worst));
+        limits[side] = {greater(own, lesser(room, edge_limits::share_of_worst * worst)),
+                        lesser(edge_limits::short_link, edge_limits::share_of_link * link.across)};
       });
     });
     if (workspace.watched.size() == 0) workspace.watched = exec.template zeros<std::uint8_t>(cells.count);
@@ -77,7 +82,8 @@ std::int64_t wake_at_edges(Workspace<Exec>& workspace, Edges which) {
     bool found = false;
     table.cells.for_each_side(cell, [&](Index side) {
       if (table.twins[side] == none) return;
-      found = found || table.link(side).tangent() > (beyond ? edges.limits[side] : edge_limits::negligible);
+      const FlowLink link = table.link(side);
+      found = found || (beyond ? !edges.limits[side].admits(link) : link.tangent() > edge_limits::negligible);
     });
     if (!found) return false;
     if (beyond) edges.watched[cell] = 1;

@@ -53,11 +53,21 @@ struct RestingCorner {
   }
 };
 
+/// What a FlowLink may end with.
+struct LinkLimit {
+  double tangent;  ///< at most
+  double across;   ///< at least: a link of no length would pass for orthogonal, and is of no use to a solver
+
+  [[nodiscard]] PLANISH_INLINE bool admits(const FlowLink& link) const {
+    return !(link.tangent() > tangent || link.across < across);
+  }
+};
+
 /// What the edges are held to under Target::orthogonal.
 struct EdgeLimits {
-  CentreTable table{};              ///< as it was when the sweep began
-  const double* limits = nullptr;   ///< for each side, the greatest FlowLink::tangent that it may end with
-  std::uint8_t* watched = nullptr;  ///< flags cells; the moves themselves keep the limit of an edge between two
+  CentreTable table{};                ///< as it was when the sweep began
+  const LinkLimit* limits = nullptr;  ///< by side
+  std::uint8_t* watched = nullptr;    ///< flags cells; the moves themselves keep the limit of an edge between two
 
   [[nodiscard]] PLANISH_INLINE bool watches(const WorkingView& mesh, Index node) const {
     bool found = false;

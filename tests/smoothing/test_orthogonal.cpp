@@ -15,12 +15,12 @@ TEST_CASE("the orthogonality of a sheared grid is the sine of its shear") {
   CHECK(measure(mesh, {.target = Target::orthogonal}).max_cosine == 0);
   move_points(mesh, [](XY p) { return XY{p[0] + 0.1 * p[1], p[1]}; });
   const Quality found = measure(mesh, {.target = Target::orthogonal});
-  const auto cosines = edge_cosines(mesh);
-  CHECK(cosines.at({24, 25}) == Approx(0.1 / std::hypot(1, 0.1)));
+  const auto links = links_of(mesh);
+  CHECK(links.at({24, 25}).cosine == Approx(0.1 / std::hypot(1, 0.1)));
   double sum = 0;
   std::size_t skewed = 0;
-  for (const auto& [edge, cosine] : cosines) sum += cosine, skewed += cosine > 0.02 ? 1 : 0;
-  CHECK(found.mean_cosine == Approx(sum / static_cast<double>(cosines.size())));
+  for (const auto& [edge, link] : links) sum += link.cosine, skewed += link.cosine > 0.02 ? 1 : 0;
+  CHECK(found.mean_cosine == Approx(sum / static_cast<double>(links.size())));
   CHECK(found.skewed_edges == skewed);
 }
 
@@ -53,7 +53,7 @@ TEST_CASE("an orthogonal grid keeps its bits, however graded and curved") {
   CHECK(warns_of(run(mesh, {.target = Target::shape}), Code::orthogonality_lost));
 }
 
-TEST_CASE("an edge that was orthogonal stays so, and the worst edge gets no worse") {
+TEST_CASE("an edge that was orthogonal stays so, the worst edge gets no worse, and no link collapses") {
   int bettered = 0;
   for (unsigned seed = 0; seed < 40; ++seed) {
     CAPTURE(seed);
@@ -63,12 +63,15 @@ TEST_CASE("an edge that was orthogonal stays so, and the worst edge gets no wors
     CHECK(!warns_of(report, Code::left_unchanged));
     CHECK(report.after.min >= report.before.min);
     CHECK(report.after.max_cosine <= report.before.max_cosine);
-    const auto before = edge_cosines(input);
+    const auto before = links_of(input);
     double worst = 0, worst_of_orthogonal = 0;
-    for (const auto& [edge, cosine] : edge_cosines(mesh)) {
-      worst = std::max(worst, cosine);
-      if (before.at(edge) <= 0.02) worst_of_orthogonal = std::max(worst_of_orthogonal, cosine);
+    double least_kept = 1;
+    for (const auto& [edge, link] : links_of(mesh)) {
+      worst = std::max(worst, link.cosine);
+      if (before.at(edge).cosine <= 0.02) worst_of_orthogonal = std::max(worst_of_orthogonal, link.cosine);
+      least_kept = std::min(least_kept, link.across / std::min(0.05, before.at(edge).across / 2));
     }
+    CHECK(least_kept > 0.999);
     CHECK(worst_of_orthogonal <= 0.02001);
     CHECK(worst == Approx(report.after.max_cosine).epsilon(1e-3));
     if (input.fields[0].max_change > 0) CHECK(greatest_drift(input, mesh) <= input.fields[0].max_change);

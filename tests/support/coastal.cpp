@@ -109,14 +109,14 @@ double greatest_drift(const Mesh& before, const Mesh& after) {
   return most;
 }
 
-std::map<std::pair<int, int>, double> edge_cosines(const Mesh& mesh) {
+std::map<std::pair<int, int>, Link> links_of(const Mesh& mesh) {
   const std::vector<Cell> cells = cells_of(mesh);
   std::map<std::pair<int, int>, int> uses;
   for (const Cell& cell : cells) {
     for (std::size_t k = 0; k < cell.size(); ++k) ++uses[edge_of(cell, k)];
   }
   std::map<std::pair<int, int>, Complex> first_centres;
-  std::map<std::pair<int, int>, double> cosines;
+  std::map<std::pair<int, int>, Link> links;
   for (const Cell& cell : cells) {
     const Complex centre = circumcentre(mesh, cell, uses);
     for (std::size_t k = 0; k < cell.size(); ++k) {
@@ -124,10 +124,11 @@ std::map<std::pair<int, int>, double> edge_cosines(const Mesh& mesh) {
       if (is_new) continue;
       const Complex edge = complex_at(mesh, entry->first.first) - complex_at(mesh, entry->first.second);
       const Complex link = (centre - entry->second) / edge;
-      cosines[entry->first] = std::abs(link.real()) / std::hypot(link.real(), std::abs(link.imag()) + 1e-6);
+      const double across = std::abs(link.imag()) + 1e-6;
+      links[entry->first] = {std::abs(link.real()) / std::hypot(link.real(), across), across};
     }
   }
-  return cosines;
+  return links;
 }
 
 Case random_orthogonal(unsigned seed) {

@@ -22,8 +22,12 @@ void add_bed(Mesh& mesh, const std::function<double(XY)>& depth);
 /// The greatest change of the first field of a planar mesh, as a piecewise-linear surface, at an input node.
 double greatest_drift(const Mesh& before, const Mesh& after);
 
-/// |cos| between each inner edge of a planar mesh and the link between its cells' circumcentres.
-std::map<std::pair<int, int>, double> edge_cosines(const Mesh& mesh);
+/// Between the circumcentres of two cells, against their edge.
+struct Link {
+  double cosine, across;  ///< |cos|, and the distance in lengths of the edge
+};
+/// For each inner edge of a planar mesh.
+std::map<std::pair<int, int>, Link> links_of(const Mesh& mesh);
 
 /// Seeded. The first aims at orthogonality, and the second is in degrees; either may limit its bed's change.
 Case random_orthogonal(unsigned seed);

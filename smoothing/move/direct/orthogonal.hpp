@@ -91,13 +91,16 @@ class OrthogonalObjective : public ObjectiveBase<DirectPatch> {
       const T signed_along = seen.x + T(link.along / 2 - table.centres[side].x);
       const T along = value_of(signed_along) < 0 ? -signed_along : signed_along;
       const T across = seen.y + T(link.across / 2 - table.centres[side].y);
-      const double limit = edges_.limits[side];
+      const double limit = edges_.limits[side].tangent, least = edges_.limits[side].across / 2;
       // While mending, an edge may have to get worse so that its neighbour can get better.
-      if (!pass.orthogonalising.mends && !(value_of(along) <= (1 - margin) * limit * value_of(across)))
-        score.affected = infinity;
-      const T excess = along - scaled(across, pulled_share * lesser(limit, 1.0));
-      terms.add_square(value_of(excess) > 0, scaled(excess, 2 / (link.across + short_link)),
-                       pass.orthogonalising.edge_weight);
+      const double room = (1 - margin) * value_of(across);
+      if (!pass.orthogonalising.mends && !(value_of(along) <= limit * room && least <= room)) score.affected = infinity;
+      const auto pull = [&](const T& excess) {
+        terms.add_square(value_of(excess) > 0, scaled(excess, 2 / (link.across + short_link)),
+                         pass.orthogonalising.edge_weight);
+      };
+      pull(along - scaled(across, pulled_share * lesser(limit, 1.0)));
+      pull(T(least / pulled_share) - across);
     }
   }
 
