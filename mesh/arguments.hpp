@@ -34,8 +34,8 @@ inline std::size_t cell_count(const MeshView& mesh) {
                               : mesh.offsets.size() - 1;
 }
 
-/// Whether cells are measured in a metric, given or built.
 inline bool has_limits(const MeshView& mesh) { return std::ranges::any_of(mesh.fields, &FieldView::max_change); }
+/// Whether cells are measured in a metric, given or built.
 inline bool has_metric(const MeshView& mesh) { return mesh.metric != nullptr || mesh.adapt.values != nullptr; }
 
 inline std::size_t point_stride(const MeshView& mesh) {
