@@ -25,8 +25,9 @@ function(planish_add_sweep name)
     set_target_properties(planish_sweep_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()
   # Inlined by force, the move is too large to compile in good time without optimisation; under ASan, it is not inlined.
+  # Marking the end of each temporary's scope would then take half of the time.
   target_compile_options(planish_sweep_${name} PRIVATE
-    $<$<NOT:$<BOOL:${sanitized}>>:-O2> -Wno-psabi ${arg_OPTIONS})
+    $<IF:$<BOOL:${sanitized}>,-fno-sanitize-address-use-after-scope,-O2> -Wno-psabi ${arg_OPTIONS})
   target_sources(planish_core PRIVATE $<TARGET_OBJECTS:planish_sweep_${name}>)
 endfunction()
 
