@@ -49,7 +49,7 @@ assert output(with_metric).GetNumberOfCells() == 0
 with_front = simple.Calculator(Input=plate, ResultArrayName="u", Function="tanh(5 * (coordsX - 2))")
 assert output(simple.PlanishSmooth(Input=with_front, AdaptArray="u")).GetPointData().HasArray("planish_metric")
 limited = output(simple.PlanishSmooth(Input=with_front, MaxChange="u=0.001")).GetPoints().GetData()
-assert 0 < np.abs(vtk_to_numpy(limited) - start).sum() < np.abs(plain - start).sum()
+assert 0 < np.abs(vtk_to_numpy(limited) - start).sum() < np.abs(default - start).sum()
 with_rest = simple.Calculator(Input=plate, ResultArrayName="rest", Function="coords")
 shifted = simple.Calculator(Input=with_rest, CoordinateResults=1, Function="coords + iHat")
 assert np.allclose(points(simple.PlanishSmooth(Input=shifted, ReferenceArray="rest")) - start, [1, 0, 0])
