@@ -46,7 +46,7 @@ assert (points(with_metric) != too_fine).any()
 with_metric.LonLat = 1
 assert output(with_metric).GetNumberOfCells() == 0
 
-with_front = simple.Calculator(Input=plate, ResultArrayName="u", Function="tanh(5 * (coordsX - 2))")
+with_front = simple.Calculator(Input=plate, ResultArrayName="u", Function="tanh(5 * (coordsX - 1))")
 assert output(simple.PlanishSmooth(Input=with_front, AdaptArray="u")).GetPointData().HasArray("planish_metric")
 limited = output(simple.PlanishSmooth(Input=with_front, MaxChange="u=0.001")).GetPoints().GetData()
 assert 0 < np.abs(vtk_to_numpy(limited) - start).sum() < np.abs(default - start).sum()

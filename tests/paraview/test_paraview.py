@@ -50,7 +50,7 @@ def test_the_plugin(tmp_path):
     np.testing.assert_array_equal(np.load(tmp_path / "out.npy"), meshio.read(tmp_path / "out.vtu").points)
     assert 'Planish Smooth: there is no point array "absent"' in done.stderr
     assert "cannot change their number; try Metric Scale 'fit'" in done.stderr
-    assert "and latitudes; clear Lon Lat, or Metric Array and Adapt Array" in done.stderr
+    assert "lengths in metres; clear Lon Lat, or Metric Array and Adapt Array" in done.stderr
     before, after = warm_pixels(SHOTS / "plugin.png")
     assert before > 2 * after
 
