@@ -16,6 +16,7 @@ END
 build_packages=(g++ cmake ninja-build ccache libtbb-dev libhwy-dev libboost-dev libboost-graph-dev libvtk9-dev
   libnetcdf-dev libpugixml-dev libdeflate-dev libcli11-dev nlohmann-json3-dev libfmt-dev libpoco-dev liburiparser-dev)
 test_packages=(doctest-dev python3-dev python3-venv ca-certificates curl git gfortran dpkg-dev file
+  libopenmpi-dev openmpi-bin
   libgl1 libglu1-mesa libxcursor1 libxft2 libxinerama1 libxrender1)  # this row is for Gmsh's wheel
 
 install_packages() {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "coloring/graph.hpp"
+#include "mesh/reductions.hpp"
 
 namespace planish::detail {
 
@@ -27,8 +28,9 @@ inline constexpr Index uncolored = -2;
 ///
 /// Neighbours may be coloured while we look. That is safe: a colour is final once written, and a neighbour that goes
 /// later cannot get one before this node has.
-PLANISH_INLINE Index greedy_color(const ConflictGraph& graph, const Index* colors, Index node) {
-  const std::uint32_t own = graph.priority(node);
+template <class Graph>
+PLANISH_INLINE Index greedy_color(const Graph& graph, const Index* colors, Index node) {
+  const auto own = graph.priority(node);
   for (Index base = 0;; base += 32) {
     std::uint32_t taken = 0;
     bool waiting = false;
@@ -49,9 +51,11 @@ PLANISH_INLINE Index greedy_color(const ConflictGraph& graph, const Index* color
 }
 
 /// Colours the nodes that are `uncolored`, which are among the `waiting` ones, or among all if there is no such list.
-template <class Exec>
-void fill_colors(Exec& exec, const ConflictGraph& graph, Index* color, const Index* waiting, std::size_t count) {
-  for (Buffer<Exec, Index> left; count > 0; count = left.size(), waiting = left.data()) {
+template <class Exec, class Graph>
+void fill_colors(Exec& exec, const Graph& graph, Index* color, const Index* waiting, std::int64_t count,
+                 const Halo<Exec>& halo = {}) {
+  for (Buffer<Exec, Index> left; merged(exec.seams, Count{count}).value > 0;
+       count = left.size(), waiting = left.data()) {
     left = exec.filter("colour round", count, [=] PLANISH_HD(Index i) {
       const Index node = waiting != nullptr ? waiting[i] : i;
       if (color[node] != uncolored) return none;
@@ -60,6 +64,7 @@ void fill_colors(Exec& exec, const ConflictGraph& graph, Index* color, const Ind
       atomic_store(color + node, found);
       return none;
     });
+    halo.share(exec, color);
   }
 }
 

@@ -74,14 +74,15 @@ void renumber_nodes(Exec& exec, Topology<Exec>& topology, const Index* old, cons
 }
 
 template <class Exec>
-void renumber_cells(Exec& exec, const CellTable& cells, const Index* fresh, Index free_count) {
+void renumber_cells(Exec& exec, const CellTable& cells, const Index* fresh, Index free_count, const Role* roles) {
   exec.for_each("renumber cells", cells.count, [=] PLANISH_HD(Index cell) {
     Index lowest = last_index;
     for (int k = 0, size = cells.size(cell); k < size; ++k)
       lowest = lesser(lowest, cells[cell][k] = fresh[cells[cell][k]]);
-    cells.flags[cell] = (cells.flags[cell] & (CellTable::reversed | CellTable::left_out)) |
-                        (lowest < free_count ? CellTable::movable : 0) |
-                        (cells.is_triangle(cell) ? CellTable::triangle : 0);
+    bool movable = lowest < free_count;
+    for (int k = 0; !movable && k < cells.size(cell); ++k) movable = roles[cells[cell][k]] != Role::fixed;  // a ghost
+    cells.flags[cell] = (cells.flags[cell] & ~(CellTable::movable | CellTable::triangle)) |
+                        (movable ? CellTable::movable : 0) | (cells.is_triangle(cell) ? CellTable::triangle : 0);
   });
 }
 
@@ -129,7 +130,7 @@ ColorKeys<Exec> keys_of_colors(Exec& exec, const Buffer<Exec, Index>& colors) {
   const Index* color = colors.data();
   const auto least = exec.reduce("count colours", colors.size(), Least<Index>{0},
                                  [=] PLANISH_HD(Index node, Least<Index> & found) { found.add(-1 - color[node]); });
-  const Index count = -least.value;
+  const Index count = -merged(exec.seams, least).value;
   ColorKeys<Exec> found{
       exec.template allocate<Index>(colors.size()), exec.template allocate<std::uint32_t>(colors.size()), {}};
   std::uint32_t* key = found.keys.data();
@@ -155,7 +156,7 @@ Buffer<Exec, Index> group_by_color(Exec& exec, Topology<Exec>& topology, const B
   const auto fresh = inverse_of(exec, old);
   renumber_fans(exec, topology, old.data(), fresh.data());
   renumber_nodes(exec, topology, old.data(), fresh.data());
-  renumber_cells(exec, topology.cells(), fresh.data(), starts.back());
+  renumber_cells(exec, topology.cells(), fresh.data(), starts.back(), topology.roles.data());
   return std::move(old);
 }
 

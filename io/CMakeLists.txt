@@ -11,7 +11,7 @@ add_library(planish_io_native STATIC
   native/off.cpp native/ply.cpp native/ply_header.cpp native/selafin.cpp native/sms_2dm.cpp native/stl.cpp
   native/su2.cpp native/triangle.cpp
   rules/arrays.cpp rules/classes.cpp rules/ghosts.cpp rules/gmsh_model.cpp rules/labels.cpp rules/periodic.cpp
-  rules/pins.cpp rules/reference.cpp rules/regions.cpp rules/roles.cpp)
+  rules/piece.cpp rules/pins.cpp rules/reference.cpp rules/regions.cpp rules/roles.cpp)
 target_include_directories(planish_io_native PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(planish_io_native PUBLIC planish_mesh PRIVATE Boost::headers)
 
@@ -41,8 +41,8 @@ add_library(planish_io STATIC
   netcdf/header.cpp netcdf/library.cpp netcdf/net.cpp netcdf/node_values.cpp netcdf/ugrid.cpp netcdf/ugrid_derived.cpp
   netcdf/ugrid_fields.cpp netcdf/ugrid_topology.cpp
   vtk/assemble.cpp vtk/extract.cpp vtk/import.cpp vtk/legacy_arrays.cpp vtk/legacy_data.cpp vtk/payload.cpp
-  vtk/read.cpp vtk/screen_legacy.cpp vtk/screen_xml.cpp vtk/support.cpp vtk/values.cpp vtk/write.cpp
-  vtk/xml_arrays.cpp)
+  vtk/piece_list.cpp vtk/read.cpp vtk/screen_legacy.cpp vtk/screen_xml.cpp vtk/support.cpp vtk/values.cpp
+  vtk/write.cpp vtk/xml_arrays.cpp)
 # One source serves VTK 9.1 and later, whose replacements for what they deprecate 9.1 lacks.
 target_compile_definitions(planish_io PRIVATE VTK_DEPRECATION_LEVEL=0)
 target_include_directories(planish_io SYSTEM PRIVATE ${PLANISH_DEFLATE_INCLUDE_DIR} ${PLANISH_NETCDF_INCLUDE_DIR})

@@ -6,16 +6,17 @@
 
 namespace planish::io {
 
-void Elements::hide(Mesh& mesh, const std::function<bool(std::size_t, NodeSpan)>& chosen) {
+void Elements::hide(Mesh& mesh, const std::function<Hiding(std::size_t, NodeSpan)>& chosen) {
   std::vector<bool> flags(sizes.size());
   std::vector<std::int32_t> kept;
   std::vector<std::int32_t> taken;
   make_room(kept, mesh.connectivity.size());
   for_each(mesh, [&](std::size_t i, NodeSpan nodes) {
-    const bool hides = chosen(i, nodes);
+    const Hiding hiding = chosen(i, nodes);
+    const bool hides = hiding != Hiding::none;
     flags[i] = hides && is_face(i);
     for (const std::int32_t node : nodes) {
-      if (hides) pin(mesh, node);
+      if (hiding == Hiding::with_pins) pin(mesh, node);
       if (is_face(i)) (hides ? taken : kept).push_back(node);
     }
   });

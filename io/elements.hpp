@@ -12,6 +12,13 @@
 
 namespace planish::io {
 
+enum class Hiding { none, with_pins, without_pins };
+
+struct Tags {
+  std::string name;
+  std::vector<std::int64_t> values;
+};
+
 using NodeSpan = std::span<const std::int32_t>;
 
 /// The nodes of one of a mesh's cells, in its own connectivity or in an earlier one with the same layout.
@@ -87,8 +94,8 @@ struct Elements {
     }
   }
 
-  /// Pins the nodes of the chosen elements, and takes those that are faces out of the mesh. Can be called once.
-  void hide(Mesh& mesh, const std::function<bool(std::size_t, NodeSpan)>& chosen);
+  /// Takes the chosen elements that are faces out of the mesh, and pins nodes as it is told. Can be called once.
+  void hide(Mesh& mesh, const std::function<Hiding(std::size_t, NodeSpan)>& chosen);
 
   /// The element of each face.
   [[nodiscard]] std::vector<std::int64_t> faces() const;

@@ -8,6 +8,7 @@
 #include "io/memory.hpp"
 #include "io/reading.hpp"
 #include "io/rules/ghosts.hpp"
+#include "io/rules/piece.hpp"
 #include "io/text.hpp"
 
 namespace planish::io {
@@ -188,6 +189,7 @@ void fill_mesh(Mesh& mesh, const FlatCells& cells, const Arrays& arrays, const R
   mesh.offsets = split.elements.face_offsets();
   mesh.cell_ids = cells_of_faces(split.elements);
   select(mesh, split.elements, arrays, options);
+  if (arrays.piece != nullptr) take_piece_notes(*arrays.piece, split.elements, arrays);
 }
 
 std::vector<double> quality_by_cell(std::span<const double> quality, std::span<const std::int64_t> cell_of_face,

@@ -101,7 +101,7 @@ Mesh read_file(InputFile file, Format format, Reading& reading) {
   }
   Mesh mesh =
       vtk ? vtk_formats()->read(std::move(file), reading, *source) : read_native(std::move(file), reading, *source);
-  if (mesh.cell_count() == 0) named.fail("the file has no triangles, quads or polygons");
+  if (mesh.cell_count() == 0 && reading.piece == nullptr) named.fail("the file has no triangles, quads or polygons");
   if (const std::filesystem::path& metric = reading.options.metric_file; !metric.empty()) {
     read_metric_file(mesh, *source, load_file(metric, reading), reading.options);
   }

@@ -14,6 +14,8 @@ namespace planish::io {
 
 using detail::warn;
 
+struct PieceNotes;
+
 /// One call of `read`: its options, and how much of `max_bytes` it has used.
 class Reading {
  public:
@@ -21,6 +23,7 @@ class Reading {
 
   const ReadOptions& options;
   mutable Threads threads;
+  PieceNotes* piece = nullptr;  ///< as in Arrays. Such a file may have no cells
 
   /// Counts bytes that are about to be allocated. Throws TooLargeError.
   void spend(std::size_t bytes, const std::string& file);

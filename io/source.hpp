@@ -44,11 +44,6 @@ inline std::size_t digest_of(NodeSpan values) {
       {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(values[0])});
 }
 
-struct Tags {
-  std::string name;
-  std::vector<std::int64_t> values;
-};
-
 /// What a file in another format holds besides the Mesh, for writing it as VTK.
 struct Extras {
   Elements elements;               ///< each is a cell of the file

@@ -32,6 +32,12 @@ std::string allowed_sizes(int order) {
 }
 
 void check_arguments(const MeshView& mesh) {
+  check_piece_arguments(mesh);
+  if (cell_count(mesh) == 0) throw MeshError("the mesh has no triangles or quads");
+  if (mesh.node_count == 0) throw MeshError("the mesh has no nodes");
+}
+
+void check_piece_arguments(const MeshView& mesh) {
   need(mesh.dimension == 2 || mesh.dimension == 3, "dimension is " + to_string(mesh.dimension) + ", not 2 or 3");
   need(point_stride(mesh) >= static_cast<std::size_t>(mesh.dimension), "stride is less than the dimension");
   need(mesh.order == 1 || mesh.order == 2, "order is " + to_string(mesh.order) + ", not 1 or 2");
@@ -43,8 +49,7 @@ void check_arguments(const MeshView& mesh) {
     need(mesh.connectivity.size() % static_cast<std::size_t>(mesh.nodes_per_cell) == 0,
          "the length of connectivity is not a multiple of nodes_per_cell");
   }
-  if (cell_count(mesh) == 0) throw MeshError("the mesh has no triangles or quads");
-  if (mesh.node_count == 0) throw MeshError("the mesh has no nodes");
+  if (mesh.node_count == 0) return;
   need(mesh.points != nullptr, "points is a null pointer");
   check_limit(mesh.node_count, max_nodes, " nodes");
   check_limit(cell_count(mesh), max_cells, " cells");

@@ -26,6 +26,8 @@ std::string allowed_sizes(int order);
 
 /// Throws ArgumentError for a null pointer or a length that does not fit, and MeshError past the size limits.
 void check_arguments(const MeshView& mesh);
+/// The same, but that a rank's piece of a mesh may be empty.
+void check_piece_arguments(const MeshView& mesh);
 /// The same for the members that only flips use.
 void check_flip_arguments(const MeshView& mesh);
 

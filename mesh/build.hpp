@@ -31,7 +31,14 @@ Topology<Exec> connect_nodes(Exec& exec, const MeshView& mesh, Rows<double> call
                              const BuildRules& rules) {
   Topology<Exec> topology;
   const Index nodes = topology.node_count = static_cast<Index>(mesh.node_count);
-  topology.ids = curve_order(exec, nodes, caller_points, extent);
+  Extent box = extent;
+  if (exec.seams != nullptr) {
+    topology.own_nodes = exec.seams->own_nodes;
+    const Bounds piece = bounds_of(exec, mesh, caller_points, nullptr);
+    box.low = extent.chart.in_plane(piece.low);
+    box.high = extent.chart.in_plane(piece.high);
+  }
+  topology.ids = curve_order(exec, nodes, caller_points, box);
   topology.by_id = inverse_of(exec, topology.ids);
   topology.roles = exec.template allocate<Role>(nodes);
   topology.boundary_neighbours = exec.template allocate<BoundaryNeighbours>(rules.slide ? nodes : 0);
@@ -44,11 +51,19 @@ Topology<Exec> connect_nodes(Exec& exec, const MeshView& mesh, Rows<double> call
   return topology;
 }
 
+template <class Exec>
+void flag_ghost_cells(Exec& exec, const CellTable& cells) {
+  const auto loan = exec.borrow(exec.seams->cell_flags.data(), cells.count, 1);
+  const std::uint8_t* flags = loan.rows.data;
+  exec.for_each("ghost cells", cells.count, [=] PLANISH_HD(Index cell) { cells.flags[cell] |= flags[cell]; });
+}
+
 /// Of a plane or the sphere, which have an upper side.
 template <class Exec>
 void wind_map(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, const Positions& points,
               const Extent& extent, const RoleFinder& roles) {
   guess_winding(exec, topology.cells(), points);
+  if (topology.is_piece()) flag_ghost_cells(exec, topology.cells());
   if (sort_fans(exec, topology, roles)) return;
   check_sides(exec, mesh, topology);
   check_date_line(exec, mesh, topology, points.points, extent);

@@ -23,6 +23,8 @@ struct CellTable {
   static constexpr std::uint8_t movable = 2;   ///< has a free node
   static constexpr std::uint8_t triangle = 4;  ///< set with `movable`, for loops that need not read the nodes
   static constexpr std::uint8_t left_out = 8;  ///< valid as it is, though it has no quality; its nodes are fixed
+  static constexpr std::uint8_t ghost = 16;    ///< another rank's
+  static constexpr std::uint8_t rim = 32;      ///< a ghost in one of the outermost layers
 
   Index* nodes = nullptr;
   std::uint8_t* flags = nullptr;
@@ -48,6 +50,9 @@ struct CellTable {
   [[nodiscard]] PLANISH_INLINE bool is_reversed(Index cell) const { return (flags[cell] & reversed) != 0; }
   [[nodiscard]] PLANISH_INLINE bool is_movable(Index cell) const { return (flags[cell] & movable) != 0; }
   [[nodiscard]] PLANISH_INLINE bool is_left_out(Index cell) const { return (flags[cell] & left_out) != 0; }
+  [[nodiscard]] PLANISH_INLINE bool is_ghost(Index cell) const { return (flags[cell] & ghost) != 0; }
+  /// Whether it is in this rank's figures.
+  [[nodiscard]] PLANISH_INLINE bool is_counted(Index cell) const { return (flags[cell] & (left_out | ghost)) == 0; }
   [[nodiscard]] PLANISH_INLINE bool is_polygon(Index cell) const { return width > 4 && (*this)[cell][4] != none; }
   [[nodiscard]] PLANISH_INLINE bool is_flagged_triangle(Index cell) const { return (flags[cell] & triangle) != 0; }
 

@@ -122,7 +122,10 @@ Extent find_chart(Exec& exec, const MeshView& mesh, const Topology<Exec>* topolo
   if (bounds.not_finite != last_index) {
     throw MeshError(node_name(mesh, bounds.not_finite) + " has a coordinate that is not a finite number");
   }
+  bounds = merged(exec.seams, bounds);
   int across = axis_across(bounds, z_as_field);
+  if (across < 0 && exec.seams != nullptr)
+    throw MeshError("a curved surface or a tilted plane cannot be combined with MPI");
   const bool suits = across >= 0 && (!lonlat || is_latitude(bounds.farthest(chart_across(across, lonlat).second)));
   if (!suits || (topology != nullptr && topology->has_unused_nodes)) {
     const auto used = topology != nullptr ? used_nodes(exec, *topology) : used_nodes(exec, mesh);

@@ -22,6 +22,10 @@ void fix_pinned(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology
   });
 }
 
+inline MeshError stray_line_error(std::size_t line) {
+  return MeshError("line " + std::to_string(line) + " has a node index out of range");
+}
+
 /// A line fixes its nodes, unless it is one of a node's two boundary edges and the other has the same tags.
 template <class Exec>
 void fix_lines(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology) {
@@ -32,7 +36,7 @@ void fix_lines(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology)
   const Index nodes = topology.node_count;
   const Index astray = first_where(exec, "check lines", mesh.lines.size(),
                                    [=] PLANISH_HD(Index end) { return lines[end] < 0 || lines[end] >= nodes; });
-  if (astray != none) throw MeshError("line " + std::to_string(astray / 2) + " has a node index out of range");
+  if (astray != none) throw stray_line_error(astray / 2);
 
   // Tags on one edge add to a node's balance and tags on the other subtract.
   const auto balances = exec.template zeros<std::uint32_t>(topology.boundary_neighbours.size());

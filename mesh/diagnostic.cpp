@@ -40,6 +40,8 @@ std::string_view name(Code code) {
     case Code::mostly_features: return "mostly_features";
     case Code::orthogonality_lost: return "orthogonality_lost";
     case Code::companion_mismatch: return "companion_mismatch";
+    case Code::ids_disagree: return "ids_disagree";
+    case Code::cancelled: return "cancelled";
   }
   // clang-format on
   return "unknown";

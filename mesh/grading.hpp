@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "mesh/quantile.hpp"
 #include "mesh/series.hpp"
 #include "mesh/statistics.hpp"
 #include "mesh/topology.hpp"
@@ -69,6 +70,7 @@ Buffer<Exec, double> log_size_changes(Exec& exec, const Topology<Exec>& old, con
     change[node] = log_ratio(edges.mean_length(node, after),
                              old_edges.mean_length(old_nodes != nullptr ? old_nodes[node] : node, before));
   });
+  topology.halo.share(exec, change);
   for (int pass = 0; pass < size_averagings; ++pass) {
     const double* from = changes.data();
     double* to = averaged.data();
@@ -81,6 +83,7 @@ Buffer<Exec, double> log_size_changes(Exec& exec, const Topology<Exec>& old, con
       });
       to[node] = weights > 0 ? (from[node] + sum / weights) / 2 : 0.0;
     });
+    topology.halo.share(exec, to);
     std::swap(changes, averaged);
   }
   return changes;
@@ -90,14 +93,16 @@ Buffer<Exec, double> log_size_changes(Exec& exec, const Topology<Exec>& old, con
 template <class Exec>
 double size_change_factor(Exec& exec, const Topology<Exec>& topology, const double* changes) {
   const Fans fans = topology.fans();
+  const OwnNodes own = topology.own();
   const auto used = exec.filter("nodes in cells", topology.node_count,
-                                [=] PLANISH_HD(Index node) { return fans.size(node) > 0 ? node : none; });
+                                [=] PLANISH_HD(Index node) { return fans.size(node) > 0 && own(node) ? node : none; });
   const auto count = static_cast<Index>(used.size());
   const auto magnitudes = exec.template allocate<double>(count);
   const Index* listed = used.data();
   double* size = magnitudes.data();
   exec.for_each("magnitudes", count, [=] PLANISH_HD(Index i) { size[i] = magnitude(changes[listed[i]]); });
-  return exponential(quantile(exec, size, count, quality_histogram(exec, size, count), size_change_share));
+  return exponential(quantile(exec, size, count, quality_histogram(exec, size, count),
+                              merged(exec.seams, Count{count}).value, size_change_share));
 }
 
 /// The same as comparing size_change_factor with `factor`, without the cost of a quantile.
@@ -105,11 +110,12 @@ template <class Exec>
 bool sizes_within(Exec& exec, const Topology<Exec>& topology, const double* change, double factor) {
   const double limit = logarithm(factor);
   const Fans fans = topology.fans();
+  const OwnNodes own = topology.own();
   const auto beyond = count_where(exec, "changed sizes", topology.node_count,
-                                  [=] PLANISH_HD(Index node) { return magnitude(change[node]) > limit; });
+                                  [=] PLANISH_HD(Index node) { return magnitude(change[node]) > limit && own(node); });
   if (beyond == 0) return true;
   const auto used = count_where(exec, "nodes in cells", topology.node_count,
-                                [=] PLANISH_HD(Index node) { return fans.size(node) > 0; });
+                                [=] PLANISH_HD(Index node) { return fans.size(node) > 0 && own(node); });
   return static_cast<double>(beyond) <= (1 - size_change_share) * static_cast<double>(used - 1);
 }
 

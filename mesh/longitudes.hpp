@@ -110,9 +110,9 @@ void check_date_line(Exec& exec, const MeshView& mesh, const Topology<Exec>& top
 
   const CellsInDegrees degrees{topology.cells(), points, chart.scale};
   const Fans fans = topology.fans();
-  const auto result =
+  const auto in_piece =
       exec.reduce("unwrap", degrees.cells.count, Unwrapping{}, [=] PLANISH_HD(Index cell, Unwrapping & found) {
-        if (!degrees.jumps(cell) || degrees.is_polar(cell)) return;
+        if (!degrees.jumps(cell) || degrees.is_polar(cell) || degrees.cells.is_ghost(cell)) return;
         const Outline own = degrees.unwrapped(cell);
         found.first.add(cell);
         ++found.cells;
@@ -132,9 +132,9 @@ void check_date_line(Exec& exec, const MeshView& mesh, const Topology<Exec>& top
           });
         }
       });
-  if (!result.heals()) return;
+  if (!merged(exec.seams, in_piece).heals() || in_piece.cells == 0) return;
   throw MeshError(Code::date_line, "the coordinates look like degrees, and the longitudes of " +
-                                       cell_name(mesh, result.first.value) +
+                                       cell_name(mesh, in_piece.first.value) +
                                        " jump by more than 180 degrees, as at the date line");
 }
 

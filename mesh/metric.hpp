@@ -74,12 +74,14 @@ void gather_metric(Exec& exec, const MeshView& mesh, Rows<double> points, const 
 
 /// How many cells the metric asks for, over how many the mesh has.
 template <class Exec>
-double metric_demand(Exec& exec, const CellTable& cells, const Positions& positions, const Tensor* tensors) {
+double metric_demand(Exec& exec, const Topology<Exec>& topology, const Positions& positions, const Tensor* tensors) {
+  const CellTable cells = topology.cells();
   const double sum = ordered_sum(exec, "metric demand", cells.count, [=] PLANISH_HD(Index cell) {
+    if (cells.is_ghost(cell)) return 0.0;
     return cells.area(cell, positions) * root(determinant(cells.mean_tensor(cell, tensors))) /
            (cells.is_triangle(cell) ? root3 / 4 : 1);
   });
-  return sum / cells.count;
+  return sum / topology.counted_cells();
 }
 
 }  // namespace planish::detail

@@ -23,6 +23,11 @@ struct OpenSide {
     const double along = lesser(greater(dot(p - from, edge) / dot(edge, edge), 0.0), 1.0);
     return length(p - from - along * edge) <= reach;
   }
+  /// Whether another has both ends where this one has.
+  [[nodiscard]] PLANISH_INLINE bool doubles(const OpenSide& other) const {
+    const double gap = lesser(reach, other.reach);
+    return length(from - other.to) <= gap && length(to - other.from) <= gap;
+  }
   /// The least power of two that is well above its length. The odd factor keeps round lengths, and so their rounding,
   /// away from the steps.
   [[nodiscard]] PLANISH_INLINE double box_size() const { return 2 * power_below(1.1317 * length(to - from)); }

@@ -1,7 +1,9 @@
-// Reductions whose result does not depend on the order of the terms.
+// Reductions whose result does not depend on the order of the terms. Those of a piece of a mesh take in all ranks'
+// terms, but for `first_where`.
 #pragma once
 
 #include "mesh/algebra.hpp"
+#include "mesh/seams.hpp"
 
 namespace planish::detail {
 
@@ -31,7 +33,7 @@ struct Count {
   PLANISH_INLINE void merge(const Count& other) { value += other.value; }
 };
 
-/// A sum in fixed point: room for max_cells terms of magnitude up to 2, to 10 decimal places.
+/// A sum in fixed point: room for `last_index` terms of magnitude up to 1, to 10 decimal places.
 struct FixedSum {
   static constexpr double unit = 4294967296.0;
   std::int64_t steps = 0;
@@ -63,12 +65,12 @@ Index first_where(Exec& exec, const char* name, Index count, Test test) {
 
 template <class Exec, class Test>
 std::int64_t count_where(Exec& exec, const char* name, Index count, Test test) {
-  return exec.reduce(name, count, Count{}, Reducer<Test>{test}).value;
+  return merged(exec.seams, exec.reduce(name, count, Count{}, Reducer<Test>{test})).value;
 }
 
 template <class Exec, class Term>
 double greatest_magnitude(Exec& exec, const char* name, Index count, Term term) {
-  return magnitude(exec.reduce(name, count, Least<double>{0}, Reducer<Term>{term}).value);
+  return magnitude(merged(exec.seams, exec.reduce(name, count, Least<double>{0}, Reducer<Term>{term})).value);
 }
 
 /// The sum of terms of any scale, accurate relative to the largest.
@@ -76,7 +78,7 @@ template <class Exec, class Term>
 double ordered_sum(Exec& exec, const char* name, Index count, Term term) {
   const double scale = greatest_magnitude(exec, name, count, term);
   if (!(scale > 0 && finite(scale))) return scale;
-  return scale * exec.reduce(name, count, FixedSum{}, Reducer<Term>{term, scale}).value();
+  return scale * merged(exec.seams, exec.reduce(name, count, FixedSum{}, Reducer<Term>{term, scale})).value();
 }
 
 }  // namespace planish::detail

@@ -102,7 +102,7 @@ void check_sides(Exec& exec, const MeshView& mesh, const Topology<Exec>& topolog
       });
   if (const auto later = static_cast<Index>(faults.repeat.value >> 32); later != last_index) {
     throw MeshError(cell_name(mesh, later) + " repeats " + cell_name(mesh, faults.repeat.value & last_index) +
-                    "; remove one of them");
+                    (topology.is_piece() ? "; remove one of them, or mark it as a ghost" : "; remove one of them"));
   }
   if (const Index side = faults.crowded.value; side != last_index) {
     const Index* at = cells[cells.cell_of(side)];

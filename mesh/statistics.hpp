@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "mesh/bows.hpp"
+#include "mesh/caller.hpp"
 #include "mesh/reductions.hpp"
 #include "mesh/survey.hpp"
 
@@ -66,8 +67,9 @@ Buffer<Exec, double> cell_qualities(Exec& exec, const Measure& measure, Index ce
 /// Of plain cells.
 template <class Exec>
 std::int64_t count_inverted(Exec& exec, const CellQuality& measure) {
-  return count_where(exec, "count inverted", measure.cells.count,
-                     [=] PLANISH_HD(Index cell) { return measure.of_plain(cell) <= 0; });
+  return count_where(exec, "count inverted", measure.cells.count, [=] PLANISH_HD(Index cell) {
+    return !measure.cells.is_ghost(cell) && measure.of_plain(cell) <= 0;
+  });
 }
 
 /// Rises from 0 to 4 as the angle with this sine and cosine (of any common scale) goes once round.
@@ -84,15 +86,9 @@ inline double degrees_of(double key) {
 
 struct Extremes {
   Survey survey;
-  double min = infinity;
-  Index min_cell = last_index;
+  LeastAt lowest;
   Angles angles;
 
-  PLANISH_INLINE void lower(double q, Index cell) {
-    if (q > min || (q == min && cell > min_cell)) return;
-    min = q;
-    min_cell = cell;
-  }
   template <class Metric>
   PLANISH_INLINE void add_angles(const Outline& cell, const Metric& metric, double density) {
     PLANISH_UNROLL
@@ -109,7 +105,7 @@ struct Extremes {
   }
   PLANISH_INLINE void merge(const Extremes& other) {
     survey.merge(other.survey);
-    lower(other.min, other.min_cell);
+    lowest.merge(other.lowest);
     angles.merge(other.angles);
   }
 };
@@ -122,7 +118,7 @@ Extremes find_extremes_of_any(Exec& exec, const CellQuality& measure, double* qu
                        const double q = quality[cell] = measure(cell);
                        if (measure.cells.is_left_out(cell)) return;
                        found.survey.add(q, measure.cells.is_movable(cell), measure.cells.is_triangle(cell));
-                       found.lower(q, cell);
+                       found.lowest.add(q, cell);
                        const CellCorners corners = measure.corners(cell);
                        for (int k = 0, size = measure.cells.size(cell); k < size; ++k) {
                          const auto [next, previous] = corners[k];
@@ -131,14 +127,15 @@ Extremes find_extremes_of_any(Exec& exec, const CellQuality& measure, double* qu
                      });
 }
 
-/// Also writes each cell's quality.
+/// Of this rank's own cells. Also writes each cell's quality.
 template <class Exec>
 Extremes find_extremes(Exec& exec, const CellQuality& measure, double* quality) {
   if (!measure.all_plain()) return find_extremes_of_any(exec, measure, quality);
   return exec.reduce("measure cells", measure.cells.count, Extremes{}, [=] PLANISH_HD(Index cell, Extremes & found) {
     const double q = quality[cell] = measure.of_plain(cell);
+    if (measure.cells.is_ghost(cell)) return;
     found.survey.add(q, measure.cells.is_movable(cell), measure.cells.is_triangle(cell));
-    found.lower(q, cell);
+    found.lowest.add(q, cell);
     const Outline outline = measure.cells.outline(cell, measure.points);
     if (measure.metric == nullptr) return found.add_angles(outline, Euclid{}, 1);
     const Tensor mean = measure.cells.mean_tensor(cell, measure.metric);
@@ -146,65 +143,19 @@ Extremes find_extremes(Exec& exec, const CellQuality& measure, double* quality) 
   });
 }
 
-inline constexpr int quality_bins = 1000;
-PLANISH_INLINE int bin_of(double q) {
-  return static_cast<int>(lesser(greater(q * quality_bins, 0.0), quality_bins - 1.0));
-}
-
-/// Here and below, `quality` is an array or acts as one.
-template <class Exec, class Values>
-std::vector<std::uint32_t> quality_histogram(Exec& exec, Values quality, Index count) {
-  return exec.histogram("quality histogram", count, quality_bins,
-                        [=] PLANISH_HD(Index i) { return bin_of(quality[i]); });
-}
-
-/// Keys that sort as the qualities do when rounded to floats, and back.
-PLANISH_INLINE std::uint32_t sort_key(double q) {
-  const auto rounded = static_cast<float>(q);
-  std::uint32_t bits = 0;
-  __builtin_memcpy(&bits, &rounded, sizeof bits);
-  return bits >> 31U != 0 ? ~bits : bits | 1U << 31U;
-}
-inline double from_sort_key(std::uint32_t key) {
-  const std::uint32_t bits = key >> 31U != 0 ? key & ~(1U << 31U) : ~key;
-  float rounded = 0;
-  __builtin_memcpy(&rounded, &bits, sizeof bits);
-  return rounded;
-}
-
-/// The quantile, interpolated between ranks, to single precision. Only the bins that hold those ranks are sorted.
-template <class Exec, class Values>
-double quantile(Exec& exec, Values quality, Index count, const std::vector<std::uint32_t>& bins, double share) {
-  const double position = share * (count - 1);
-  const auto lower = static_cast<std::size_t>(position);
-  const std::size_t upper = std::min<std::size_t>(lower + 1, count - 1);
-  int first = 0;
-  std::size_t skipped = 0;
-  while (skipped + bins[first] <= lower) skipped += bins[first++];
-  int last = first;
-  for (std::size_t seen = skipped + bins[first]; seen <= upper;) seen += bins[++last];
-
-  auto listed = exec.filter("quantile cells", count, [=] PLANISH_HD(Index cell) {
-    return static_cast<unsigned>(bin_of(quality[cell]) - first) <= static_cast<unsigned>(last - first) ? cell : none;
-  });
-  auto keys = exec.template allocate<std::uint32_t>(listed.size());
-  std::uint32_t* key = keys.data();
-  const Index* cell = listed.data();
-  exec.for_each("quantile keys", listed.size(), [=] PLANISH_HD(Index i) { key[i] = sort_key(quality[cell[i]]); });
-  exec.sort(keys, listed, 32);
-  const auto pair = exec.read(keys.data() + (lower - skipped), upper - lower + 1);
-  return std::lerp(from_sort_key(pair.front()), from_sort_key(pair.back()), position - static_cast<double>(lower));
-}
-
+/// By id, of the whole mesh, which must have so many.
 template <class Exec>
-std::vector<Index> first_inverted(Exec& exec, const double* quality, Index count, std::size_t wanted) {
-  std::vector<Index> found;
-  while (found.size() < wanted) {
-    const Index after = found.empty() ? none : found.back();
-    found.push_back(first_where(exec, "inverted cells", count,
-                                [=] PLANISH_HD(Index cell) { return cell > after && quality[cell] <= 0; }));
+std::vector<std::int64_t> first_inverted(Exec& exec, const MeshView& mesh, const CellTable& cells,
+                                         const double* quality, std::size_t wanted) {
+  std::vector<std::int64_t> found;
+  for (Index after = none; found.size() < wanted;) {
+    after = first_where(exec, "inverted cells", cells.count, [=] PLANISH_HD(Index cell) {
+      return cell > after && quality[cell] <= 0 && !cells.is_ghost(cell);
+    });
+    if (after == none) break;
+    found.push_back(id_of(mesh.cell_ids, after));
   }
-  return found;
+  return lowest_ids(exec.seams, std::move(found), wanted);
 }
 
 }  // namespace planish::detail

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "mesh/cells.hpp"
+#include "mesh/halo.hpp"
 
 namespace planish::detail {
 
@@ -79,11 +80,18 @@ struct Middles {
   }
 };
 
+/// Tells a piece's own nodes from its ghosts.
+struct OwnNodes {
+  const Index* ids = nullptr;  ///< null if all are own
+  Index count = 0;
+  PLANISH_INLINE bool operator()(Index node) const { return ids == nullptr || ids[node] < count; }
+};
+
 template <class Exec>
 struct Topology {
   Index node_count = 0;
   bool has_unused_nodes = false;  ///< that are in no cell
-  /// Each node's global id, which is its index in the caller's arrays. Results depend on ids, never on our numbering.
+  /// Each node's index in the caller's arrays. Results depend on ids, never on our numbering.
   Buffer<Exec, Index> ids;
   Buffer<Exec, Index> by_id;  ///< the reverse
   Buffer<Exec, Role> roles;
@@ -95,7 +103,8 @@ struct Topology {
   Buffer<Exec, Index> corners;
   Buffer<Exec, Index> links;
 
-  /// Once nodes are numbered colour by colour: where each colour starts, and last where the fixed nodes do.
+  /// Once nodes are numbered colour by colour: where each colour starts, and last where the fixed nodes and the ghosts
+  /// do.
   std::vector<Index> color_starts;
   mutable Buffer<Exec, Index> twins;  ///< made by the first call of twin_sides
   Index left_out = 0;                 ///< how many cells have that flag
@@ -104,12 +113,22 @@ struct Topology {
   Buffer<Exec, std::uint8_t> anchored;
   Index free_middles = 0;
 
+  // Of one rank's piece of a mesh. See Seams.
+  Index own_nodes = none;
+  Buffer<Exec, Index> global_ids;  ///< folded to 32 bits; they take the place of `ids` wherever those decide a result
+  Halo<Exec> halo;                 ///< of the stencils
+  std::vector<Halo<Exec>> color_halos;            ///< of a sweep
+  Index cells_elsewhere = 0, free_elsewhere = 0;  ///< how many more the whole mesh has
+
   [[nodiscard]] CellTable cells() const { return cell_store.table(); }
   [[nodiscard]] Fans fans() const { return {begin.data(), corners.data(), links.data(), links_per_slot}; }
   [[nodiscard]] Middles middles() const { return {side_middles.data(), centres.data(), twins.data(), anchored.data()}; }
   [[nodiscard]] bool has_middles() const { return side_middles.size() > 0; }
   [[nodiscard]] bool has_polygons() const { return cell_store.width > 4; }
-  [[nodiscard]] Index counted_cells() const { return cells().count - left_out; }
+  [[nodiscard]] bool is_piece() const { return own_nodes != none; }
+  [[nodiscard]] OwnNodes own() const { return {is_piece() ? ids.data() : nullptr, own_nodes}; }
+  /// Of the whole mesh.
+  [[nodiscard]] Index counted_cells() const { return cells().count - left_out + cells_elsewhere; }
   [[nodiscard]] bool slides() const { return boundary_neighbours.size() > 0; }
   [[nodiscard]] int colors() const { return static_cast<int>(color_starts.size()) - 1; }
   [[nodiscard]] Index free_nodes() const { return color_starts.back(); }

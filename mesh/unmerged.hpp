@@ -8,8 +8,9 @@
 #include <string>
 
 #include "mesh/constraints.hpp"
+#include "mesh/forest.hpp"
 #include "mesh/open_sides.hpp"
-#include "mesh/winding.hpp"
+#include "mesh/spread_checks.hpp"
 
 namespace planish::detail {
 
@@ -18,9 +19,7 @@ template <class Visit>
 PLANISH_INLINE void for_each_double(const OpenSideTable& table, const CellTable& cells, Index i, Visit visit) {
   const OpenSide own = table.sides[i];
   static_cast<void>(table.for_each_in(table.keys[i], [&](const OpenSide& other) {
-    const double reach = lesser(own.reach, other.reach);
-    const bool meets = length(own.from - other.to) <= reach && length(own.to - other.from) <= reach;
-    if (meets && cells.cell_of(other.corner) != cells.cell_of(own.corner)) visit(other.corner);
+    if (own.doubles(other) && cells.cell_of(other.corner) != cells.cell_of(own.corner)) visit(other.corner);
   }));
 }
 
@@ -47,6 +46,10 @@ Buffer<Exec, Index> boundary_loops(Exec& exec, const CellTable& cells, const Fan
     forest.join(table.sides[i].corner, next_open_corner(cells, fans, table.sides[i].corner));
   });
   return parents;
+}
+
+PLANISH_INLINE bool is_marked(const CellTable& cells, const std::uint8_t* on_line, Index corner) {
+  return on_line[cells.node_at(corner)] != 0 && on_line[cells.wedge(corner).next] != 0;
 }
 
 struct Unmerged {
@@ -77,18 +80,41 @@ Unmerged count_unmerged(Exec& exec, const MeshView& mesh, const Topology<Exec>& 
   const BorrowedIntegers<Exec> borrowed_regions(exec, mesh.regions);
   const IntegerView regions = borrowed_regions.view();
   return exec.reduce("unmerged sides", table.count, Unmerged{}, [=] PLANISH_HD(Index i, Unmerged & found) {
-    const auto is_marked = [&](Index corner) {
-      return on_line[cells.node_at(corner)] != 0 && on_line[cells.wedge(corner).next] != 0;
-    };
     const Index own = table.sides[i].corner;
     const Index cell = cells.cell_of(own);
     for_each_double(table, cells, i, [&](Index other) {
       const bool between_regions = regions.data != nullptr && regions[cell] != regions[cells.cell_of(other)];
-      if (between_regions || is_marked(own) || is_marked(other)) return;
+      if (between_regions || is_marked(cells, on_line, own) || is_marked(cells, on_line, other)) return;
       const bool in_slit = loops.root_of(own) == loops.root_of(other);
       found.merge({1, in_slit ? 0 : 1, in_slit && fans.valence(cells.node_at(own)) == 1 ? 1 : 0, {cell}});
     });
   });
+}
+
+inline Diagnostic unmerged_notice(std::int64_t sides, std::int64_t cell_id) {
+  const std::int64_t edges = (sides + 1) / 2;
+  return {Code::unmerged_points, "cells touch along " + std::to_string(edges) + (edges == 1 ? " edge" : " edges") +
+                                     " without sharing nodes, as at cell " + std::to_string(cell_id) +
+                                     ", so the nodes there stay"};
+}
+
+/// No piece sees a whole loop of the boundary, so a slit counts too.
+template <class Exec>
+std::optional<Diagnostic> find_unmerged_in_pieces(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology,
+                                                  const OpenSideTable& table) {
+  const CellTable cells = topology.cells();
+  const auto line_flags = nodes_on_lines(exec, mesh, topology);
+  const std::uint8_t* on_line = line_flags.data();
+  const auto flags = exec.template allocate<std::uint8_t>(table.count);
+  std::uint8_t* skipped = flags.data();
+  exec.for_each("skipped sides", table.count, [=] PLANISH_HD(Index i) {
+    const Index corner = table.sides[i].corner;
+    skipped[i] = cells.is_ghost(cells.cell_of(corner)) || is_marked(cells, on_line, corner) ? 1 : 0;
+  });
+  const DoubledSides found = find_doubled_sides(*exec.seams, mesh, cells, exec.read(table.sides, table.count),
+                                                exec.read(skipped, table.count));
+  if (found.count == 0) return {};
+  return unmerged_notice(found.count, found.first_cell.value);
 }
 
 /// Needs a coloured topology.
@@ -97,6 +123,7 @@ std::optional<Diagnostic> find_unmerged(Exec& exec, const MeshView& mesh, const 
                                         const CallerPoints& points) {
   const OpenSides<Exec> open = find_open_sides(exec, topology, points);
   const OpenSideTable table = open.table();
+  if (topology.is_piece()) return find_unmerged_in_pieces(exec, mesh, topology, table);
   const CellTable cells = topology.cells();
   const Index doubled = first_where(exec, "doubled sides", table.count, [=] PLANISH_HD(Index i) {
     bool found = false;
@@ -106,10 +133,7 @@ std::optional<Diagnostic> find_unmerged(Exec& exec, const MeshView& mesh, const 
   if (doubled == none) return {};
   const Unmerged found = count_unmerged(exec, mesh, topology, table);
   if (found.apart == 0 && found.flaps <= Unmerged::most_flaps) return {};
-  const std::int64_t edges = (found.sides + 1) / 2;
-  return Diagnostic{Code::unmerged_points, "cells touch along " + std::to_string(edges) +
-                                               (edges == 1 ? " edge" : " edges") + " without sharing nodes, as at " +
-                                               cell_name(mesh, found.first_cell.value) + ", so the nodes there stay"};
+  return unmerged_notice(found.sides, id_of(mesh.cell_ids, found.first_cell.value));
 }
 
 }  // namespace planish::detail

@@ -1,7 +1,9 @@
 // Decides which cells are stored clockwise.
 #pragma once
 
+#include "mesh/forest.hpp"
 #include "mesh/sides.hpp"
+#include "mesh/spread_checks.hpp"
 
 namespace planish::detail {
 
@@ -12,31 +14,6 @@ void guess_winding(Exec& exec, const CellTable& cells, const Positions& points) 
     cells.flags[cell] = cells.stored_area(cell, points) < 0 ? CellTable::reversed : 0;
   });
 }
-
-/// Union-find without locks. A parent is always lower than its child, so whatever the order of
-/// the unions, each set ends with its lowest member as the root.
-///
-/// Races are safe. Only a root is ever linked, by a compare-and-swap that fails if it has stopped being one. Any other
-/// store replaces a member's parent by an ancestor, so a stale value is still in the same set, and still lower.
-struct Forest {
-  Index* parent;
-
-  [[nodiscard]] PLANISH_INLINE Index root_of(Index x) const {
-    for (Index up = atomic_load(parent + x); up != x; up = atomic_load(parent + x)) {
-      const Index higher = atomic_load(parent + up);
-      if (higher != up) atomic_store(parent + x, higher);
-      x = higher;
-    }
-    return x;
-  }
-
-  PLANISH_INLINE void join(Index a, Index b) const {
-    do {
-      a = root_of(a);
-      b = root_of(b);
-    } while (a != b && !atomic_replace(parent + greater(a, b), greater(a, b), lesser(a, b)));
-  }
-};
 
 /// Member 2c is cell c as stored and 2c + 1 is cell c reversed; members whose windings agree are joined.
 template <class Exec>
@@ -67,30 +44,45 @@ void wind_sheets(Exec& exec, const Topology<Exec>& topology) {
   });
 }
 
+using AreaBits = unsigned long long;  // what CUDA's atomics take
+
+/// Gives the total area of each part that a rank has of a connected piece the sign of the whole piece's.
+template <class Exec>
+void wind_across_seams(Exec& exec, const MeshView& mesh, const Forest& forest, const Buffer<Exec, AreaBits>& largest,
+                       Buffer<Exec, AreaBits>& totals) {
+  const auto roots = exec.template allocate<Index>(totals.size());
+  Index* root = roots.data();
+  exec.for_each("roots", roots.size(), [=] PLANISH_HD(Index cell) { root[cell] = forest.root_of(2 * cell); });
+  std::vector<AreaBits> total = exec.read(totals.data(), totals.size());
+  const std::vector<AreaBits> unit = exec.read(largest.data(), largest.size());
+  const auto area_of = [&](Index part) {
+    return FixedSum{static_cast<std::int64_t>(total[part])}.value() * double_from(unit[part]);
+  };
+  for (const auto& [part, reversed] : wind_parts(*exec.seams, mesh, exec.read(root, roots.size()), area_of))
+    total[part] = reversed ? ~AreaBits{0} : 0;
+  totals = from_host(exec, total);
+}
+
 /// Makes neighbours agree, then gives each connected piece a positive area.
 template <class Exec>
 void wind_pieces(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, const Positions& points) {
-  using Wide = unsigned long long;  // what CUDA's atomics take
   const CellTable cells = topology.cells();
   const auto parents = agreeing_cells(exec, cells, topology.fans());
   const Forest forest{parents.data()};
   const Index twisted = first_where(exec, "one-sided pieces", cells.count, [=] PLANISH_HD(Index cell) {
     return forest.root_of(2 * cell) == forest.root_of(2 * cell + 1);
   });
-  if (twisted != none) {
-    throw MeshError("the cells connected to " + cell_name(mesh, twisted) +
-                    " form a one-sided strip, which has no winding");
-  }
+  if (twisted != none) throw one_sided_error(id_of(mesh.cell_ids, twisted));
 
   // A root is 2p if the cell agrees with its piece's first cell p, and 2p + 1 if not. Areas are summed in fixed
   // point, relative to the piece's largest.
-  const auto largest_areas = exec.template zeros<Wide>(cells.count);
-  const auto total_areas = exec.template zeros<Wide>(cells.count);
-  Wide* largest = largest_areas.data();
-  Wide* total = total_areas.data();
+  const auto largest_areas = exec.template zeros<AreaBits>(cells.count);
+  auto total_areas = exec.template zeros<AreaBits>(cells.count);
+  AreaBits* largest = largest_areas.data();
+  AreaBits* total = total_areas.data();
   exec.for_each("largest cells", cells.count, [=] PLANISH_HD(Index cell) {
     const double area = cells.stored_area(cell, points);
-    atomic_max<Wide>(largest + forest.root_of(2 * cell) / 2, bits_of(magnitude(area)));
+    atomic_max<AreaBits>(largest + forest.root_of(2 * cell) / 2, bits_of(magnitude(area)));
   });
   constexpr Index run = 64;  // cells that share one atomic addition
   exec.for_each("piece areas", (cells.count + run - 1) / run, [=] PLANISH_HD(Index i) {
@@ -99,16 +91,19 @@ void wind_pieces(Exec& exec, const MeshView& mesh, const Topology<Exec>& topolog
     for (Index cell = run * i; cell < end; ++cell) {
       const Index root = forest.root_of(2 * cell);
       const double area = cells.stored_area(cell, points);
-      if (area != 0) sum.add((root % 2 == 0 ? area : -area) / double_from(largest[root / 2]));
+      if (area != 0 && !cells.is_ghost(cell)) sum.add((root % 2 == 0 ? area : -area) / double_from(largest[root / 2]));
       if (cell + 1 < end && forest.root_of(2 * cell + 2) / 2 == root / 2) continue;
-      atomic_add(total + root / 2, static_cast<Wide>(sum.steps));
+      atomic_add(total + root / 2, static_cast<AreaBits>(sum.steps));
       sum = {};
     }
   });
+  if (topology.is_piece()) wind_across_seams(exec, mesh, forest, largest_areas, total_areas);
+  total = total_areas.data();
   exec.for_each("wind cells", cells.count, [=] PLANISH_HD(Index cell) {
     const Index root = forest.root_of(2 * cell);
     const bool piece_reversed = static_cast<std::int64_t>(total[root / 2]) < 0;
-    cells.flags[cell] = piece_reversed != (root % 2 == 1) ? CellTable::reversed : 0;
+    cells.flags[cell] =
+        (cells.flags[cell] & ~CellTable::reversed) | (piece_reversed != (root % 2 == 1) ? CellTable::reversed : 0);
   });
 }
 

@@ -2,7 +2,7 @@
 add_compile_options(${PLANISH_CORE_FLAGS})
 
 add_library(planish_core STATIC
-  combinations.cpp job.cpp options.cpp smooth.cpp
+  combinations.cpp job.cpp options.cpp smooth.cpp coarse/guests.cpp
   schedule/ease.cpp schedule/flip.cpp schedule/lift.cpp schedule/mend.cpp schedule/orthogonalise.cpp
   schedule/promises.cpp schedule/regrade.cpp schedule/relax.cpp schedule/run.cpp schedule/schedule.cpp
   schedule/travel.cpp schedule/try_flips.cpp schedule/untangle.cpp
@@ -22,4 +22,8 @@ if(PLANISH_HAVE_CUDA)
   target_link_libraries(planish_core PRIVATE CUDA::cudart_static)
 else()
   target_sources(planish_core PRIVATE cuda/absent.cpp)
+endif()
+
+if(PLANISH_HAVE_MPI)
+  add_subdirectory(mpi)
 endif()

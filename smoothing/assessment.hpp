@@ -29,7 +29,7 @@ template <class Exec>
 Buffer<Exec, double> assess(Workspace<Exec>& workspace, const Topology<Exec>& topology, const CellQuality& reported,
                             const Point* plane_points, Quality& figures) {
   Exec& exec = workspace.exec;
-  const SolverMeasures solver = solver_measures(exec, topology, reported.positions(), plane_points);
+  const SolverMeasures solver = merged(exec.seams, solver_measures(exec, topology, reported.positions(), plane_points));
   figures.min_edge = root(solver.min_edge2) / workspace.input.chart().scale;
   figures.max_area_ratio = solver.max_area_ratio;
   figures.max_non_orthogonality = degrees_of(solver.max_skew);
@@ -47,14 +47,16 @@ Buffer<Exec, double> assess(Workspace<Exec>& workspace, const Topology<Exec>& to
   const double* quality = values.data();
   const auto found =
       exec.reduce("target quality", values.size(), TargetSurvey{}, [=] PLANISH_HD(Index cell, TargetSurvey & partial) {
-        if (cells.is_left_out(cell)) return;
+        if (!cells.is_counted(cell)) return;
         partial.survey.add(quality[cell], cells.is_movable(cell), cells.is_triangle(cell));
         partial.lowest.add(quality[cell], cell);
       });
-  figures.target_worst = found.survey.worst;
-  figures.target_mean = found.survey.total.value() / topology.counted_cells();
-  figures.target_min_cell = id_of(workspace.caller.cell_ids, found.lowest.index);
-  figures.target_min_location = cell_centre(workspace, topology, {plane_points, reported.heights}, found.lowest.index);
+  const Survey survey = merged(exec.seams, found.survey);
+  const LowestCell lowest = lowest_cell(workspace, topology, {plane_points, reported.heights}, found.lowest);
+  figures.target_worst = survey.worst;
+  figures.target_mean = survey.total.value() / topology.counted_cells();
+  figures.target_min_cell = lowest.id;
+  figures.target_min_location = lowest.location;
   return values;
 }
 

@@ -52,7 +52,8 @@ double layer_height_change(Workspace<Exec>& workspace, const Positions& before) 
                             kept != nullptr || target == Target::reference ? cells.count : 0,
                             [=] PLANISH_HD(Index cell) {
                               double largest = 0;
-                              for (int k = 0; (kept == nullptr || kept[cell] != 0) && k < cells.size(cell); ++k) {
+                              const bool counts = !cells.is_ghost(cell) && (kept == nullptr || kept[cell] != 0);
+                              for (int k = 0; counts && k < cells.size(cell); ++k) {
                                 const Index from = cells[cell][k];
                                 if (mesh.roles[from] == Role::free || !is_open(cells, mesh.fans, cells.corner(cell, k)))
                                   continue;

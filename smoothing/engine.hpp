@@ -13,6 +13,7 @@ namespace planish::detail {
 /// What the points lose between the moves and the caller, which the moves must leave room for.
 enum class OutputRounding { nothing, doubles, floats };
 
+/// Of the whole mesh.
 struct MeshCounts {
   Index cells = 0;       ///< but for those that are left out
   Index free_nodes = 0;  ///< of second-order cells, the corners

@@ -11,6 +11,7 @@
 #include "smoothing/focus.hpp"
 #include "smoothing/ledger.hpp"
 #include "smoothing/node_kinds.hpp"
+#include "smoothing/reach.hpp"
 #include "smoothing/schedule/parameters.hpp"
 #include "smoothing/size_pressure.hpp"
 #include "smoothing/sweep.hpp"
@@ -43,7 +44,7 @@ class EngineOn final : public Engine {
     const Chart& chart = workspace_.input.chart();
     const bool derived = chart.tilted() || topology.has_middles();
     return {topology.counted_cells(),
-            topology.free_nodes(),
+            topology.free_nodes() + topology.free_elsewhere,
             topology.colors(),
             topology.free_middles,
             bends_.size(),
@@ -56,6 +57,7 @@ class EngineOn final : public Engine {
 
   Survey survey() override {
     if (std::exchange(bends_outdated_, false)) choose_bends();
+    if (workspace_.target.metric != nullptr) check_reach(exec_, workspace_.input, mesh_, false);
     const Survey found = ledger_.survey();
     note_flat_cells(found);
     awake_ = found.awake;
@@ -79,7 +81,7 @@ class EngineOn final : public Engine {
   void wake(Wake which, double level) override {
     std::uint8_t* awake = mesh_.awake.data();
     if (which != Wake::also_below) {
-      exec_.fill_bytes(awake, counts().free_nodes, which == Wake::all ? 1 : 0);
+      exec_.fill_bytes(awake, mesh_.topology->free_nodes(), which == Wake::all ? 1 : 0);
       awake_ = which == Wake::all ? counts().free_nodes : 0;
     }
     if (which != Wake::all) ledger_.flag_nodes_below(level, awake);
@@ -119,6 +121,7 @@ class EngineOn final : public Engine {
     probe.sparse = false;
     auto springs = exec_.template zeros<Spring>(mesh_.points.size());
     run(probe, 1, springs.data());
+    mesh_.topology->halo.share(exec_, springs.data());
     const Index inverted = ledger_.survey().inverted;
     ledger_.discard();
     Stride<Exec> stride(workspace_, std::move(springs), scramble(salt + 1));
@@ -197,8 +200,7 @@ class EngineOn final : public Engine {
     Scene scene{mesh_.view(), workspace_.input.view(), workspace_.target, placements_, workspace_.surface};
     scene.mesh.springs = springs;
     const KernelChoice choice(pass, std::max(kinds_, 1U));
-    run_sweeps(exec_, scene, pass, plan_sweep(mesh_.topology->color_starts, choice), sweeps,
-               pass.probes ? HaloExchange{} : workspace_.tuning.exchange);
+    run_sweeps(exec_, *mesh_.topology, scene, pass, choice, sweeps);
   }
 
   /// Only a survey decides which nodes need double precision, so it does not matter how a round's sweeps are batched.

@@ -18,6 +18,7 @@ Buffer<Exec, double> node_weights(Exec& exec, const Topology<Exec>& topology, co
   const CellTable cells = topology.cells();
   const Fans fans = topology.fans();
   const Index* ids = topology.ids.data();
+  const OwnNodes own = topology.own();
   auto weights = exec.template allocate<double>(topology.node_count);
   double* weight = weights.data();
   exec.for_each("node weights", weights.size(), [=] PLANISH_HD(Index node) {
@@ -32,6 +33,7 @@ Buffer<Exec, double> node_weights(Exec& exec, const Topology<Exec>& topology, co
         area += (positions.curved() ? length(twice) : cells.is_reversed(cell) ? -twice.z : twice.z) / 2;
       }
     });
+    if (!own(node)) area = 0;
     weight[ids[node]] = lonlat && area != 0 ? area * cosine_of_degrees(positions.points[node].y) / 3 : area / 3;
   });
   return weights;
@@ -65,7 +67,7 @@ Integral integrate(Exec& exec, const Buffer<Exec, double>& weights, Rows<const d
     return missing(*column[i]) ? 0.0 : weight[i] / heaviest * *column[i];
   });
   if (!(heaviest > 0 && largest > 0)) return {};
-  const auto sums = exec.reduce("integral", nodes, IntegralSums{}, [=] PLANISH_HD(Index i, IntegralSums & found) {
+  const auto own = exec.reduce("integral", nodes, IntegralSums{}, [=] PLANISH_HD(Index i, IntegralSums & found) {
     const double share = weight[i] / heaviest;
     found.area.add(share);
     if (missing(*column[i])) return;
@@ -74,6 +76,7 @@ Integral integrate(Exec& exec, const Buffer<Exec, double>& weights, Rows<const d
     found.value.add(term);
     found.size.add(magnitude(term));
   });
+  const IntegralSums sums = merged(exec.seams, own);
   const double unit = heaviest * largest * (sums.covered.steps != 0 ? sums.area.value() / sums.covered.value() : 1);
   return {unit * sums.value.value(), unit * sums.size.value()};
 }

@@ -53,7 +53,7 @@ PoorZone<Exec> find_poor_zone(Workspace<Exec>& workspace, const double* quality,
     for (int k = 0; k < mesh.cells.size(cell); ++k) atomic_store(marks + mesh.cells[cell][k], zone::seed);
     return true;
   });
-  grow_zone(exec, mesh, nodes, marks, rings);
+  grow_zone(exec, workspace.mesh, marks, rings);
   return {std::move(mark_store), static_cast<Index>(below)};
 }
 

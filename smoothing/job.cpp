@@ -37,7 +37,9 @@ Job::Job(MeshView mesh, Options options, const Tuning& tuning) : mesh_(std::move
   if (options_.backend == Backend::automatic) {
     try {
       options_.backend = repays_gpu(mesh_, options_) ? Backend::cuda : Backend::cpu;
-      start_pipeline(tuning);
+      // A rank cannot start its set-up again, since the others would not.
+      if (tuning.seams == nullptr) start_pipeline(tuning);
+      if (!pipeline_ && options_.backend == Backend::cuda) start_device(options_.device);
     } catch (const DeviceError& error) {
       options_.backend = Backend::cpu;
       gpu_failure_ = error.what();

@@ -35,4 +35,11 @@ class Job {
   double setup_seconds_ = 0;
 };
 
+/// The options of a Job that only measures.
+Options for_measuring(Options options);
+
+/// These give a Mesh the outputs of a call on its view, unless that throws.
+Report smooth_owned(Mesh& mesh, const Options& options, const std::function<Report(const MeshView&)>& call);
+Quality measure_owned(Mesh& mesh, const Options& options, const std::function<Quality(const MeshView&)>& call);
+
 }  // namespace planish::detail

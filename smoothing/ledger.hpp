@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "mesh/quantile.hpp"
 #include "smoothing/targets/target_quality.hpp"
 #include "smoothing/workspace.hpp"
 
@@ -32,8 +33,9 @@ class Ledger {
     if (qualities_.size() == 0) qualities_ = exec.template allocate<double>(mesh.cells.count);
     double* quality = qualities_.data();
     bool all = std::exchange(state_, State::current) == State::outdated;
-    if (all) exec.fill_bytes(mesh.moved, free_nodes, 0);
-    exec.for_each_flagged("moved cells", mesh.moved, all ? 0 : free_nodes, [=] PLANISH_HD(Index node) {
+    const Index movers = exec.seams != nullptr ? workspace_.mesh.topology->node_count : free_nodes;
+    if (all) exec.fill_bytes(mesh.moved, movers, 0);
+    exec.for_each_flagged("moved cells", mesh.moved, all ? 0 : movers, [=] PLANISH_HD(Index node) {
       mesh.moved[node] = 0;
       mesh.fans.for_each_corner(node,
                                 [&](Index corner) { atomic_store(quality + mesh.cells.cell_of(corner), unknown); });
@@ -47,13 +49,15 @@ class Ledger {
       });
       all = false;
     }
-    return exec.reduce("survey", greater(cells.count, free_nodes), Survey{}, [=] PLANISH_HD(Index i, Survey & found) {
-      if (i < free_nodes) found.awake += awake[i];
-      if (i >= cells.count || cells.is_left_out(i)) return;
-      double q = all ? unknown : quality[i];
-      if (q == unknown) quality[i] = q = measure.of_plain(i);
-      found.add(q, cells.is_movable(i), cells.is_flagged_triangle(i));
-    });
+    const Survey own =
+        exec.reduce("survey", greater(cells.count, free_nodes), Survey{}, [=] PLANISH_HD(Index i, Survey & found) {
+          if (i < free_nodes) found.awake += awake[i];
+          if (i >= cells.count || cells.is_left_out(i)) return;
+          double q = all ? unknown : quality[i];
+          if (q == unknown) quality[i] = q = measure.of_plain(i);
+          if (!cells.is_ghost(i)) found.add(q, cells.is_movable(i), cells.is_flagged_triangle(i));
+        });
+    return merged(exec.seams, own);
   }
 
   double* qualities() {
@@ -77,13 +81,15 @@ class Ledger {
     const CellTable cells = workspace_.mesh.topology->cells();
     const MovableQuality movable{cells, quality};
     return quantile(workspace_.exec, movable, cells.count, quality_histogram(workspace_.exec, movable, cells.count),
-                    share);
+                    cells.count + workspace_.mesh.topology->cells_elsewhere, share);
   }
 
   struct MovableQuality {
     CellTable cells;
     const double* quality;
-    PLANISH_INLINE double operator[](Index cell) const { return cells.is_movable(cell) ? quality[cell] : 1.0; }
+    PLANISH_INLINE double operator[](Index cell) const {
+      return cells.is_movable(cell) && !cells.is_ghost(cell) ? quality[cell] : 1.0;
+    }
   };
 
  private:

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "coloring/piece.hpp"
 #include "mesh/warn.hpp"
 #include "smoothing/assessment.hpp"
 #include "smoothing/combinations.hpp"
@@ -33,7 +34,8 @@ class PipelineOn final : public Pipeline {
                            .straight_only = follows()};
     Topology<Exec> topology = build_topology(exec_, caller_, points, extent_, rules);
     if (topology.has_polygons()) check_polygon_combination(caller_, options);
-    color_and_group(exec_, topology, tuning.color_splits);
+    topology.is_piece() ? color_and_group_piece(exec_, caller_, topology)
+                        : color_and_group(exec_, topology, tuning.color_splits);
     if (topology.has_middles())
       flag_bendable_cells(exec_, topology, gather_points(exec_, points, extent_.chart, topology.ids).data());
     notices_ = find_notices(exec_, caller_, topology, {points, extent_.chart, topology.ids.data()});

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "smoothing/no_data.hpp"
-#include "smoothing/working_mesh.hpp"
+#include "smoothing/reach.hpp"
 
 namespace planish::detail {
 
@@ -85,6 +85,7 @@ Sampler locate_nodes(Exec& exec, const InputMesh<Exec>& input, const Point* inpu
     before = lost.size();
     lost = locate_from_neighbours(exec, sampler, mesh.topology->fans(), lost);
   }
+  check_reach(exec, input, mesh, lost.size() > 0);
   return sampler;
 }
 

@@ -11,6 +11,10 @@ namespace planish {
 Report smooth(const MeshView& mesh, const Options& options) { return detail::Job(mesh, options).smooth(); }
 
 Report smooth(Mesh& mesh, const Options& options) {
+  return detail::smooth_owned(mesh, options, [&](const MeshView& view) { return smooth(view, options); });
+}
+
+Report detail::smooth_owned(Mesh& mesh, const Options& options, const std::function<Report(const MeshView&)>& call) {
   std::vector<double> before(mesh.cell_count());
   std::vector<double> after(mesh.cell_count());
   std::vector<std::int32_t> colors(mesh.node_count());
@@ -24,7 +28,7 @@ Report smooth(Mesh& mesh, const Options& options) {
   view.quality_before = before.data();
   view.quality = after.data();
   view.colors = colors.data();
-  Report report = smooth(view, options);
+  Report report = call(view);
   mesh.quality_before = std::move(before);
   mesh.quality = std::move(after);
   mesh.colors = std::move(colors);
@@ -34,20 +38,27 @@ Report smooth(Mesh& mesh, const Options& options) {
   return report;
 }
 
+Options detail::for_measuring(Options options) {
+  options.sweeps = 0;
+  options.flip = false;
+  return options;
+}
+
 Quality quality(const MeshView& mesh, const Options& options) {
-  Options measuring = options;
-  measuring.sweeps = 0;
-  measuring.flip = false;
-  return detail::Job(mesh, measuring).measure();
+  return detail::Job(mesh, detail::for_measuring(options)).measure();
 }
 
 Quality quality(Mesh& mesh, const Options& options) {
+  return detail::measure_owned(mesh, options, [&](const MeshView& view) { return quality(view, options); });
+}
+
+Quality detail::measure_owned(Mesh& mesh, const Options& options, const std::function<Quality(const MeshView&)>& call) {
   std::vector<double> values(mesh.cell_count());
   std::vector<double> in_target(options.assess ? mesh.cell_count() : 0);
   MeshView view = mesh.view();
   view.target_quality = in_target.data();
   view.quality = values.data();
-  Quality result = quality(view, options);
+  Quality result = call(view);
   mesh.quality = std::move(values);
   mesh.target_quality = std::move(in_target);
   return result;

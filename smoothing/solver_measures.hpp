@@ -95,9 +95,11 @@ SolverMeasures solver_measures(Exec& exec, const Topology<Exec>& topology, const
   if (positions.curved() || topology.has_polygons())
     return solver_measures_of_any(exec, topology, positions, {plane_points, positions.heights});
   const Point* points = positions.points;
+  const OwnNodes own = topology.own();
   const WorkingView mesh{.cells = topology.cells(), .fans = topology.fans(), .roles = topology.roles.data()};
   return exec.reduce(
       "solver measures", topology.node_count, SolverMeasures{}, [=] PLANISH_HD(Index node, SolverMeasures & found) {
+        if (!own(node)) return;
         const auto mass_of = [&](const Corner& corner) { return CellMass(spokes_of(points, node, corner)); };
         const auto add_edge = [&](Index end) {
           const Point edge = plane_points[end] - plane_points[node];

@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include "mesh/quantile.hpp"
 #include "smoothing/plane_points.hpp"
 
 namespace planish::detail {
@@ -48,11 +49,34 @@ std::array<double, 3> cell_centre(Workspace<Exec>& workspace, const Topology<Exe
   return {values[0], values[1], values[2]};
 }
 
-/// The qualities of the cells that are not left out, in any order.
+struct LowestCell {
+  double quality = infinity;
+  std::int64_t id = INT64_MAX;
+  std::array<double, 3> location{};
+
+  void merge(const LowestCell& other) {
+    if (std::pair(other.quality, other.id) < std::pair(quality, id)) *this = other;
+  }
+};
+
+/// Of the whole mesh, from that of this rank's own cells.
+template <class Exec>
+LowestCell lowest_cell(Workspace<Exec>& workspace, const Topology<Exec>& topology, const Positions& positions,
+                       const LeastAt& own) {
+  LowestCell lowest;
+  if (own.index != last_index) {
+    lowest.quality = own.value;
+    lowest.id = id_of(workspace.caller.cell_ids, own.index);
+    lowest.location = cell_centre(workspace, topology, positions, own.index);
+  }
+  return merged(workspace.exec.seams, lowest);
+}
+
+/// The qualities of the cells that are counted, in any order.
 template <class Exec>
 Buffer<Exec, double> counted_qualities(Exec& exec, const CellTable& cells, const double* quality) {
   const auto counted = exec.filter("counted cells", cells.count,
-                                   [=] PLANISH_HD(Index cell) { return cells.is_left_out(cell) ? none : cell; });
+                                   [=] PLANISH_HD(Index cell) { return cells.is_counted(cell) ? cell : none; });
   auto values = exec.template allocate<double>(counted.size());
   const Index* cell = counted.data();
   double* to = values.data();
@@ -81,7 +105,8 @@ Summary<Exec> summarize(Workspace<Exec>& workspace) {
   const CellQuality measure = workspace.mesh.quality();
   const Index count = measure.cells.count;
   auto values = exec.template allocate<double>(count);
-  const Extremes found = find_extremes(exec, measure, values.data());
+  const Extremes own = find_extremes(exec, measure, values.data());
+  const Extremes found = merged(exec.seams, own);
   const Topology<Exec>& topology = *workspace.mesh.topology;
   const Index counted = topology.counted_cells();
   Summary<Exec> summary{
@@ -97,23 +122,25 @@ Summary<Exec> summarize(Workspace<Exec>& workspace) {
     return summary;
   }
 
-  const auto copies = counted < count ? counted_qualities(exec, measure.cells, values.data()) : Buffer<Exec, double>();
-  const double* in_figures = counted < count ? copies.data() : values.data();
-  const auto bins = quality_histogram(exec, in_figures, counted);
-  q.min = found.min;
+  const bool all = topology.left_out == 0 && !topology.is_piece();
+  const auto copies = all ? Buffer<Exec, double>() : counted_qualities(exec, measure.cells, values.data());
+  const double* in_figures = all ? values.data() : copies.data();
+  const auto listed = all ? count : static_cast<Index>(copies.size());
+  const auto bins = quality_histogram(exec, in_figures, listed);
+  const LowestCell lowest =
+      lowest_cell(workspace, topology, {PlanePoints<Exec>(workspace).data(), measure.heights}, own.lowest);
+  q.min = lowest.quality;
+  q.min_cell = lowest.id;
+  q.min_location = lowest.location;
   q.worst = found.survey.worst;
-  q.p1 = std::max(q.min, quantile(exec, in_figures, counted, bins, 0.01));
+  q.p1 = std::max(q.min, quantile(exec, in_figures, listed, bins, counted, 0.01));
   q.mean = found.survey.total.value() / counted;
   q.inverted = found.survey.inverted;
   q.min_angle = degrees_of(std::min(found.angles.triangles, found.angles.quads));
   q.max_angle = degrees_of(found.angles.greatest);
-  for (int bin = 0; bin < quality_bins; ++bin) q.histogram[bin * q.histogram.size() / quality_bins] += bins[bin];
-  q.min_cell = id_of(workspace.caller.cell_ids, found.min_cell);
-  q.min_location =
-      cell_centre(workspace, topology, {PlanePoints<Exec>(workspace).data(), measure.heights}, found.min_cell);
-  for (const Index cell : first_inverted(exec, values.data(), count, std::min(q.inverted, named_inverted_cells))) {
-    q.inverted_cells.push_back(id_of(workspace.caller.cell_ids, cell));
-  }
+  for (int bin = 0; bin < quality_bins; ++bin) q.histogram[bin * q.histogram.size() / quality_bins] += bins[bin].value;
+  q.inverted_cells =
+      first_inverted(exec, workspace.caller, measure.cells, values.data(), std::min(q.inverted, named_inverted_cells));
   summary.cell_qualities = std::move(values);
   return summary;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "smoothing/fan_walk.hpp"
+#include "smoothing/working_mesh.hpp"
 
 namespace planish::detail {
 
@@ -22,8 +23,11 @@ struct AlongAnyEdge {
 /// A node joins from a neighbour if joins(node, neighbour). A pass reads only the ring that the last one wrote, so the
 /// order of the nodes does not matter.
 template <class Exec, class Joins = AlongAnyEdge>
-void grow_zone(Exec& exec, const WorkingView& mesh, Index nodes, std::uint8_t* marks, int rings, Joins joins = {}) {
-  const auto listed = exec.filter("likely nodes", nodes,
+void grow_zone(Exec& exec, const WorkingMesh<Exec>& working, std::uint8_t* marks, int rings, Joins joins = {}) {
+  const WorkingView mesh = working.view();
+  const Topology<Exec>& topology = *working.topology;
+  topology.halo.share(exec, marks);
+  const auto listed = exec.filter("likely nodes", topology.node_count,
                                   [=] PLANISH_HD(Index node) { return marks[node] == zone::likely ? node : none; });
   const Index* likely = listed.data();
   for (int last = zone::seed; last < zone::seed + rings; ++last) {
@@ -34,6 +38,7 @@ void grow_zone(Exec& exec, const WorkingView& mesh, Index nodes, std::uint8_t* m
         if (atomic_load(marks + corner.next) == last && joins(node, corner.next)) atomic_store(marks + node, last + 1);
       });
     });
+    topology.halo.share(exec, marks);
   }
 }
 

@@ -1,7 +1,10 @@
 find_package(doctest REQUIRED)
 
+add_library(planish_doctest STATIC support/doctest.cpp)
+target_link_libraries(planish_doctest PUBLIC doctest::doctest)
+target_compile_options(planish_doctest PRIVATE -O0)
 add_library(planish_test_main STATIC main.cpp)
-target_link_libraries(planish_test_main PUBLIC doctest::doctest)
+target_link_libraries(planish_test_main PUBLIC planish_doctest)
 
 # planish_add_test(NAME SOURCES ... LIBRARIES ...) makes the doctest program test_NAME and registers it.
 function(planish_add_test name)
@@ -34,14 +37,17 @@ if(PLANISH_IO)
   add_subdirectory(io)
   add_subdirectory(apps)
 endif()
+if(PLANISH_HAVE_MPI)
+  add_subdirectory(mpi)
+endif()
 
 planish_add_test(cpu_quota SOURCES platform/test_cpu_quota.cpp LIBRARIES planish_core)
 planish_add_pytest(choice_of_gpu platform/test_choice_of_gpu.py)
 planish_add_test(c_api SOURCES c/test_c_api.cpp LIBRARIES planish::planish)
 
 # `.ci/run arm64` compares what this prints on two processors.
-add_executable(print_results EXCLUDE_FROM_ALL platform/print_results.cpp ../apps/benchmark/grid.cpp)
-target_link_libraries(print_results PRIVATE planish_core)
+add_executable(print_results EXCLUDE_FROM_ALL platform/print_results.cpp)
+target_link_libraries(print_results PRIVATE planish_meshes)
 
 # The package test builds the examples. This target only tells clang-tidy and editors how they are compiled.
 add_library(planish_examples OBJECT EXCLUDE_FROM_ALL ../apps/examples/smooth_file.cpp ../apps/examples/time_steps.cpp)
@@ -57,5 +63,6 @@ if(PLANISH_PYTHON)
   if(PLANISH_IO)
     planish_add_pytest(package package)
     planish_add_pytest(paraview paraview)
+    set_property(TEST package paraview APPEND PROPERTY ENVIRONMENT ${mpi_settings})
   endif()
 endif()

@@ -1,7 +1,10 @@
+add_library(planish_test_support STATIC support/backend.cpp support/meshes.cpp support/random_case.cpp)
+target_link_libraries(planish_test_support PUBLIC planish_meshes planish_doctest)
+target_compile_options(planish_test_support PRIVATE -O0)
+
 # One program holds the tests of mesh/, coloring/ and smoothing/. It runs once for each back end.
 add_executable(test_core
-  support/core_main.cpp support/coastal.cpp support/kinds.cpp support/meshes.cpp support/random_case.cpp
-  ../apps/benchmark/aerofoil.cpp ../apps/benchmark/grid.cpp
+  support/core_main.cpp support/coastal.cpp support/kinds.cpp
   mesh/test_measures.cpp mesh/test_polygons.cpp mesh/test_topology.cpp
   mesh/test_charts.cpp mesh/test_seams.cpp coloring/test_coloring.cpp
   smoothing/test_assessment.cpp smoothing/test_metric_scale.cpp smoothing/test_no_data.cpp
@@ -10,7 +13,7 @@ add_executable(test_core
   smoothing/test_kernels.cpp smoothing/test_travel.cpp smoothing/test_motion.cpp smoothing/test_adapt.cpp
   smoothing/test_surfaces.cpp smoothing/test_second_order.cpp smoothing/test_polygon_meshes.cpp
   smoothing/test_orthogonal.cpp smoothing/test_sphere.cpp smoothing/test_bed.cpp)
-target_link_libraries(test_core PRIVATE planish_core doctest::doctest)
+target_link_libraries(test_core PRIVATE planish_test_support)
 target_compile_options(test_core PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-O0;-fopenmp-simd>")
 add_test(NAME core_cpu COMMAND test_core --backend=cpu --test-suite-exclude=gpu)
 add_test(NAME core_cuda COMMAND test_core --backend=cuda)

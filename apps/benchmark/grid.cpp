@@ -77,6 +77,23 @@ void add_cell(Mesh& mesh, std::initializer_list<std::int32_t> nodes) {
 
 }  // namespace
 
+const GridKinds& grid_kinds() {
+  static const GridKinds kinds = {
+      {"uniform", [](GridRecipe&) {}},
+      {"natural", [](GridRecipe& recipe) { recipe.shuffled = false; }},
+      {"quads", [](GridRecipe& recipe) { recipe.quads = 1; }},
+      {"mixed", [](GridRecipe& recipe) { recipe.quads = 0.5; }},
+      {"graded", [](GridRecipe& recipe) { recipe.layout = Layout::graded; }},
+      {"layered", [](GridRecipe& recipe) { recipe.layout = Layout::layered; }},
+      {"tangled", [](GridRecipe& recipe) { recipe.thrown = 0.07; }},
+      {"far", [](GridRecipe& recipe) { recipe.layout = Layout::far; }},
+      {"surface", [](GridRecipe& recipe) { recipe.layout = Layout::wavy; }},
+      {"second-order", [](GridRecipe&) {}},
+      {"bowed", [](GridRecipe&) {}},
+  };
+  return kinds;
+}
+
 Mesh make_grid(const GridRecipe& recipe) {
   Dice dice(recipe.seed);
   const std::size_t count = static_cast<std::size_t>(recipe.columns) * recipe.rows;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <string>
 #include <vector>
 
 #include "planish/mesh.hpp"
@@ -27,6 +29,10 @@ struct GridRecipe {
   std::uint64_t seed = 1;
   Layout layout = Layout::uniform;
 };
+
+/// What each kind of generated mesh changes in the recipe.
+using GridKinds = std::map<std::string, void (*)(GridRecipe&)>;
+const GridKinds& grid_kinds();
 
 enum class Bowing {
   boundary,  ///< only the edges on the boundary are curved

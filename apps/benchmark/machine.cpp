@@ -31,6 +31,8 @@ double status_bytes(const std::string& key) {
 
 std::string processor_name() { return proc_entry("/proc/cpuinfo", "model name"); }
 
+double peak_resident_bytes() { return status_bytes("VmHWM"); }
+
 PeakMemory::PeakMemory(const Options& options) : on_device_(options.backend == Backend::cuda), device_(options.device) {
   if (!on_device_) {
     malloc_trim(0);
@@ -56,7 +58,7 @@ double PeakMemory::bytes() const {
     return static_cast<double>(peak);
   }
 #endif
-  return status_bytes("VmHWM") - base_;
+  return peak_resident_bytes() - base_;
 }
 
 #ifdef PLANISH_HAVE_CUDA

@@ -10,6 +10,9 @@ namespace planish::benchmark {
 
 std::string processor_name();
 
+/// Of the whole process, since the last PeakMemory began.
+double peak_resident_bytes();
+
 /// The most memory that is in use from now on, beyond what is in use now.
 class PeakMemory {
  public:

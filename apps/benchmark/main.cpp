@@ -3,7 +3,6 @@
 #include <cmath>
 #include <cstdio>
 #include <fstream>
-#include <map>
 #include <nlohmann/json.hpp>
 
 #include "apps/benchmark/grid.hpp"
@@ -15,21 +14,6 @@
 
 namespace planish::benchmark {
 namespace {
-
-/// What each kind of generated mesh changes in the recipe.
-const std::map<std::string, void (*)(GridRecipe&)> kinds = {
-    {"uniform", [](GridRecipe&) {}},
-    {"natural", [](GridRecipe& recipe) { recipe.shuffled = false; }},
-    {"quads", [](GridRecipe& recipe) { recipe.quads = 1; }},
-    {"mixed", [](GridRecipe& recipe) { recipe.quads = 0.5; }},
-    {"graded", [](GridRecipe& recipe) { recipe.layout = Layout::graded; }},
-    {"layered", [](GridRecipe& recipe) { recipe.layout = Layout::layered; }},
-    {"tangled", [](GridRecipe& recipe) { recipe.thrown = 0.07; }},
-    {"far", [](GridRecipe& recipe) { recipe.layout = Layout::far; }},
-    {"surface", [](GridRecipe& recipe) { recipe.layout = Layout::wavy; }},
-    {"second-order", [](GridRecipe&) {}},
-    {"bowed", [](GridRecipe&) {}},
-};
 
 struct Arguments {
   Plan plan;
@@ -52,7 +36,7 @@ void declare(CLI::App& app, Arguments& a) {
       ->capture_default_str();
   app.add_option("--kinds", a.kinds, "The kinds of mesh to generate, one after the other")
       ->delimiter(',')
-      ->check(CLI::IsMember(kinds))
+      ->check(CLI::IsMember(grid_kinds()))
       ->excludes("file")
       ->capture_default_str();
   app.add_option("--quads", a.recipe.quads, "Share of its squares that stay quads")->check(CLI::Range(0.0, 1.0));
@@ -86,7 +70,7 @@ Mesh obtain_mesh(const Arguments& a, const std::string& kind) {
   const bool second_order = kind == "second-order" || kind == "bowed";
   recipe.columns = recipe.rows = static_cast<int>(std::ceil(std::sqrt(a.nodes / (second_order ? 4 : 1))));
   recipe.metric = a.plan.wants("metric") && a.save.empty() && kind != "surface";
-  kinds.at(kind)(recipe);
+  grid_kinds().at(kind)(recipe);
   Mesh mesh = make_grid(recipe);
   constexpr double bulge = 0.02;  // that of a circle with 40 edges
   if (second_order) raise_order(mesh, kind == "bowed" ? Bowing::all : Bowing::boundary, bulge);

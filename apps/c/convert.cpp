@@ -211,7 +211,10 @@ void BoundMesh::bind_flips(const planish_mesh& mesh) {
 }
 
 void BoundMesh::take_outputs(const Report& report) const {
-  if (field_changes_ != nullptr) std::ranges::copy(report.change.fields, field_changes_);
+  // A rank with no nodes may have listed fewer fields than the report has.
+  if (field_changes_ != nullptr)
+    std::copy_n(report.change.fields.begin(), std::min(report.change.fields.size(), view_.fields.size()),
+                field_changes_);
   const auto raise_into = [&]<class T>(T* cells) {
     if (cells != nullptr)
       std::ranges::transform(copies_.front(), cells, [](std::int64_t node) { return static_cast<T>(node + 1); });

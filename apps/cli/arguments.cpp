@@ -20,7 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t help_column = 30;
-constexpr const char* commands = "name a command: smooth, quality, devices or serve";
 constexpr const char* exit_statuses =
     "Exit status: 0 done; 1 failed, nothing written; 2 bad usage; 3 done, but the mesh has inverted cells;\n"
     "4 done, but a figure misses --require.";
@@ -161,6 +160,12 @@ void check_extension(const std::string& option, const fs::path& path, const std:
   }
 }
 
+/// For a file that lists others, which take its name.
+void check_utf8(const std::string& option, const fs::path& path) {
+  if (const std::string name = path.filename(); name != io::printable(name))
+    throw ArgumentError(option + ": a " + io::extension_of(path) + " file cannot hold a name that is not UTF-8 text");
+}
+
 void check_files(const Arguments& arguments) {
   const bool smoothing = arguments.settings.task == Task::smooth;
   if (smoothing && arguments.inputs.size() > 1 && arguments.out_dir.empty()) {
@@ -178,9 +183,7 @@ void check_files(const Arguments& arguments) {
   if (!smoothing) check_extension("--output", arguments.output, {".vtu", ".vtk", ".vtp"});
   check_extension("--plot", arguments.plot, {".svg"});
   check_extension("--history", arguments.history, {".pvd"});
-  if (const std::string name = arguments.history.filename(); name != io::printable(name)) {
-    throw ArgumentError("--history: a .pvd file cannot hold a name that is not UTF-8 text");
-  }
+  check_utf8("--history", arguments.history);
 }
 
 /// Throws for a word that is spelt as in Python, such as --max_move.
@@ -191,22 +194,11 @@ void check_spelling(const std::vector<std::string>& unknown, Task task) {
   }
 }
 
-}  // namespace
-
-Arguments parse_arguments(int count, const char* const* words) {
-  Arguments arguments;
-  Words given;
-  CLI::App app("Planish smooths unstructured 2D meshes, on the GPU or the CPU.", "planish");
+/// `commands` names the app's, for a message. `given` is where it collects the settings.
+void parse(CLI::App& app, const std::string& commands, int count, const char* const* words, const Words& given,
+           Arguments& arguments) {
   app.get_formatter()->column_width(help_column);
-  app.footer(exit_statuses)->require_subcommand(0, 1);
-  app.set_version_flag("--version", "planish " + std::string(version()));
-  add_smooth(app, arguments, given);
-  add_file_command(app, Task::quality, arguments, given);
-  app.add_subcommand("devices", "List the processors that can be used")
-      ->callback([&arguments] { arguments.command = Command::devices; })
-      ->footer("")
-      ->add_flag("--json", arguments.json, "Print one JSON object");
-  add_serve(app, arguments, given);
+  app.set_version_flag("--version", app.get_name() + " " + std::string(version()));
   try {
     app.parse(count, words);
   } catch (const CLI::Success& request) {
@@ -214,17 +206,83 @@ Arguments parse_arguments(int count, const char* const* words) {
     app.exit(request, text, text);
     arguments.command = Command::print;
     arguments.text = text.str();
-    return arguments;
+    return;
   } catch (const CLI::ParseError& error) {
     if (app.got_subcommand("smooth")) check_spelling(app.remaining(true), Task::smooth);
     if (app.got_subcommand("quality")) check_spelling(app.remaining(true), Task::quality);
     if (!app.get_subcommands().empty() || app.remaining().empty()) throw ArgumentError(error.what());
-    throw ArgumentError(app.remaining().front() + " is not a command; " + commands);
+    throw ArgumentError(app.remaining().front() + " is not a command; name a command: " + commands);
   }
-  if (arguments.command == Command::print) throw ArgumentError(commands);
+  if (arguments.command == Command::print) throw ArgumentError("name a command: " + commands);
   app::apply(given, arguments.settings);
   check_combination(arguments.settings);
+}
+
+/// Hides the options that a spread mesh cannot have, and refuses them by name.
+void narrow_to_pieces(CLI::App& command) {
+  const std::set<std::string> kept{
+      "INPUT",          "--help",    "--output",  "--json",     "--quiet",           "--target",  "--metric",
+      "--metric-scale", "--pin",     "--regions", "--sweeps",   "--tolerance",       "--backend", "--threads",
+      "--device",       "--no-data", "--carry",   "--encoding", "--no-extra-arrays", "--require"};
+  for (CLI::Option* option : command.get_options()) {
+    const std::string name = option->get_name();
+    if (kept.contains(name)) continue;
+    const auto setting = std::ranges::find(all_settings(), name.substr(2), &Setting::name);
+    const std::string usual = setting != all_settings().end() ? setting->default_word : "";
+    const auto refuse = [name, usual](const std::string& value) {
+      if (usual.empty() || value != usual) throw ArgumentError(name + " cannot be combined with MPI");
+      return std::string();
+    };
+    option->group("")->transform(CLI::Validator(refuse, ""));
+  }
+  command.get_option("INPUT")->description("A .pvtu file, whose pieces have the point array GlobalIds");
+  command.get_option("--output")
+      ->description(wrapped("A .pvtu file. Its pieces go beside it, with its name and their number"));
+  command.get_option("--target")
+      ->type_name("auto|shape|input")
+      ->description(wrapped("Without a metric: auto keeps layers, grading and angles, and makes other cells regular; "
+                            "input keeps more and moves less; shape makes every cell regular (default: auto)"));
+  command.get_option("--threads")
+      ->description(wrapped("CPU threads of each rank; 0 divides the cores among the ranks (default: 0)"));
+  command.get_option("--device")
+      ->description(wrapped("Which GPU. With --backend cuda, a machine's ranks otherwise take its GPUs in turn"));
+}
+
+}  // namespace
+
+Arguments parse_arguments(int count, const char* const* words) {
+  Arguments arguments;
+  Words given;
+  CLI::App app("Planish smooths unstructured 2D meshes, on the GPU or the CPU.", "planish");
+  app.footer(exit_statuses)->require_subcommand(0, 1);
+  add_smooth(app, arguments, given);
+  add_file_command(app, Task::quality, arguments, given);
+  app.add_subcommand("devices", "List the processors that can be used")
+      ->callback([&arguments] { arguments.command = Command::devices; })
+      ->footer("")
+      ->add_flag("--json", arguments.json, "Print one JSON object");
+  add_serve(app, arguments, given);
+  parse(app, "smooth, quality, devices or serve", count, words, given, arguments);
   if (arguments.command == Command::files) check_files(arguments);
+  return arguments;
+}
+
+Arguments parse_spread_arguments(int count, const char* const* words) {
+  Arguments arguments;
+  Words given;
+  CLI::App app("Planish for a mesh in pieces. Start it with mpirun, on any number of ranks.", "planish-mpi");
+  app.footer(exit_statuses)->require_subcommand(0, 1);
+  add_smooth(app, arguments, given);
+  add_file_command(app, Task::quality, arguments, given);
+  for (const char* name : {"smooth", "quality"}) narrow_to_pieces(*app.get_subcommand(name));
+  parse(app, "smooth or quality", count, words, given, arguments);
+  if (arguments.command != Command::files) return arguments;
+  if (arguments.inputs.size() > 1) throw ArgumentError("give one input: the .pvtu file that lists the pieces");
+  if (arguments.settings.task == Task::smooth && arguments.output.empty())
+    throw ArgumentError("say where the result goes, with -o OUTPUT.pvtu");
+  check_extension("--output", arguments.output, {".pvtu"});
+  check_utf8("--output", arguments.output);
+  arguments.names_device = std::ranges::count(given, "device", &Words::value_type::first) > 0;
   return arguments;
 }
 

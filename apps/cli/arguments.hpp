@@ -30,6 +30,7 @@ struct Arguments {
   std::optional<Box> zoom;
   bool json = false;
   bool quiet = false;
+  bool names_device = false;
 
   ServiceConfig service;
 
@@ -39,5 +40,7 @@ struct Arguments {
 
 /// Throws ArgumentError for bad usage.
 Arguments parse_arguments(int count, const char* const* words);
+/// The same for planish-mpi, which has only `smooth` and `quality`, and refuses some of their options.
+Arguments parse_spread_arguments(int count, const char* const* words);
 
 }  // namespace planish::app

@@ -9,10 +9,8 @@
 #include "apps/cli/history.hpp"
 #include "apps/cli/plot.hpp"
 #include "apps/cli/progress.hpp"
-#include "apps/cli/summary.hpp"
-#include "apps/common/advice.hpp"
+#include "apps/cli/verdict.hpp"
 #include "apps/common/files.hpp"
-#include "apps/common/json.hpp"
 #include "apps/common/signals.hpp"
 #include "io/formats.hpp"
 #include "io/output_file.hpp"
@@ -125,42 +123,6 @@ Finished run_file(const Arguments& arguments, const fs::path& input, const fs::p
   return {job.outcome(), scores};
 }
 
-/// Says on stderr what is amiss.
-void tell_faults(const Outcome& outcome, const Options& options, bool quiet) {
-  const std::string file = outcome.input + ": ";
-  bool still_tangled = false;
-  for (const Diagnostic& warning : outcome.diagnostics) {
-    still_tangled |= warning.code == Code::still_tangled;
-    if (!quiet && warning.code != Code::still_tangled) tell("warning", file + warning.message);
-  }
-  if (outcome.report.after.inverted > 0) tell("tangled", file + inverted_cells(outcome.report.after));
-  if (still_tangled && !quiet) tell("advice", untangling_advice(outcome.report, options));
-  for (const Miss& miss : outcome.missed) tell("missed", file + shortfall(miss));
-}
-
-Status report(const Arguments& arguments, const Finished& finished) {
-  const auto& [outcome, scores] = finished;
-  if (arguments.json) {
-    print(to_json(outcome) + "\n");
-  } else if (!arguments.quiet) {
-    print(arguments.is_batch() ? one_line(outcome, scores) : summary(outcome, scores));
-  }
-  tell_faults(outcome, arguments.settings.options, arguments.quiet);
-  if (!outcome.missed.empty()) return Status::missed;
-  return outcome.report.after.inverted > 0 ? Status::tangled : Status::done;
-}
-
-Status report(const Arguments& arguments, const fs::path& input, const std::exception& error) {
-  const Diagnostic failure = explain(error, input);
-  if (arguments.json) {
-    print(error_json(failure, input.string()) + "\n");
-  } else if (!arguments.quiet && arguments.is_batch()) {
-    print(failed_line(input));
-  }
-  tell("error", failure.message);
-  return Status::failed;
-}
-
 Status graver(Status a, Status b) {
   constexpr std::array rising{Status::done, Status::tangled, Status::missed, Status::failed};
   return std::ranges::find(rising, a) > std::ranges::find(rising, b) ? a : b;
@@ -174,12 +136,14 @@ Status run_files(const Arguments& arguments) {
   const std::shared_future<void> gpu = start_gpu_early(arguments);
   Status overall = Status::done;
   for (const fs::path& input : arguments.inputs) {
-    Status status = Status::done;
+    Status status = Status::failed;
     try {
       const fs::path output = to_folder ? batch_output(arguments, input) : arguments.output;
-      status = report(arguments, run_file(arguments, input, output, gpu));
+      const auto [outcome, scores] = run_file(arguments, input, output, gpu);
+      report(arguments, outcome, scores);
+      status = status_of(outcome);
     } catch (const std::exception& error) {
-      status = report(arguments, input, error);
+      report(arguments, input, error);
     }
     overall = graver(overall, status);
   }

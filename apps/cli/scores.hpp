@@ -7,6 +7,10 @@
 
 #include "apps/common/file_job.hpp"
 
+namespace planish::detail {
+struct Seams;
+}
+
 namespace planish::app {
 
 inline constexpr int quality_bins = std::tuple_size_v<decltype(Quality::histogram)>;
@@ -22,7 +26,8 @@ struct Scores {
   Quality before;
   Quality after;
 
-  Scores(const Mesh& mesh, const Outcome& outcome);
+  /// With `seams`, the mesh is one rank's piece, and all ranks make this call.
+  Scores(const Mesh& mesh, const Outcome& outcome, const detail::Seams* seams = nullptr);
 
   /// The height, from 0 to 1, of a bar in either histogram. The scale is logarithmic, so that a few bad cells show
   /// beside a million good ones.

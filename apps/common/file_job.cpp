@@ -9,9 +9,37 @@
 
 namespace planish::app {
 
-FileJob::FileJob(const std::filesystem::path& input, Settings settings)
-    : settings_(std::move(settings)),
-      mesh_(read(input, settings_.read)),
+Mesh MeshCalls::read(const std::filesystem::path& path, const ReadOptions& options) {
+  return planish::read(path, options);
+}
+
+void MeshCalls::check_writable(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options) {
+  planish::check_writable(mesh, path, options);
+}
+
+Report MeshCalls::smooth(Mesh& mesh, const Options& options) { return planish::smooth(mesh, options); }
+
+Report MeshCalls::measure(Mesh& mesh, const Options& options) {
+  Report report;
+  report.nodes = mesh.node_count();
+  report.cells = mesh.cell_count();
+  report.before = quality(mesh, options);
+  return report;
+}
+
+void MeshCalls::write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options) {
+  planish::write(mesh, path, options);
+}
+
+MeshCalls& MeshCalls::of_library() {
+  static MeshCalls calls;
+  return calls;
+}
+
+FileJob::FileJob(const std::filesystem::path& input, Settings settings, MeshCalls& calls)
+    : calls_(calls),
+      settings_(std::move(settings)),
+      mesh_(calls.read(input, settings_.read)),
       outcome_{.task = settings_.task,
                .input = input,
                .metric = settings_.has_metric(),
@@ -44,7 +72,7 @@ void FileJob::check_output(const std::filesystem::path& output) const {
   if (std::filesystem::equivalent(output, settings_.read.reference, absent)) {
     throw FileError("cannot write " + output.string() + ": it is the reference, which later steps need as it is");
   }
-  check_writable(mesh_, output, settings_.write);
+  calls_.check_writable(mesh_, output, settings_.write);
 }
 
 void FileJob::run(std::function<bool(const Progress&)> on_progress) {
@@ -53,11 +81,10 @@ void FileJob::run(std::function<bool(const Progress&)> on_progress) {
   options.assess = true;
   Report& report = outcome_.report;
   if (settings_.task == Task::smooth) {
-    report = smooth(mesh_, options);
+    report = calls_.smooth(mesh_, options);
   } else {
-    report.nodes = mesh_.node_count();
-    report.cells = mesh_.cell_count();
-    report.before = report.after = quality(mesh_, options);
+    report = calls_.measure(mesh_, options);
+    report.after = report.before;
     report.diagnostics = report.after.diagnostics;
   }
   for (auto* place : {&report.before.min_location, &report.before.target_min_location, &report.after.min_location,
@@ -71,7 +98,7 @@ void FileJob::run(std::function<bool(const Progress&)> on_progress) {
 
 void FileJob::write(const std::filesystem::path& output) {
   const Clock::time_point start = Clock::now();
-  planish::write(mesh_, output, settings_.write);
+  calls_.write(mesh_, output, settings_.write);
   outcome_.output = output;
   outcome_.write_seconds = seconds_since(start);
   outcome_.total_seconds = seconds_since(start_);

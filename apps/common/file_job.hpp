@@ -39,10 +39,24 @@ struct Outcome {
   double total_seconds = 0;
 };
 
+/// The calls that a job makes on its mesh. These are the library's, for one that a process has whole.
+class MeshCalls {
+ public:
+  virtual ~MeshCalls() = default;
+  virtual Mesh read(const std::filesystem::path& path, const ReadOptions& options);
+  virtual void check_writable(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options);
+  virtual Report smooth(Mesh& mesh, const Options& options);
+  /// Fills in the counts and `before`.
+  virtual Report measure(Mesh& mesh, const Options& options);
+  virtual void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options);
+
+  static MeshCalls& of_library();
+};
+
 class FileJob {
  public:
   /// Reads the input, and checks the settings that name its parts.
-  FileJob(const std::filesystem::path& input, Settings settings);
+  FileJob(const std::filesystem::path& input, Settings settings, MeshCalls& calls = MeshCalls::of_library());
 
   /// Throws what `write` would for this path, as far as can be told before the work.
   void check_output(const std::filesystem::path& output) const;
@@ -56,6 +70,7 @@ class FileJob {
 
  private:
   Clock::time_point start_ = Clock::now();
+  MeshCalls& calls_;
   Settings settings_;
   Mesh mesh_;
   Outcome outcome_;

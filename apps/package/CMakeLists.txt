@@ -3,9 +3,9 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 # Makes planish::NAME, a shared library of the given internal static ones. Being shared, it brings no dependency on
-# TBB, VTK or the CUDA toolkit into its users' builds.
+# TBB, VTK or the CUDA toolkit into its users' builds. What its BASE has, it takes from there.
 function(planish_add_library name file)
-  cmake_parse_arguments(arg "" "" "PARTS;HEADERS" ${ARGN})
+  cmake_parse_arguments(arg "" BASE "PARTS;HEADERS" ${ARGN})
   set(target planish_shared_${name})
   set(symbols ${CMAKE_CURRENT_SOURCE_DIR}/symbols.map)
   add_library(${target} SHARED)
@@ -13,7 +13,7 @@ function(planish_add_library name file)
   foreach(part ${arg_PARTS})
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${part}>)
   endforeach()
-  target_link_libraries(${target} PRIVATE ${arg_PARTS})
+  target_link_libraries(${target} PUBLIC ${arg_BASE} PRIVATE ${arg_PARTS})
   target_link_options(${target} PRIVATE LINKER:--version-script=${symbols} LINKER:--as-needed)
   target_compile_features(${target} INTERFACE cxx_std_20)
   set_target_properties(${target} PROPERTIES
@@ -29,9 +29,16 @@ endfunction()
 
 planish_add_library(planish planish PARTS planish_c planish_core planish_mesh HEADERS mesh smoothing apps/c)
 if(PLANISH_IO)
-  planish_add_library(io planish_io PARTS planish_io planish_io_native HEADERS io)
-  target_link_libraries(planish_shared_io PUBLIC planish_shared_planish)
+  planish_add_library(io planish_io PARTS planish_io planish_io_native HEADERS io BASE planish_shared_planish)
   install(TARGETS planish_cli)
+endif()
+
+if(PLANISH_HAVE_MPI)
+  planish_add_library(mpi planish_mpi PARTS planish_mpi_c planish_spread HEADERS smoothing/mpi apps/mpi
+                      BASE planish_shared_planish)
+  if(PLANISH_IO)
+    install(TARGETS planish_mpi_cli)
+  endif()
 endif()
 
 set(config_dir ${CMAKE_INSTALL_LIBDIR}/cmake/planish)

@@ -1,4 +1,5 @@
-# Defines planish::planish and, if the file formats were built, planish::io, which is the component "io".
+# Defines planish::planish and, if they were built, planish::io and planish::mpi, which are the components "io" and "mpi".
+# A program that uses the last links its own MPI too.
 include(${CMAKE_CURRENT_LIST_DIR}/planishTargets.cmake)
 
 foreach(_planish_component ${planish_FIND_COMPONENTS})
@@ -11,6 +12,9 @@ foreach(_planish_component ${planish_FIND_COMPONENTS})
 endforeach()
 unset(_planish_component)
 
-# The source of the Fortran module, which each program compiles with its own compiler.
+# The sources of the Fortran modules, which each program compiles with its own compiler.
 get_target_property(planish_FORTRAN_MODULE planish::planish INTERFACE_INCLUDE_DIRECTORIES)
+if(TARGET planish::mpi)
+  set(planish_FORTRAN_MPI_MODULE ${planish_FORTRAN_MODULE}/planish/planish_mpi.f90)
+endif()
 string(APPEND planish_FORTRAN_MODULE /planish/planish.f90)

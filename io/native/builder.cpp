@@ -205,7 +205,7 @@ void Builder::hide_collapsed() {
   extras.elements.hide(mesh, [&](std::size_t /*element*/, NodeSpan nodes) {
     const bool collapsed = is_collapsed(nodes);
     count += collapsed ? 1 : 0;
-    return collapsed;
+    return collapsed ? Hiding::with_pins : Hiding::none;
   });
   if (count == 0) return;
   warn(mesh, Code::cells_left_out, cat("cells that list a node twice are left out, and their nodes stay: ", count));

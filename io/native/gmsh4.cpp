@@ -166,7 +166,8 @@ void Gmsh4::use_partitions() {
     for (std::size_t i = 0; i < block.count && seams.contains(block.entity); ++i) pin(builder.mesh, block.first + i);
   }
   if (ghosts.empty()) return;
-  builder.extras.elements.hide(builder.mesh, [&](std::size_t i, NodeSpan) -> bool { return ghosts[i]; });
+  builder.extras.elements.hide(builder.mesh,
+                               [&](std::size_t i, NodeSpan) { return ghosts[i] ? Hiding::with_pins : Hiding::none; });
 }
 
 void Gmsh4::finish() {

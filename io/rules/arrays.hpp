@@ -29,6 +29,8 @@ struct NamedSet {
   std::function<std::vector<std::int32_t>()> nodes;
 };
 
+struct PieceNotes;
+
 struct Arrays {
   std::vector<Candidate> of_cells;  ///< of all cells, vertices and lines too
   std::vector<Candidate> of_points;
@@ -40,6 +42,7 @@ struct Arrays {
   std::vector<Candidate> words_of_cells{};  ///< arrays of strings, as a number for each
   bool typeless = false;                    ///< the format writes whole numbers as it does reals
   bool for_flips = true;                    ///< false leaves out the labels and the cell fields that arrays would give
+  PieceNotes* piece = nullptr;  ///< gets filled in, if the mesh is one piece of many and the others are at hand
 };
 
 /// Null if there is none.

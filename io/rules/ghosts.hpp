@@ -7,7 +7,8 @@ namespace planish::io {
 
 bool is_ghost_array(std::string_view name);
 
-/// Takes such cells out of the mesh, and pins their nodes and the points that another piece owns.
+/// Takes such cells out of the mesh, and pins their nodes and the points that another piece owns. With
+/// Arrays::piece, the nodes of mere copies stay free.
 void hide_ghosts(Mesh& mesh, Elements& elements, const Arrays& arrays);
 
 }  // namespace planish::io

@@ -42,7 +42,6 @@ const Candidate* spare_gmsh_tags(const Elements& elements, const Arrays& arrays)
   return by_group ? geometrical : physical;
 }
 
-/// The arrays that have one of the usual names, in order of preference.
 std::vector<const Candidate*> usual_regions(const Elements& elements, const Arrays& arrays, const Candidate* spare) {
   std::vector<const Candidate*> found;
   const auto add = [&](const Candidate* array) {
@@ -110,6 +109,10 @@ void take_usual_regions(Mesh& mesh, const Elements& elements, const std::vector<
 }
 
 }  // namespace
+
+std::vector<const Candidate*> region_choices(const Elements& elements, const Arrays& arrays) {
+  return usual_regions(elements, arrays, spare_gmsh_tags(elements, arrays));
+}
 
 TagList face_tags(const Candidate& array, const Elements& elements) {
   return elements.of_faces(tags_by_element(array, elements));

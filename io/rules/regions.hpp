@@ -8,6 +8,9 @@ namespace planish::io {
 /// `wanted` is `ReadOptions::regions`. Returns the name of the array that gave the lines' tags, if one did.
 std::string use_regions(Mesh& mesh, const Elements& elements, const Arrays& arrays, const std::string& wanted);
 
+/// The arrays that have one of the usual names, in order of preference.
+std::vector<const Candidate*> region_choices(const Elements& elements, const Arrays& arrays);
+
 /// Of an array with one component.
 std::vector<std::int64_t> face_tags(const Candidate& array, const Elements& elements);
 bool varies(const std::vector<std::int64_t>& tags);

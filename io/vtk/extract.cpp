@@ -70,7 +70,7 @@ std::string role_of(vtkDataSetAttributes& arrays, int index) {
   return {};
 }
 
-void extract_mesh(const VtkData& data, const InputFile& file, const ReadOptions& options, Mesh& mesh) {
+void extract_mesh(const VtkData& data, const InputFile& file, const Reading& reading, Mesh& mesh) {
   vtkUnstructuredGrid& grid = *data.grid;
   const std::span<const double> points = points_of(grid);
   const auto bad = std::find_if(points.begin(), points.end(), [](double x) { return !std::isfinite(x); });
@@ -79,8 +79,9 @@ void extract_mesh(const VtkData& data, const InputFile& file, const ReadOptions&
 
   const Arrays arrays{.of_cells = candidates(*grid.GetCellData(), data.unknown_cell_roles),
                       .of_points = candidates(*grid.GetPointData(), data.unknown_point_roles),
-                      .words_of_cells = string_arrays(*grid.GetCellData())};
-  file.blame([&] { fill_mesh(mesh, flat_cells(grid), arrays, options); });
+                      .words_of_cells = string_arrays(*grid.GetCellData()),
+                      .piece = reading.piece};
+  file.blame([&] { fill_mesh(mesh, flat_cells(grid), arrays, reading.options); });
 }
 
 }  // namespace planish::io

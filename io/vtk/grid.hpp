@@ -64,7 +64,7 @@ void append_piece(vtkUnstructuredGrid& whole, vtkUnstructuredGrid& piece, const 
 void merge_field_data(vtkFieldData& whole, vtkFieldData& part, Mesh& warned);
 
 /// Fills the mesh with the grid's faces, its constraints and the arrays that the options choose.
-void extract_mesh(const VtkData& data, const InputFile& file, const ReadOptions& options, Mesh& mesh);
+void extract_mesh(const VtkData& data, const InputFile& file, const Reading& reading, Mesh& mesh);
 
 /// The mesh's points and fields, everything else from its source, and the planish_* arrays. Refers to the mesh.
 Grid assemble_grid(const Mesh& mesh, bool extra_arrays);

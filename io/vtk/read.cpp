@@ -268,17 +268,18 @@ Mesh read_vtk(InputFile file, Reading& reading, Source& source) {
     gatherer.legacy(file);
     source.extension = ".vtk";
   } else {
-    const bool parallel = gatherer.xml(file, true);
+    const bool parallel = gatherer.xml(file, reading.piece == nullptr);
     std::string().swap(file.bytes);
+    if (gatherer.pieces == 0 && reading.piece != nullptr) return mesh;
     if (gatherer.pieces == 0) file.fail("the file has no points and no cells");
     gatherer.data.polydata &= !parallel && in_polydata_order(flat_cells(*gatherer.data.grid).types);
     source.extension = gatherer.data.polydata ? ".vtp" : ".vtu";
   }
   gatherer.data.grid->SetFieldData(gatherer.field_data);
-  extract_mesh(gatherer.data, file, reading.options, mesh);
+  extract_mesh(gatherer.data, file, reading, mesh);
   vtkPointData& arrays = *gatherer.data.grid->GetPointData();
   for (int i = 0; i < arrays.GetNumberOfArrays(); ++i) source.point_names.unique(arrays.GetArrayName(i));
-  if (gatherer.pieces > 1) pin_shared_points(mesh);
+  if (gatherer.pieces > 1 && reading.piece == nullptr) pin_shared_points(mesh);
   source.vtk = std::make_shared<VtkData>(std::move(gatherer.data));
   return mesh;
 }

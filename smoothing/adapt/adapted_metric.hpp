@@ -52,13 +52,15 @@ struct Reach {
 };
 
 template <class Exec>
-Buffer<Exec, std::uint8_t> rings_round_still_nodes(Exec& exec, const WorkingView& mesh, Index nodes) {
+Buffer<Exec, std::uint8_t> rings_round_still_nodes(Exec& exec, const WorkingMesh<Exec>& working) {
+  const WorkingView mesh = working.view();
+  const Index nodes = working.topology->node_count;
   auto rings = exec.template allocate<std::uint8_t>(nodes);
   std::uint8_t* marks = rings.data();
   exec.for_each("still nodes", nodes, [=] PLANISH_HD(Index node) {
     marks[node] = zone::mark(mesh.roles[node] == Role::fixed || mesh.held[node] != 0, true);
   });
-  grow_zone(exec, mesh, nodes, marks, adapting::rings_of_reach);
+  grow_zone(exec, working, marks, adapting::rings_of_reach);
   return rings;
 }
 
@@ -80,7 +82,7 @@ class MetricBuilder {
         extents_(extents),
         tensors_(std::move(curvatures)),
         nodes_(static_cast<Index>(tensors_.size())),
-        rings_(rings_round_still_nodes(exec_, mesh_, nodes_)) {}
+        rings_(rings_round_still_nodes(exec_, workspace.mesh)) {}
 
   /// Adds the floor, limits the stretching, and weighs the tensors for the L2 norm (Chen, Sun and Xu, 2007).
   void weigh() {

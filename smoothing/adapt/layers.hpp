@@ -74,7 +74,7 @@ Buffer<Exec, std::uint8_t> find_layers(Workspace<Exec>& workspace, const NodeExt
     marks[node] = layer_mark(mesh, node);
     return marks[node] == zone::seed;
   });
-  if (seed != none) grow_zone(exec, mesh, nodes, marks, layer_rows, JoinsLayer{mesh, extents});
+  if (seed != none) grow_zone(exec, workspace.mesh, marks, layer_rows, JoinsLayer{mesh, extents});
   workspace.layer_nodes = count_where(exec, "hold layers", nodes, [=] PLANISH_HD(Index node) {
     marks[node] = zone::has(marks[node]) ? held_by_target : 0;
     return marks[node] != 0 && mesh.roles[node] != Role::fixed;

@@ -45,14 +45,15 @@ PLANISH_INLINE Imbalance imbalance_of(const Network& network, const Shift* shift
   return left;
 }
 
-/// A shift for each node of a network, and room for the next.
+/// A shift for each row of a network, and room for the next.
 template <class Exec>
 struct Shifts {
   Buffer<Exec, Shift> now, next;
+  const Halo<Exec>* halo;
   bool zero = true;  ///< and `now` is not to be read
 
-  Shifts(Exec& exec, Index count)
-      : now(exec.template allocate<Shift>(count)), next(exec.template allocate<Shift>(count)) {}
+  Shifts(Exec& exec, std::size_t count, const Halo<Exec>& of_ghosts)
+      : now(exec.template allocate<Shift>(count)), next(exec.template allocate<Shift>(count)), halo(&of_ghosts) {}
 };
 
 template <class Exec, class Network>
@@ -65,6 +66,7 @@ void jacobi_steps(Exec& exec, const Network& network, Shifts<Exec>& shifts, int 
       const Shift step_of_node = (left.stiffness > 0 ? cycle::damping / left.stiffness : 0) * left.force;
       to[node] = from != nullptr ? from[node] + step_of_node : step_of_node;
     });
+    shifts.halo->share(exec, to);
     std::swap(shifts.now, shifts.next);
   }
 }
@@ -77,6 +79,7 @@ void restrict_forces(Exec& exec, const Network& fine, Shifts<Exec>& shifts, cons
   exec.for_each("forces left", fine.count, [=] PLANISH_HD(Index node) {
     if (fine.takes_part(node)) left[node] = imbalance_of(fine, shift, node).force;
   });
+  level.guests.halo.share(exec, left);
   const Slot* begin = level.begin.data();
   const Index* members = level.members.data();
   Shift* forces = level.forces.data();
@@ -92,7 +95,7 @@ void prolong_shifts(Exec& exec, const Level<Exec>& level, const Shifts<Exec>& co
   const Index* cluster_of = level.cluster_of.data();
   const Shift* from = coarse.now.data();
   Shift* to = fine.now.data();
-  exec.for_each("prolong shifts", fine.now.size(), [=] PLANISH_HD(Index node) {
+  exec.for_each("prolong shifts", level.cluster_of.size() - level.guests.ids.size(), [=] PLANISH_HD(Index node) {
     if (cluster_of[node] != none) to[node] = to[node] + from[cluster_of[node]];
   });
 }
@@ -100,15 +103,19 @@ void prolong_shifts(Exec& exec, const Level<Exec>& level, const Shifts<Exec>& co
 template <class Exec>
 class Multigrid {
  public:
-  Multigrid(Exec& exec, const MeshNetwork& mesh, std::uint32_t salt) : exec_(exec), mesh_(mesh) {
-    Index finer = mesh.count;
-    for (Level<Exec> level = coarsen(exec, mesh, salt); level.clusters.size() > 0 && level.network().count < finer;
-         level = coarsen(exec, levels_.back().network(), ++salt * 0x9e3779b9U)) {
-      finer = level.network().count;
-      shifts_.emplace_back(exec, finer);
-      levels_.push_back(std::move(level));
-      if (finer <= cycle::coarsest_clusters) break;
+  Multigrid(Exec& exec, const MeshNetwork& mesh, const NetworkRows<Exec>& rows, std::uint32_t salt)
+      : exec_(exec), mesh_(mesh), rows_(rows) {
+    const auto on_all_ranks = [&](Index count) { return merged(exec.seams, Count{count}).value; };
+    std::int64_t finer = on_all_ranks(mesh.count);
+    for (Level<Exec> level = coarsen(exec, mesh, rows, salt);;) {
+      const std::int64_t clusters = on_all_ranks(level.network().count);
+      if (clusters == 0 || clusters >= std::exchange(finer, clusters)) break;
+      const Level<Exec>& last = levels_.emplace_back(std::move(level));
+      if (clusters <= cycle::coarsest_clusters) break;
+      level = coarsen(exec, last.network(), NetworkRows<Exec>{last.rows, last.halo}, ++salt * 0x9e3779b9U);
     }
+    for (std::size_t depth = 0; depth < levels_.size(); ++depth)
+      shifts_.emplace_back(exec, levels_[depth].rows + guests_at(depth + 1), levels_[depth].halo);
   }
 
   /// From the finest on.
@@ -118,7 +125,7 @@ class Multigrid {
 
   /// For the mesh's free nodes.
   Buffer<Exec, Shift> solve() {
-    Shifts<Exec> shifts(exec_, mesh_.count);
+    Shifts<Exec> shifts(exec_, rows_.count + guests_at(0), rows_.halo);
     jacobi_steps(exec_, mesh_, shifts, cycle::steps_before);
     correct(mesh_, shifts, 0);
     jacobi_steps(exec_, mesh_, shifts, cycle::mesh_steps_after);
@@ -126,6 +133,10 @@ class Multigrid {
   }
 
  private:
+  [[nodiscard]] std::size_t guests_at(std::size_t depth) const {
+    return depth < levels_.size() ? levels_[depth].guests.ids.size() : 0;
+  }
+
   /// Adds what the clusters of this level, and those above, find.
   template <class Network>
   void correct(const Network& fine, Shifts<Exec>& shifts, std::size_t depth) {
@@ -145,6 +156,7 @@ class Multigrid {
 
   Exec& exec_;
   MeshNetwork mesh_;
+  NetworkRows<Exec> rows_;
   std::vector<Level<Exec>> levels_;
   std::vector<Shifts<Exec>> shifts_;
 };

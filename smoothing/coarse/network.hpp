@@ -13,7 +13,7 @@ using Shift = Vec2<float>;
 
 /// Nodes that have to stay are the ground.
 struct MeshNetwork {
-  Index count;  ///< of the free nodes; `springs` has the fixed ones too
+  Index count;  ///< of the free nodes; `springs` has the fixed ones and the ghosts too
   Fans fans;
   const Spring* springs;
   const Index* ids;
@@ -68,5 +68,12 @@ struct ClusterNetwork {
     visit(none, cluster.ground);
   }
 };
+
+/// Where following leaders from a node ends: at a centre, which leads itself, at `none`, or beyond the first `count`
+/// nodes.
+PLANISH_INLINE Index last_leader(const Index* leader, Index count, Index node) {
+  while (node != none && node < count && leader[node] != node) node = leader[node];
+  return node;
+}
 
 }  // namespace planish::detail

@@ -42,15 +42,16 @@ void locate_by_clusters(Workspace<Exec>& workspace, const std::vector<Clustering
   if (depth == levels.size()) return;
   const auto centres = centres_of(workspace.exec, levels[depth], nodes);
   locate_by_clusters(workspace, levels, depth + 1, centres.data());
+  const auto own_clusters = static_cast<Index>(centres.size());
   const Index* centre_of = centres.data();
   const Index* cluster_of = levels[depth].cluster_of.data();
   const WorkingView mesh = workspace.mesh.view();
   const InputView input = workspace.input.view();
   workspace.exec.for_each("locate coarsest centres", depth + 1 == levels.size() ? centres.size() : 0,
                           [=] PLANISH_HD(Index i) { locate_with_guide(mesh, input, centre_of[i], centre_of[i]); });
-  workspace.exec.for_each("locate by clusters", levels[depth].cluster_of.size(), [=] PLANISH_HD(Index i) {
+  workspace.exec.for_each("locate by clusters", levels[depth].finer_nodes, [=] PLANISH_HD(Index i) {
     const Index node = nodes != nullptr ? nodes[i] : i;
-    const Index centre = cluster_of[i] != none ? centre_of[cluster_of[i]] : none;
+    const Index centre = cluster_of[i] != none && cluster_of[i] < own_clusters ? centre_of[cluster_of[i]] : none;
     if (centre != node) locate_with_guide(mesh, input, node, centre != none ? centre : node);
   });
 }
@@ -68,14 +69,16 @@ class Stride {
   /// Puts the nodes this share of the way from where they were.
   void take(double share, const Placements& placements) {
     const WorkingView mesh = workspace_.mesh.view();
+    const Topology<Exec>& topology = *workspace_.mesh.topology;
     const Point* start = start_.data();
     const Shift* shifts = shifts_.data();
-    workspace_.exec.for_each("stride", shifts_.size(), [=] PLANISH_HD(Index node) {
+    workspace_.exec.for_each("stride", topology.free_nodes(), [=] PLANISH_HD(Index node) {
       const Point offset = share * Point{shifts[node].x, shifts[node].y};
       const bool stays = share == 0 || same(offset, Point{0, 0});
       mesh.points[node] =
           stays ? start[node] : placements.land<true>(mesh.input_node(node), {}, offset, start[node] + offset).at;
     });
+    topology.halo.share(workspace_.exec, mesh.points);
   }
 
   /// Starts afresh, since a share that was turned down may have left nodes beyond a hole.
@@ -96,8 +99,11 @@ class Stride {
   /// The springs of all levels end here, which keeps the peak of memory low.
   void solve(Buffer<Exec, Spring> springs, std::uint32_t salt) {
     const Topology<Exec>& topology = *workspace_.mesh.topology;
-    const MeshNetwork network{topology.free_nodes(), topology.fans(), springs.data(), topology.ids.data()};
-    Multigrid<Exec> multigrid(workspace_.exec, network, salt);
+    const bool piece = topology.is_piece();
+    const MeshNetwork network{topology.free_nodes(), topology.fans(), springs.data(),
+                              (piece ? topology.global_ids : topology.ids).data()};
+    Multigrid<Exec> multigrid(workspace_.exec, network, {piece ? topology.node_count : network.count, topology.halo},
+                              salt);
     shifts_ = multigrid.solve();
     clusterings_ = std::move(multigrid).take_clusterings();
   }

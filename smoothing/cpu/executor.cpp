@@ -37,7 +37,7 @@ struct Pieces {
 }  // namespace
 
 CpuExecutor::CpuExecutor(const MeshView& /*mesh*/, const Options& options, const Tuning& tuning)
-    : threads_(options.threads), move_range_(range_mover(tuning.instruction_set)) {}
+    : seams(tuning.seams), threads_(options.threads), move_range_(range_mover(tuning.instruction_set)) {}
 
 void CpuExecutor::fill_bytes(void* to, std::size_t bytes, int value) {
   if (bytes == 0) return;

@@ -32,6 +32,8 @@ class CpuExecutor {
 
   CpuExecutor(const MeshView& mesh, const Options& options, const Tuning& tuning);
 
+  const Seams* const seams;  ///< null for a whole mesh
+
   [[nodiscard]] int threads() const { return threads_.count(); }
   /// The time spent copying to and from the caller since this was last asked.
   static double take_transfer_seconds() { return 0; }

@@ -30,8 +30,11 @@ class CudaExecutor : public Queue {
 
   CudaExecutor(const MeshView& mesh, const Options& options, const Tuning& tuning)
       : Queue(options.device, mesh.memory == Memory::device, mesh.stream, options.threads),
+        seams(tuning.seams),
         resident_(mesh.memory == Memory::device),
         launcher_(*this, tuning.block_size) {}
+
+  const Seams* const seams;
 
   void retire() {
     if (!leave_callers_stream()) launcher_.abandon_graph();
@@ -54,6 +57,7 @@ class CudaExecutor : public Queue {
   template <class T>
   std::vector<T> read(const T* at, std::size_t count, const char* what = "reading a result") {
     std::vector<T> values(count);
+    if (count == 0) return values;
     const bool fits = count * sizeof(T) <= Channel::mailbox_bytes;
     check(cudaMemcpyAsync(fits ? channel().mailbox : values.data(), at, count * sizeof(T), cudaMemcpyDeviceToHost,
                           stream()),

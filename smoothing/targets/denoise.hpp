@@ -47,10 +47,13 @@ PLANISH_FUNCTION Point safe_landing(const WorkingView& mesh, const Point* points
 }
 
 template <class Exec>
-Buffer<Exec, Point> denoised_points(Exec& exec, const WorkingView& mesh, Index nodes, const TargetData& target) {
+Buffer<Exec, Point> denoised_points(Exec& exec, const Topology<Exec>& topology, const WorkingView& mesh,
+                                    const TargetData& target) {
+  const Index nodes = topology.node_count;
+  topology.halo.share(exec, mesh.points);  // sweeps keep only the adjacent ghosts up to date
   const auto reaches = exec.template allocate<double>(nodes);
   double* reach = reaches.data();
-  const auto listed = noisy_nodes(exec, mesh, nodes, target, reach);
+  const auto listed = noisy_nodes(exec, topology, mesh, target, reach);
   const Index* noisy = listed.data();
   auto points = exec.template allocate<Point>(nodes);
   exec.copy(mesh.points, nodes, points.data());
@@ -62,6 +65,7 @@ Buffer<Exec, Point> denoised_points(Exec& exec, const WorkingView& mesh, Index n
     Point* to = spare.data();
     exec.for_each("noise", listed.size(),
                   [=] PLANISH_HD(Index i) { miss[noisy[i]] = noise_at(mesh, target, from, noisy[i], round); });
+    topology.halo.share(exec, miss);
     exec.for_each("denoise", listed.size(), [=] PLANISH_HD(Index i) {
       const Index node = noisy[i];
       bool peak = true;
@@ -73,6 +77,7 @@ Buffer<Exec, Point> denoised_points(Exec& exec, const WorkingView& mesh, Index n
       const Point step = at_most(gone + share * miss[node], reach[node]) - gone;
       to[node] = share > 0 && !same(miss[node], Point{0, 0}) ? safe_landing(mesh, from, node, step) : from[node];
     });
+    topology.halo.share(exec, to);
     std::swap(points, spare);
   }
   return points;

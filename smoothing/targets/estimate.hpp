@@ -12,36 +12,38 @@ namespace planish::detail {
 template <class Exec, class Outlook>
 void estimate_intent(Workspace<Exec>& workspace, const Outlook& outlook, double sure_stretch) {
   Exec& exec = workspace.exec;
-  const Index nodes = workspace.mesh.topology->node_count;
+  const Topology<Exec>& topology = *workspace.mesh.topology;
+  const Index nodes = topology.node_count;
+  const OwnNodes own = topology.own();
   auto first_flags = exec.template zeros<std::uint8_t>(nodes);
   const auto second_flags = exec.template zeros<std::uint8_t>(nodes);
   WorkingView mesh = workspace.mesh.view();
-  auto evidence = gather_evidence(exec, mesh, outlook, nodes, {first_flags.data(), second_flags.data()});
+  auto evidence = gather_evidence(exec, topology, mesh, outlook, {first_flags.data(), second_flags.data()});
   // The flags of order become the marks of the two zones, and the first of those the holds.
   std::uint8_t* held = first_flags.data();
   std::uint8_t* stretched = second_flags.data();
   mesh.held = held;
   const Intent<Outlook> intent{mesh, outlook, evidence.data(), sure_stretch};
-  const Index sure = first_where(exec, "sure nodes", nodes, [=] PLANISH_HD(Index node) {
-    return intent.surely_ordered(node) || intent.surely_stretched(node);
+  const std::int64_t sure = count_where(exec, "sure nodes", nodes, [=] PLANISH_HD(Index node) {
+    return (intent.surely_ordered(node) || intent.surely_stretched(node)) && own(node);
   });
-  if (sure == none) return;
+  if (sure == 0) return;
 
   exec.for_each("seed zones", nodes, [=] PLANISH_HD(Index node) {
     held[node] = intent.order_mark(node, held[node] != 0);
     stretched[node] = intent.stretch_mark(node);
   });
-  grow_zone(exec, mesh, nodes, held, rings_of_order);
-  grow_zone(exec, mesh, nodes, stretched, rings_of_stretch);
+  grow_zone(exec, workspace.mesh, held, rings_of_order);
+  grow_zone(exec, workspace.mesh, stretched, rings_of_stretch);
   const std::int64_t holds = count_where(exec, "hold nodes", nodes, [=] PLANISH_HD(Index node) {
     held[node] = zone::has(held[node]) && mesh.roles[node] != Role::fixed ? held_by_target : 0;
-    return held[node] != 0;
+    return held[node] != 0 && own(node);
   });
   auto kept_cells = exec.template allocate<std::uint8_t>(mesh.cells.count);
   std::uint8_t* kept = kept_cells.data();
   const std::int64_t found = count_where(exec, "keep cells", mesh.cells.count, [=] PLANISH_HD(Index cell) {
     kept[cell] = intent.keeps(cell, stretched) ? 1 : 0;
-    return kept[cell] != 0 && is_stretched(mesh.cells, outlook.of_cell(cell), cell);
+    return kept[cell] != 0 && !mesh.cells.is_ghost(cell) && is_stretched(mesh.cells, outlook.of_cell(cell), cell);
   });
   if (holds > 0) workspace.mesh.held = std::move(first_flags);
   if (found == 0) return;
@@ -108,7 +110,7 @@ void aim_at_denoised(Workspace<Exec>& workspace) {
   const WorkingView mesh = workspace.mesh.view();
   if (mesh.heights != nullptr) return set_cell_targets(workspace, mesh.positions());
   const Index nodes = workspace.mesh.topology->node_count;
-  const auto denoised = denoised_points(workspace.exec, mesh, nodes, workspace.target);
+  const auto denoised = denoised_points(workspace.exec, *workspace.mesh.topology, mesh, workspace.target);
   const Point* points = denoised.data();
   set_cell_targets(workspace, {points});
   Point* places = workspace.arena.keep(workspace.exec.template allocate<Point>(nodes));

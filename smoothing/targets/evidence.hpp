@@ -171,8 +171,9 @@ PLANISH_INLINE Evidence averaged(const WorkingView& mesh, const Outlook& outlook
 }
 
 template <class Exec, class Outlook>
-Buffer<Exec, Evidence> gather_evidence(Exec& exec, const WorkingView& mesh, const Outlook& outlook, Index nodes,
-                                       const OrderMarks& marks) {
+Buffer<Exec, Evidence> gather_evidence(Exec& exec, const Topology<Exec>& topology, const WorkingView& mesh,
+                                       const Outlook& outlook, const OrderMarks& marks) {
+  const Index nodes = topology.node_count;
   auto samples = exec.template allocate<CellSample>(mesh.cells.count);
   CellSample* sample = samples.data();
   exec.for_each("sample cells", samples.size(), [=] PLANISH_HD(Index cell) {
@@ -190,10 +191,12 @@ Buffer<Exec, Evidence> gather_evidence(Exec& exec, const WorkingView& mesh, cons
   exec.for_each("order of nodes", nodes, [=] PLANISH_HD(Index node) {
     if (marks.built[node] != 0) from[node].order = 1;
   });
+  topology.halo.share(exec, from);
   for (int round = 0; round < evidence_rounds; ++round) {
     Evidence* to = spare.data();
     exec.for_each("average evidence", nodes,
                   [=] PLANISH_HD(Index node) { to[node] = averaged(mesh, outlook, from, node); });
+    topology.halo.share(exec, to);
     std::swap(evidence, spare);
     from = evidence.data();
   }

@@ -44,14 +44,16 @@ std::int64_t count_crushed_cells(Workspace<Exec>& workspace) {
   const InputView input = workspace.input.view();
   const std::uint8_t* kept = workspace.target.kept_cells;
   const CellQuality first = workspace.input.quality(nullptr);
-  const Index pierced = first_where(workspace.exec, "pierced walls", mesh.cells.count, [=] PLANISH_HD(Index cell) {
-    return mesh.touches_boundary(cell) && first(cell) <= 0;
-  });
-  if (pierced == none) return 0;
+  const std::int64_t pierced =
+      count_where(workspace.exec, "pierced walls", mesh.cells.count, [=] PLANISH_HD(Index cell) {
+        return !mesh.cells.is_ghost(cell) && mesh.touches_boundary(cell) && first(cell) <= 0;
+      });
+  if (pierced == 0) return 0;
   return count_where(workspace.exec, "crushed layers", mesh.cells.count, [=] PLANISH_HD(Index cell) {
     const double was = input.cells.area(cell, input.positions());
     const double now = mesh.cells.area(cell, mesh.positions());
-    return kept[cell] != 0 && was > 0 && greater(was, now) > lost_height_factor * lesser(was, now);
+    return !mesh.cells.is_ghost(cell) && kept[cell] != 0 && was > 0 &&
+           greater(was, now) > lost_height_factor * lesser(was, now);
   });
 }
 

@@ -60,7 +60,7 @@ struct MetricTarget : TargetSource {
     if (!adapts)
       gather_metric(exec, workspace.caller, workspace.caller_points.rows, input.chart(), input.topology().by_id.data(),
                     tensor);
-    const double demand = metric_demand(exec, input.topology().cells(), input.positions(), tensor);
+    const double demand = metric_demand(exec, input.topology(), input.positions(), tensor);
     const double factor =
         metric_factor(demand, adapts ? Options{.fit_metric = true} : workspace.options, workspace.report);
     exec.for_each("scale metric", factor != 1 ? tensors.size() : 0,
@@ -85,6 +85,7 @@ struct MetricTarget : TargetSource {
     workspace.exec.for_each("sample metric", sampler.free_nodes, [=] PLANISH_HD(Index node) {
       out[node] = sampler.has_moved(node) ? sampler.coordinates(node).sample(input) : input[sampler.input_node(node)];
     });
+    mesh.topology->halo.share(workspace.exec, out);
   }
 };
 

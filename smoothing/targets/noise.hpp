@@ -64,8 +64,10 @@ PLANISH_INLINE bool may_be_noisy(const WorkingView& mesh, const TargetData& targ
 /// A node is noisy if it and its neighbours mostly vote for the first. Its noise is no more than the largest miss among
 /// them, which is its `reach`; to go farther would wear down the design.
 template <class Exec>
-Buffer<Exec, Index> noisy_nodes(Exec& exec, const WorkingView& mesh, Index nodes, const TargetData& target,
-                                double* reach) {
+Buffer<Exec, Index> noisy_nodes(Exec& exec, const Topology<Exec>& topology, const WorkingView& mesh,
+                                const TargetData& target, double* reach) {
+  const Index nodes = topology.node_count;
+  const OwnNodes own = topology.own();
   const auto misses = exec.template allocate<Point>(nodes);
   const auto votes = exec.template allocate<std::int8_t>(nodes);
   Point* miss = misses.data();
@@ -73,6 +75,7 @@ Buffer<Exec, Index> noisy_nodes(Exec& exec, const WorkingView& mesh, Index nodes
   exec.for_each("misses", nodes, [=] PLANISH_HD(Index node) {
     miss[node] = may_be_noisy(mesh, target, node) ? noise_at(mesh, target, mesh.points, node, 0) : Point{0, 0};
   });
+  topology.halo.share(exec, miss);
   exec.for_each("votes on noise", nodes, [=] PLANISH_HD(Index node) {
     Point around{0, 0};
     reach[node] = length(miss[node]);
@@ -82,10 +85,11 @@ Buffer<Exec, Index> noisy_nodes(Exec& exec, const WorkingView& mesh, Index nodes
     });
     vote[node] = static_cast<std::int8_t>(same(miss[node], Point{0, 0}) ? 0 : dot(miss[node], around) > 0 ? -1 : 1);
   });
+  topology.halo.share(exec, vote);
   return exec.filter("noisy nodes", nodes, [=] PLANISH_HD(Index node) {
     int lead = vote[node];  // NOLINT(bugprone-signed-char-misuse): it is a number
     for_each_cell_at(mesh, node, [&](const Corner& corner) { lead += vote[corner.next]; });
-    return lead > 0 && may_be_noisy(mesh, target, node) ? node : none;
+    return lead > 0 && own(node) && may_be_noisy(mesh, target, node) ? node : none;
   });
 }
 

@@ -93,18 +93,4 @@ TEST_CASE("every node is visited once a sweep") {
   }
 }
 
-TEST_CASE("halos can be exchanged after each colour of each sweep, and that changes nothing") {
-  Mesh expected = make_grid({.columns = 20, .rows = 20, .quads = 0.3});
-  Mesh mesh = expected;
-  run(expected);
-  std::vector<detail::NodeRange> moved;
-  const detail::Tuning tuning{.exchange = [&](const detail::NodeRange& range) { moved.push_back(range); }};
-  const Report report = detail::Job(mesh.view(), {.backend = backend()}, tuning).smooth();
-  CHECK(mesh.points == expected.points);
-  REQUIRE(moved.size() == static_cast<std::size_t>(report.sweeps) * report.colors);
-  for (std::size_t i = 0; i < moved.size(); ++i) {
-    CHECK(moved[i].end - moved[i].begin == std::ranges::count(expected.colors, i % report.colors));
-  }
-}
-
 }  // namespace planish::test

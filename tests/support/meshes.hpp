@@ -19,6 +19,8 @@ using Cell = std::vector<std::int32_t>;
 
 inline constexpr std::array all_methods = {Method::optimize, Method::laplacian, Method::midpoint};
 
+/// Runs the tests on the back end that --backend= names, and returns the exit status: 77 if there is none such.
+int run_on_chosen_backend(int argc, char** argv);
 /// The back end under test.
 Backend backend();
 Report run(Mesh& mesh, Options options = {});
