@@ -5,9 +5,21 @@
 #include <cmath>
 #include <vector>
 
+#include "mesh/cells.hpp"
 #include "mesh/reductions.hpp"
 
 namespace planish::detail {
+
+/// Cells that are not counted, or lack the wanted flags, pass for ideal.
+struct CountedQuality {
+  CellTable cells;
+  const double* quality;
+  std::uint8_t wanted = 0;
+
+  PLANISH_INLINE double operator[](Index cell) const {
+    return cells.is_counted(cell) && (cells.flags[cell] & wanted) == wanted ? quality[cell] : 1.0;
+  }
+};
 
 inline constexpr int quality_bins = 1000;
 PLANISH_INLINE int bin_of(double q) {

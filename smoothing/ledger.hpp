@@ -79,18 +79,10 @@ class Ledger {
   double quality_at(double share) {
     const double* quality = qualities();
     const CellTable cells = workspace_.mesh.topology->cells();
-    const MovableQuality movable{cells, quality};
+    const CountedQuality movable{cells, quality, CellTable::movable};
     return quantile(workspace_.exec, movable, cells.count, quality_histogram(workspace_.exec, movable, cells.count),
                     cells.count + workspace_.mesh.topology->cells_elsewhere, share);
   }
-
-  struct MovableQuality {
-    CellTable cells;
-    const double* quality;
-    PLANISH_INLINE double operator[](Index cell) const {
-      return cells.is_movable(cell) && !cells.is_ghost(cell) ? quality[cell] : 1.0;
-    }
-  };
 
  private:
   static constexpr double unknown = infinity;

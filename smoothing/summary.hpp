@@ -72,18 +72,6 @@ LowestCell lowest_cell(Workspace<Exec>& workspace, const Topology<Exec>& topolog
   return merged(workspace.exec.seams, lowest);
 }
 
-/// The qualities of the cells that are counted, in any order.
-template <class Exec>
-Buffer<Exec, double> counted_qualities(Exec& exec, const CellTable& cells, const double* quality) {
-  const auto counted = exec.filter("counted cells", cells.count,
-                                   [=] PLANISH_HD(Index cell) { return cells.is_counted(cell) ? cell : none; });
-  auto values = exec.template allocate<double>(counted.size());
-  const Index* cell = counted.data();
-  double* to = values.data();
-  exec.for_each("counted qualities", counted.size(), [=] PLANISH_HD(Index i) { to[i] = quality[cell[i]]; });
-  return values;
-}
-
 template <class Exec>
 void add_orthogonality(Workspace<Exec>& workspace, Quality& figures) {
   const Topology<Exec>& topology = *workspace.mesh.topology;
@@ -122,22 +110,20 @@ Summary<Exec> summarize(Workspace<Exec>& workspace) {
     return summary;
   }
 
-  const bool all = topology.left_out == 0 && !topology.is_piece();
-  const auto copies = all ? Buffer<Exec, double>() : counted_qualities(exec, measure.cells, values.data());
-  const double* in_figures = all ? values.data() : copies.data();
-  const auto listed = all ? count : static_cast<Index>(copies.size());
-  const auto bins = quality_histogram(exec, in_figures, listed);
+  const CountedQuality in_figures{measure.cells, values.data()};
+  auto bins = quality_histogram(exec, in_figures, count);
   const LowestCell lowest =
       lowest_cell(workspace, topology, {PlanePoints<Exec>(workspace).data(), measure.heights}, own.lowest);
   q.min = lowest.quality;
   q.min_cell = lowest.id;
   q.min_location = lowest.location;
   q.worst = found.survey.worst;
-  q.p1 = std::max(q.min, quantile(exec, in_figures, listed, bins, counted, 0.01));
+  q.p1 = std::max(q.min, quantile(exec, in_figures, count, bins, counted, 0.01));
   q.mean = found.survey.total.value() / counted;
   q.inverted = found.survey.inverted;
   q.min_angle = degrees_of(std::min(found.angles.triangles, found.angles.quads));
   q.max_angle = degrees_of(found.angles.greatest);
+  bins.back().value -= merged(exec.seams, Count{count}).value - counted;
   for (int bin = 0; bin < quality_bins; ++bin) q.histogram[bin * q.histogram.size() / quality_bins] += bins[bin].value;
   q.inverted_cells =
       first_inverted(exec, workspace.caller, measure.cells, values.data(), std::min(q.inverted, named_inverted_cells));

@@ -55,6 +55,10 @@ set_target_properties(planish_examples PROPERTIES UNITY_BUILD OFF)
 if(PLANISH_HAVE_CUDA)
   target_sources(planish_examples PRIVATE ../smoothing/cuda/absent.cpp)  # likewise unbuilt here
 endif()
+if(PLANISH_HAVE_MPI)
+  target_sources(planish_examples PRIVATE ../apps/examples/spread_steps.cpp)
+  target_link_libraries(planish_examples PRIVATE planish::mpi MPI::MPI_CXX)
+endif()
 target_link_libraries(planish_examples PRIVATE planish::planish $<TARGET_NAME_IF_EXISTS:planish::io>)
 
 if(PLANISH_PYTHON)

@@ -64,14 +64,21 @@ void run(double nodes, const std::string& kind, Options options) {
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   MeshPiece piece = make_piece(nodes, kind, rank, ranks);
-  Subject subject(std::move(piece.mesh), true);
+  Mesh& mesh = piece.mesh;
+  MeshView view = mesh.view();
+  // As a solver would hold them.
+  std::vector<double> input, points;
+  for (std::size_t node = 0; node < view.node_count; ++node)
+    input.insert(input.end(), {mesh.points[3 * node], mesh.points[3 * node + 1]});
+  mesh.points = std::vector<double>();
+  view.dimension = 2;
   const mpi::Piece ids{piece.node_ids.data(), piece.cell_ids.data()};
   Report report;
-  MeshView view;
   std::vector<double> times;
   double grown = 0, resident = 0;
   const auto call = [&] {
-    view = subject.fresh();
+    points = input;
+    view.points = points.data();
     messages = bytes = reductions = 0;
     const PeakMemory memory({.backend = Backend::cpu});
     MPI_Barrier(MPI_COMM_WORLD);
@@ -86,7 +93,7 @@ void run(double nodes, const std::string& kind, Options options) {
   const auto count = static_cast<double>(report.nodes);
   print("%s, %.0f nodes, %d ranks on %s: %.3f s (%.3f to %.3f), set-up %.3f, %d sweeps, %d colours, digest %u\n",
         kind.c_str(), count, ranks, name(report.backend).data(), median(times), std::ranges::min(times),
-        std::ranges::max(times), report.seconds.setup, report.sweeps, report.colors, digest_of(view, subject.mesh()));
+        std::ranges::max(times), report.seconds.setup, report.sweeps, report.colors, digest_of(view, mesh));
   print("  bytes a node: %.0f for the call, %.0f resident in all\n", grown / count, resident / count);
   if (ranks == 1) return;
   const auto print_traffic = [&](const char* what, double sent, double size, double reduced) {

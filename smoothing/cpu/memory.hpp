@@ -24,7 +24,8 @@ class HostBuffer {
     data_.reset(static_cast<T*>(std::aligned_alloc(unit, bytes)));
     if (!data_) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
-    if (unit == huge_page) madvise(data_.get(), bytes, MADV_HUGEPAGE);
+    // A last one that is partly used would count whole, which on many ranks of one machine adds up.
+    if (unit == huge_page) madvise(data_.get(), size * sizeof(T) / huge_page * huge_page, MADV_HUGEPAGE);
 #endif
   }
 

@@ -135,7 +135,7 @@ void LocalArrays::store(const std::vector<double>& values, double* to) const noe
   if (to == nullptr) return;
   std::fill_n(to, cell_count(caller_), not_a_number);
   for (Index cell = 0; cell < mesh_.cells.size(); ++cell) {
-    if (mesh_.cells.layers[cell] == 0) to[mesh_.cells.origins[cell].index] = values[cell];
+    if (mesh_.cells.origins[cell] != none) to[mesh_.cells.origins[cell]] = values[cell];
   }
 }
 

@@ -12,6 +12,14 @@ namespace {
 /// Who reads a ghost node. Each reads the nodes of those after it too.
 enum Reader : std::uint8_t { sampling, stencils, sweeps };
 
+MeshError repeated_id_error(std::int64_t cell_id, int rank, int other_rank) {
+  const std::string where = rank == other_rank ? "twice on rank " + std::to_string(rank)
+                                               : "on ranks " + std::to_string(std::min(rank, other_rank)) + " and " +
+                                                     std::to_string(std::max(rank, other_rank));
+  return {Code::ids_disagree, "the cell id " + std::to_string(cell_id) + " is " + where +
+                                  "; mark a copy as a ghost, and give any other cell an id of its own"};
+}
+
 }  // namespace
 
 LocalMesh::LocalMesh(Peers& peers, OwnCells own, std::span<const std::int64_t> caller_ids, std::int64_t first_id,
@@ -44,6 +52,8 @@ void LocalMesh::number_nodes(const std::vector<SharedNode>& shared, std::span<co
     is_copy[each.node] = true;
     copies.push_back({each.node, caller_ids[each.node], each.holders.front(), in_own_cell(each.node)});
   }
+  const std::size_t room = with_room_for_ghosts(caller_ids.size());
+  [&](auto&... arrays) { (arrays.reserve(room), ...); }(caller_nodes, node_ids, marks);
   from_caller_.assign(caller_ids.size(), none);
   const auto add = [&](Index node) {
     from_caller_[node] = static_cast<Index>(caller_nodes.size());
@@ -94,7 +104,17 @@ void LocalMesh::grow(int layers) {
   }
   seams.layers = std::max(seams.layers, layers);
   cells.sort_by_id();
+  if (const auto first = std::ranges::adjacent_find(cells.ids) - cells.ids.begin(); first < cells.size()) {
+    const auto ghost = ghost_cells_.find(cells.ids[first]);
+    throw repeated_id_error(cells.ids[first], peers_.rank(),
+                            ghost != ghost_cells_.end() ? ghost->second.origin.rank : peers_.rank());
+  }
   find_routes();
+}
+
+void LocalMesh::stop_growing() {
+  [](auto&... arrays) { (std::decay_t<decltype(arrays)>().swap(arrays), ...); }(
+      cells.nodes, cells.regions, from_caller_, holders_, by_id_, ghost_cells_);
 }
 
 /// For each rank, the own cells at the nodes that it has asked for.
@@ -112,7 +132,7 @@ ByRank<std::int64_t> LocalMesh::cells_at(const ByRank<Index>& asked) const {
   const auto send = [&](Index cell, int rank) {
     if (std::exchange(last_sent[rank], cell) == cell) return;
     std::vector<std::int64_t>& words = messages[rank];
-    words.insert(words.end(), {cells.ids[cell], cells.origins[cell].index, has_regions_ ? cells.regions[cell] : 0});
+    words.insert(words.end(), {cells.ids[cell], cells.origins[cell], has_regions_ ? cells.regions[cell] : 0});
     for (const Index node : cells[cell]) {
       words.insert(words.end(), {node_ids[node], marks[node]});
       const Address here{peers_.rank(), caller_nodes[node]};
@@ -122,7 +142,7 @@ ByRank<std::int64_t> LocalMesh::cells_at(const ByRank<Index>& asked) const {
   };
   for (Index cell = 0; cell < cells.size() && !askers.empty(); ++cell) {
     for (const Index node : cells[cell]) {
-      if (is_asked[node] == 0 || cells.layers[cell] > 0) continue;
+      if (is_asked[node] == 0 || cells.origins[cell] == none) continue;
       for (const int rank : askers[node]) send(cell, rank);
     }
   }
@@ -134,8 +154,8 @@ void LocalMesh::add_cells(int rank, const std::vector<std::int64_t>& message, In
     const std::int64_t id = words.next();
     const Address origin{rank, static_cast<Index>(words.next())};
     const std::int64_t region = words.next();
-    const auto [known, fresh] = ghost_cells_.try_emplace(id, origin);
-    if (known->second != origin) throw repeated_id_error(id, known->second.rank, rank);
+    const auto [known, fresh] = ghost_cells_.try_emplace(id, GhostCell{origin, layer});
+    if (known->second.origin != origin) throw repeated_id_error(id, known->second.origin.rank, rank);
     for (int k = 0; k < cells.width; ++k) {
       const std::int64_t node_id = words.next();
       const auto node_marks = static_cast<std::uint8_t>(words.next());
@@ -144,8 +164,7 @@ void LocalMesh::add_cells(int rank, const std::vector<std::int64_t>& message, In
     }
     if (!fresh) continue;
     cells.ids.push_back(id);
-    cells.origins.push_back(origin);
-    cells.layers.push_back(layer);
+    cells.origins.push_back(none);
     if (has_regions_) cells.regions.push_back(region);
   }
 }
@@ -175,19 +194,19 @@ void LocalMesh::find_routes() {
   const Index own_nodes = seams.own_nodes;
   std::vector<std::uint8_t> reach(owners_.size(), sampling);
   std::vector<Wish> adjacent;
-  std::vector<Index> own_cells;  // by the caller's index
+  std::vector<Index> own_cells(std::ranges::max(cells.origins) + 1);  // by the caller's index
   seams.cell_flags.assign(cells.size(), 0);
   for (Index cell = 0; cell < cells.size(); ++cell) {
-    const Index layer = cells.layers[cell];
-    const Reader reader = layer == 0 || std::ranges::min(cells[cell]) < own_nodes ? sweeps
-                          : layer <= Seams::stencil_layers                        ? stencils
-                                                                                  : sampling;
+    const bool own = cells.origins[cell] != none;
+    const auto [origin, layer] =
+        own ? GhostCell{{peers_.rank(), cells.origins[cell]}, 0} : ghost_cells_.at(cells.ids[cell]);
+    const Reader reader = own || std::ranges::min(cells[cell]) < own_nodes ? sweeps
+                          : layer <= Seams::stencil_layers                 ? stencils
+                                                                           : sampling;
     for (const Index node : cells[cell]) {
       if (node >= own_nodes) reach[node - own_nodes] = std::max<std::uint8_t>(reach[node - own_nodes], reader);
     }
-    const Address origin = cells.origins[cell];
-    if (layer == 0) {
-      if (origin.index >= std::ssize(own_cells)) own_cells.resize(origin.index + 1);
+    if (own) {
       own_cells[origin.index] = cell;
       continue;
     }

@@ -26,6 +26,8 @@ class LocalMesh {
 
   /// Fetches ghosts until there are so many layers, or no more cells. Ranks may differ in that number.
   void grow(int layers);
+  /// Frees what only that needs, and the cells' nodes, which a Job reads just once.
+  void stop_growing();
 
   Seams seams;
   std::int64_t all_nodes = 0;
@@ -38,6 +40,11 @@ class LocalMesh {
   Route to_copies;  ///< which arrive in any order; its rows are their places in `copies`
 
  private:
+  struct GhostCell {
+    Address origin;
+    Index layer;
+  };
+
   void number_nodes(const std::vector<SharedNode>& shared, std::span<const std::int64_t> caller_ids,
                     const std::vector<std::uint8_t>& caller_marks);
   void adopt_stranger();
@@ -52,7 +59,7 @@ class LocalMesh {
   std::vector<Index> from_caller_;                           ///< `none` for a node that is in no own cell
   std::unordered_map<Index, std::vector<Address>> holders_;  ///< of the nodes on a seam
   std::unordered_map<std::int64_t, Index> by_id_;            ///< those, and the ghosts
-  std::unordered_map<std::int64_t, Address> ghost_cells_;    ///< by id
+  std::unordered_map<std::int64_t, GhostCell> ghost_cells_;  ///< by id
   std::vector<Address> owners_;                              ///< of the nodes that are not own
   std::vector<Address> frontier_;                            ///< the nodes whose cells are the next layer
 };

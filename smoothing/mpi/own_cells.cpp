@@ -54,14 +54,6 @@ std::vector<std::uint8_t> marks_of_caller(const MeshView& mesh) {
 
 }  // namespace
 
-MeshError repeated_id_error(std::int64_t cell_id, int rank, int other_rank) {
-  const std::string where = rank == other_rank ? "twice on rank " + std::to_string(rank)
-                                               : "on ranks " + std::to_string(std::min(rank, other_rank)) + " and " +
-                                                     std::to_string(std::max(rank, other_rank));
-  return {Code::ids_disagree, "the cell id " + std::to_string(cell_id) + " is " + where +
-                                  "; mark a copy as a ghost, and give any other cell an id of its own"};
-}
-
 // Own cells mostly come in order, and ghosts are few.
 void CellList::sort_by_id() {
   const auto in_order = std::is_sorted_until(ids.begin(), ids.end()) - ids.begin();
@@ -71,10 +63,8 @@ void CellList::sort_by_id() {
     const auto before = [](const Keyed& a, const Keyed& b) { return a.id < b.id; };
     boost::sort::pdqsort_branchless(order.begin() + in_order, order.end(), before);
     std::inplace_merge(order.begin(), order.begin() + in_order, order.end(), before);
-    [&](auto&... arrays) { (reorder(arrays, order), ...); }(nodes, ids, regions, origins, layers);
+    [&](auto&... arrays) { (reorder(arrays, order), ...); }(nodes, ids, regions, origins);
   }
-  if (const auto first = std::ranges::adjacent_find(ids) - ids.begin(); first < size())
-    throw repeated_id_error(ids[first], origins[first].rank, origins[first + 1].rank);
 }
 
 OwnCells read_own_cells(Peers& peers, const MeshView& mesh, const mpi::Piece& piece, std::int64_t first_id,
@@ -99,20 +89,18 @@ OwnCells read_own_cells(Peers& peers, const MeshView& mesh, const mpi::Piece& pi
   OwnCells own{
       {.width = anywhere(peers, table.width == 4) ? 4 : 3}, marks_of_caller(mesh), static_cast<Index>(all_cells)};
   CellList& cells = own.cells;
-  const std::size_t room = count + count / 8;  // for the ghosts of a piece that is worth a rank
+  const std::size_t room = with_room_for_ghosts(count);
   cells.nodes.reserve(room * cells.width);
-  [&](auto&... arrays) { (arrays.reserve(room), ...); }(cells.ids, cells.origins, cells.layers);
+  [&](auto&... arrays) { (arrays.reserve(room), ...); }(cells.ids, cells.origins);
   const IntegerView regions{mesh.regions.data(), mesh.regions.wide()};
-  const int rank = peers.rank();
   for (Index cell = 0; cell < given; ++cell) {
     if (!is_own(cell)) continue;
     for (int k = 0, last = table.size(cell) - 1; k < cells.width; ++k)
       own.marks[cells.nodes.emplace_back(table[cell][std::min(k, last)])] |= NodeMarks::in_own_cell;
     cells.ids.push_back(ids[cell]);
-    cells.origins.push_back({rank, cell});
+    cells.origins.push_back(cell);
     if (!mesh.regions.empty()) cells.regions.push_back(regions[cell]);
   }
-  cells.layers.resize(count);
   return own;
 }
 

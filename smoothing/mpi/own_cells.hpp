@@ -9,19 +9,20 @@
 
 namespace planish::detail {
 
+/// Enough for those of a piece that is worth a rank.
+inline std::size_t with_room_for_ghosts(std::size_t count) { return count + count / 8; }
+
 /// Rows of `width` nodes. Among quads, a triangle has its last node twice.
 struct CellList {
   int width = 3;
   std::vector<Index> nodes{};
   std::vector<std::int64_t> ids{}, regions{};
-  std::vector<Address> origins{};  ///< each cell's rank, and its index in that rank's caller's arrays
-  std::vector<Index> layers{};     ///< 0 for an own cell
+  std::vector<Index> origins{};  ///< each cell's index in the caller's arrays, or `none` for a ghost
 
   [[nodiscard]] Index size() const { return static_cast<Index>(ids.size()); }
   [[nodiscard]] std::span<const Index> operator[](Index cell) const {
     return std::span(nodes).subspan(static_cast<std::size_t>(cell) * width, width);
   }
-  /// Throws MeshError if two have the same.
   void sort_by_id();
 };
 
@@ -33,7 +34,5 @@ struct OwnCells {
 
 OwnCells read_own_cells(Peers& peers, const MeshView& mesh, const mpi::Piece& piece, std::int64_t first_id,
                         const Options& options);
-
-MeshError repeated_id_error(std::int64_t cell_id, int rank, int other_rank);
 
 }  // namespace planish::detail

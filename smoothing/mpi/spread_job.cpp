@@ -1,5 +1,7 @@
 #include "smoothing/mpi/spread_job.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -63,7 +65,11 @@ void SpreadJob::start_job(int layers) {
   mesh_->grow(layers);
   arrays_.emplace(caller_, layout_, *mesh_).load();
   setup_seconds_ += watch.seconds();
+  // The heap would keep what each step of the set-up has freed: a sixth of the peak, on every rank of a machine.
+  malloc_trim(0);
   job_.emplace(arrays_->view(), options_, Tuning{.seams = &mesh_->seams});
+  if (layers == Seams::stencil_layers) mesh_->stop_growing();
+  malloc_trim(0);
   ranks_.agree();
   ready_ = true;
 }

@@ -126,3 +126,24 @@ def triangle_pair(stem: str) -> tuple[Path, Path]:
     nodes.write_text("16 2 0 0\n" + "".join(f"{i} {x} {y}\n" for i, (x, y, _) in enumerate(mesh.points)))
     cells.write_text("18 3 0\n" + "".join(f"{i} {a} {b} {c}\n" for i, (a, b, c) in enumerate(mesh.cells[0].data)))
     return nodes, cells
+
+
+def in_pieces(mesh: meshio.Mesh, count: int, ghosts: bool = False) -> None:
+    """Writes whole.vtu, and in.pvtu with the same in strips. With `ghosts`, each has the cells that touch it too."""
+    kind, cells = mesh.cells[0].type, mesh.cells[0].data
+    cell_data = {name: blocks[:1] for name, blocks in mesh.cell_data.items()}
+    meshio.Mesh(mesh.points, [(kind, cells)], mesh.point_data, cell_data).write("whole.vtu")
+    for k, own in enumerate(np.array_split(np.argsort(mesh.points[cells, 0].mean(1)), count)):
+        chosen = np.flatnonzero(np.isin(cells, cells[own]).any(1)) if ghosts else own
+        nodes, local = np.unique(cells[chosen], return_inverse=True)
+        of_nodes = {name: values[nodes] for name, values in mesh.point_data.items()} | {"GlobalIds": nodes}
+        of_cells = {name: [blocks[0][chosen]] for name, blocks in cell_data.items()} | {"GlobalIds": [chosen]}
+        if ghosts:
+            of_nodes["vtkGhostType"] = (~np.isin(nodes, cells[own])).astype(np.uint8)
+            of_cells["vtkGhostType"] = [(~np.isin(chosen, own)).astype(np.uint8)]
+        piece = meshio.Mesh(mesh.points[nodes], [(kind, local.reshape(len(chosen), -1))], of_nodes, of_cells)
+        piece.write(f"piece{k}.vtu")
+    listed = "".join(f'<Piece Source="piece{k}.vtu"/>' for k in range(count))
+    Path("in.pvtu").write_text(
+        f'<VTKFile type="PUnstructuredGrid"><PUnstructuredGrid>{listed}</PUnstructuredGrid></VTKFile>'
+    )

@@ -1,12 +1,13 @@
-"""planish.h and planish.f90 declare the same things, and their options are the library's."""
+"""The C headers and the Fortran modules declare the same things, and their options are the library's."""
 
 import ctypes
 import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-HEADER = re.sub(r"/\*.*?\*/", "", (ROOT / "apps/c/include/planish/planish.h").read_text(), flags=re.S)
-MODULE = re.sub(r"!.*", "", (ROOT / "apps/c/include/planish/planish.f90").read_text())
+STEMS = "apps/c/include/planish/planish", "apps/mpi/include/planish/planish_mpi"
+HEADER = re.sub(r"/\*.*?\*/", "", "".join((ROOT / f"{stem}.h").read_text() for stem in STEMS), flags=re.S)
+MODULE = re.sub(r"!.*", "", "".join((ROOT / f"{stem}.f90").read_text() for stem in STEMS))
 TYPES = {
     "size_t": ("integer(c_size_t)", ctypes.c_size_t),
     "int32_t": ("integer(c_int32_t)", ctypes.c_int32),

@@ -89,7 +89,7 @@ def test_the_installed_command(prefix, tmp_path):
 
 
 def test_each_installed_header_needs_only_the_standard_library(prefix):
-    headers = sorted((prefix / "include/planish").glob("*.h*"))
+    headers = sorted(header for header in (prefix / "include/planish").glob("*.h*") if "mpi" not in header.name)
     assert [header.stem for header in headers] == ["diagnostic", "error", "io", "mesh", "planish", "smooth"]
     for header in headers:
         for name in re.findall(r'#include [<"](.*)[>"]', header.read_text()):
@@ -114,6 +114,27 @@ def test_the_fortran_example_agrees_with_c(examples):
     if not (examples / "smooth_fortran").exists():
         pytest.skip("no Fortran compiler")
     assert run(examples / "smooth_fortran") == run(examples / "smooth_arrays")
+
+
+def on_ranks(ranks, program):
+    if not (BUILD / "bin/planish-mpi").exists():
+        pytest.skip("no MPI")
+    return run("mpiexec", "-n", str(ranks), program)
+
+
+def test_the_mpi_example_gives_the_same_on_any_number_of_ranks(examples):
+    assert "step 5" in on_ranks(1, examples / "spread_steps") == on_ranks(3, examples / "spread_steps")
+
+
+def test_the_fortran_mpi_example(examples):
+    if not (examples / "smooth_fortran").exists():
+        pytest.skip("no Fortran compiler")
+    assert CENTRED in on_ranks(5, examples / "spread_fortran")
+
+
+def test_only_the_mpi_parts_link_mpi(prefix):
+    assert "libmpi" not in run("readelf", "--dynamic", prefix / "bin/planish", *prefix.rglob("libplanish_io.so"))
+    assert "libmpi" not in run("ldd", next(prefix.rglob("libplanish.so")))
 
 
 def test_the_debian_package(tmp_path):
@@ -158,7 +179,7 @@ def check_python_package(site):
     printed = run(sys.executable, "-c", SMOOTH_A_FAN, cwd=site.parent, PYTHONPATH=site)
     assert printed.startswith(f"{CENTRED} {site}")
     assert {Path(path).parent for path in re.findall(r"\S+/libtbb\b\S+", printed)} == {site / "planish/libs"}
-    assert not re.search(r"libvtk|libcudart", printed)
+    assert not re.search(r"libvtk|libcudart|libmpi", printed)
     assert (site / "planish/py.typed").exists()
 
 

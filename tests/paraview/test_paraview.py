@@ -92,3 +92,16 @@ def test_a_history_plays(tmp_path):
     assert len(worst) > 2
     assert (worst[0], worst[-1]) == pytest.approx((report["before"]["min"], report["after"]["min"]))
     assert Image.open(SHOTS / "history-first.png").tobytes() != Image.open(SHOTS / "history-last.png").tobytes()
+
+
+def test_the_pieces_of_planish_mpi_open_as_one_mesh(tmp_path, monkeypatch):
+    if not (BUILD / "bin/planish-mpi").exists():
+        pytest.skip("no MPI")
+    monkeypatch.chdir(tmp_path)
+    meshes.in_pieces(meshes.grid(9), 3)
+    command = ["mpiexec", "-n", "2", BUILD / "bin/planish-mpi", "smooth", "in.pvtu", "-o", "out.pvtu", "--json"]
+    report = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    done = pvpython(Path(__file__).parent / "open_pieces.py", "out.pvtu")
+    found = json.loads(done.stdout)
+    assert (found["cells"], found["planish_quality"][0], found["GlobalIds"]) == (128, report["after"]["min"], [0, 80])
+    assert not done.stderr
