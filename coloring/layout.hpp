@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "coloring/color.hpp"
 #include "mesh/buffers.hpp"
 #include "mesh/reductions.hpp"
 #include "mesh/topology.hpp"
@@ -158,6 +159,14 @@ Buffer<Exec, Index> group_by_color(Exec& exec, Topology<Exec>& topology, const B
   renumber_nodes(exec, topology, old.data(), fresh.data());
   renumber_cells(exec, topology.cells(), fresh.data(), starts.back(), topology.roles.data());
   return std::move(old);
+}
+
+/// Colours a topology, and numbers its nodes colour by colour.
+template <class Exec>
+void color_and_group(Exec& exec, Topology<Exec>& topology, int color_splits) {
+  const auto colors = color_nodes(exec, topology);
+  if (color_splits > 1) split_colors(exec, colors, topology.ids.data(), color_splits);
+  group_by_color(exec, topology, colors);
 }
 
 }  // namespace planish::detail

@@ -2,12 +2,13 @@ find_package(Boost 1.74 REQUIRED CONFIG)
 
 # The formats that need no VTK or netCDF, and what all formats share.
 add_library(planish_io_native STATIC
-  changes.cpp companions.cpp document.cpp elements.cpp flat.cpp foreign.cpp formats.cpp output_file.cpp reading.cpp
-  scanner.cpp selection.cpp text.cpp
+  changes.cpp companions.cpp destinations.cpp document.cpp elements.cpp flat.cpp foreign.cpp formats.cpp output_file.cpp
+  reading.cpp scanner.cpp selection.cpp side_counts.cpp text.cpp
   native/abaqus.cpp native/abaqus_conditions.cpp native/abaqus_deck.cpp native/abaqus_model.cpp native/abaqus_types.cpp
   native/adcirc.cpp native/builder.cpp native/companion.cpp native/companion_grid.cpp native/companion_points.cpp
   native/conditions.cpp native/fort13.cpp native/fort13_write.cpp native/freefem.cpp native/gmsh.cpp native/gmsh2.cpp
-  native/gmsh4.cpp native/medit.cpp native/medit_file.cpp native/numbering.cpp native/obj.cpp native/obj_corners.cpp
+  native/gmsh4.cpp native/medit.cpp native/medit_file.cpp native/medit_solution.cpp
+  native/numbering.cpp native/obj.cpp native/obj_corners.cpp
   native/off.cpp native/ply.cpp native/ply_header.cpp native/selafin.cpp native/sms_2dm.cpp native/stl.cpp
   native/su2.cpp native/triangle.cpp
   rules/arrays.cpp rules/classes.cpp rules/ghosts.cpp rules/gmsh_model.cpp rules/labels.cpp rules/periodic.cpp
@@ -42,7 +43,7 @@ add_library(planish_io STATIC
   netcdf/ugrid_fields.cpp netcdf/ugrid_topology.cpp
   vtk/assemble.cpp vtk/extract.cpp vtk/import.cpp vtk/legacy_arrays.cpp vtk/legacy_data.cpp vtk/payload.cpp
   vtk/piece_list.cpp vtk/read.cpp vtk/screen_legacy.cpp vtk/screen_xml.cpp vtk/support.cpp vtk/values.cpp
-  vtk/write.cpp vtk/xml_arrays.cpp)
+  vtk/write.cpp vtk/xml_arrays.cpp vtk/xml_reader.cpp)
 # One source serves VTK 9.1 and later, whose replacements for what they deprecate 9.1 lacks.
 target_compile_definitions(planish_io PRIVATE VTK_DEPRECATION_LEVEL=0)
 target_include_directories(planish_io SYSTEM PRIVATE ${PLANISH_DEFLATE_INCLUDE_DIR} ${PLANISH_NETCDF_INCLUDE_DIR})

@@ -7,10 +7,13 @@
 #include <span>
 #include <vector>
 
+#include "mesh/cell_nodes.hpp"
 #include "planish/error.hpp"
 #include "planish/mesh.hpp"
 
 namespace planish::io {
+
+using detail::NodeSpan, detail::nodes_of_cell;
 
 enum class Hiding { none, with_pins, without_pins };
 
@@ -18,17 +21,6 @@ struct Tags {
   std::string name;
   std::vector<std::int64_t> values;
 };
-
-using NodeSpan = std::span<const std::int32_t>;
-
-/// The nodes of one of a mesh's cells, in its own connectivity or in an earlier one with the same layout.
-inline NodeSpan nodes_of_cell(const Mesh& mesh, std::size_t cell, NodeSpan connectivity) {
-  if (mesh.offsets.empty()) return connectivity.subspan(3 * cell, 3);
-  return connectivity.subspan(mesh.offsets[cell], mesh.offsets[cell + 1] - mesh.offsets[cell]);
-}
-inline NodeSpan nodes_of_cell(const Mesh& mesh, std::size_t cell) {
-  return nodes_of_cell(mesh, cell, mesh.connectivity);
-}
 
 /// The nodes round a face, in order: in one of second order, corners and middles by turns.
 class Outline {

@@ -24,8 +24,6 @@ constexpr mode_t usual_mode = 0666;
   throw FileError(cat("cannot write ", path.string(), ": ", cause));
 }
 
-fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
-
 /// Where a write to this path lands, so that a link stays a link. Empty for a device or a pipe.
 fs::path resolve(fs::path path) {
   std::error_code error;

@@ -9,6 +9,11 @@
 
 namespace planish::io {
 
+/// The folder that holds the path: "." for a bare name.
+inline std::filesystem::path folder_of(const std::filesystem::path& path) {
+  return path.has_parent_path() ? path.parent_path() : ".";
+}
+
 /// Throws FileError unless a file could be created at this path.
 void check_destination(const std::filesystem::path& path);
 
@@ -29,7 +34,7 @@ class OutputFile : private std::streambuf {
   std::ostream& stream() { return stream_; }
   void write(std::string_view bytes) { sputn(bytes.data(), static_cast<std::streamsize>(bytes.size())); }
 
-  /// Throws FileError unless everything reached the disk. The target is still untouched.
+  /// Throws FileError unless everything was written. The target is still untouched.
   void finish();
   void commit();
 

@@ -1,4 +1,4 @@
-// The one place where bytes become numbers and words, so that every format is equally tolerant of line ends,
+// Turns bytes into numbers and words, so that every format is equally tolerant of line ends,
 // tabs, comments and Fortran exponents, and every error names its place.
 #pragma once
 

@@ -59,7 +59,12 @@ std::string quote(std::string_view text);
 /// Quotes and joins the names, or the first of very many. Gives `none` for no name.
 std::string quote_all(const std::vector<std::string>& names);
 
-/// Hands out names that are all different: "a", "a_2", "a_3".
+/// The field of a variable at a step, counted from 1. The last step has the variable's own name.
+inline std::string name_at_step(const std::string& name, std::size_t step, std::size_t steps) {
+  return step == steps ? name : cat(name, "_step_", step);
+}
+
+/// Hands out names that are all different, by a number after each that repeats.
 class Names {
  public:
   std::string unique(std::string_view wanted);

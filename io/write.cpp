@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "io/companions.hpp"
+#include "io/destinations.hpp"
 #include "io/formats.hpp"
 #include "io/native/builder.hpp"
 #include "io/rules/roles.hpp"
@@ -16,10 +17,6 @@ namespace io {
 namespace {
 
 namespace fs = std::filesystem;
-
-[[noreturn]] void refuse(const fs::path& path, std::string_view cause, Code code = Code::other) {
-  throw FileError(code, cat("cannot write ", path.string(), ": ", cause));
-}
 
 void check_cells(const Mesh& mesh) {
   std::size_t end = mesh.order == 2 ? 0 : 3 * mesh.cell_count();
@@ -80,74 +77,20 @@ std::string vtk_extension(const Mesh& mesh, const fs::path& path) {
   if (!asked && mesh.source && !mesh.source->vtk) {
     const Source& source = *mesh.source;
     if (!extension.empty() && !is_extension_of(source.format, extension) && extension != extension_of(source.path)) {
-      refuse(path, cat("this mesh can be written in its own format, ", format_name(source.format), " (",
-                       source.extension, ')', vtk != nullptr ? ", or as .vtu or .vtk" : ""));
+      refuse_output(path, cat("this mesh can be written in its own format, ", format_name(source.format), " (",
+                              source.extension, ')', vtk != nullptr ? ", or as .vtu or .vtk" : ""));
     }
     return {};
   }
-  if (vtk == nullptr) refuse(path, "it would be a VTK file, and this build of Planish has no VTK", Code::needs_vtk);
-  if (!(mesh.source && mesh.source->vtk) && array_count(mesh) > max_vtk_arrays) refuse(path, too_many_arrays());
+  if (vtk == nullptr)
+    refuse_output(path, "it would be a VTK file, and this build of Planish has no VTK", Code::needs_vtk);
+  if (!(mesh.source && mesh.source->vtk) && array_count(mesh) > max_vtk_arrays) refuse_output(path, too_many_arrays());
   if (extension == ".vtp" && !vtk->fits_polydata(mesh)) {
-    refuse(path, "a .vtp file would change the order or the types of this mesh's cells; write a .vtu file");
+    refuse_output(path, "a .vtp file would change the order or the types of this mesh's cells; write a .vtu file");
   }
   if (asked) return extension;
   if (extension.empty()) return native_extension(mesh);
-  refuse(path, cat("this mesh can be written only as .vtu or .vtk", vtk->fits_polydata(mesh) ? " or .vtp" : ""));
-}
-
-/// Where each of the source's documents goes: one to the path itself, the others beside it.
-std::vector<fs::path> document_paths(const Source& source, const fs::path& path) {
-  const auto& documents = source.documents;
-  const bool second = source.format == Format::triangle && documents[1].extension == extension_of(path);
-  const Document& main = documents[second ? 1 : 0];
-  std::error_code error;
-  const bool in_place = fs::equivalent(path, main.file.path, error);
-  std::vector<fs::path> paths;
-  for (const Document& document : documents) {
-    const fs::path& target = paths.emplace_back(&document == &main ? path : sibling(path, document.extension));
-    for (const Document& input : documents) {
-      const bool replaces = fs::equivalent(target, input.file.path, error);
-      if (replaces && !(in_place && &input == &document)) {
-        refuse(path, cat("it would replace the input ", input.file.name(), " and not the files that go with that"));
-      }
-    }
-    check_destination(target);
-  }
-  return paths;
-}
-
-/// Where each of the source's companions goes, beside the mesh's own `outputs`.
-std::vector<fs::path> companion_paths(const Source& source, const fs::path& path, std::vector<fs::path> outputs) {
-  const auto is_same = [](const fs::path& a, const fs::path& b) {
-    std::error_code error;
-    return a == b || fs::equivalent(a, b, error);
-  };
-  std::error_code error;
-  if (!source.companions.empty() && fs::is_other(path, error)) {
-    refuse(path, "it is not a regular file, so the companions cannot go beside it");
-  }
-  std::vector<fs::path> inputs{source.path};
-  for (const Document& document : source.documents) inputs.push_back(document.file.path);
-  const bool in_place = std::ranges::any_of(inputs, [&](const fs::path& input) { return is_same(input, path); });
-  inputs.push_back(source.reference);
-  for (const Companion& companion : source.companions) inputs.push_back(companion.document.file.path);
-  std::vector<fs::path> paths;
-  for (const Companion& companion : source.companions) {
-    const fs::path& own = companion.document.file.path;
-    const fs::path& target = paths.emplace_back(path.parent_path() / own.filename());
-    for (const fs::path& output : outputs) {
-      if (is_same(output, target)) refuse(output, cat("the companion ", own.string(), " would be written there too"));
-      if (is_same(output, own)) refuse(output, "it is one of the companions");
-    }
-    for (const fs::path& input : inputs) {
-      if (!is_same(target, input) || (in_place && input == own)) continue;
-      refuse(path, cat("a companion beside it would replace the input ", input.string(),
-                       in_place ? "" : ", while the mesh that goes with that stays; write to another folder"));
-    }
-    check_destination(target);
-    outputs.push_back(target);
-  }
-  return paths;
+  refuse_output(path, cat("this mesh can be written only as .vtu or .vtk", vtk->fits_polydata(mesh) ? " or .vtp" : ""));
 }
 
 /// A file that has only x and y would lose a change of z.
@@ -155,8 +98,8 @@ void check_heights(const Mesh& mesh, const fs::path& path) {
   for (std::size_t node = 0; node < mesh.node_count() && mesh.source->dimension == 2; ++node) {
     const double z = mesh.points[3 * node + 2];
     if (z == mesh.source->points[3 * node + 2]) continue;
-    refuse(path,
-           cat("the node at index ", node, " has z = ", z, ", but ", mesh.source->path.string(), " has only x and y"));
+    refuse_output(path, cat("the node at index ", node, " has z = ", z, ", but ", mesh.source->path.string(),
+                            " has only x and y"));
   }
 }
 
@@ -180,7 +123,8 @@ void write_documents(const Mesh& mesh, const fs::path& path, Threads& threads, s
   if (mesh.source->format == Format::stl) revision.cell_fields = stl_facets(mesh);
   if (!cells.empty()) {
     if (const std::vector<std::string> stale = edge_tables_beside(mesh.source->format, path); !stale.empty()) {
-      refuse(path, cat("edges were flipped, and ", quote_all(stale), " beside it would still list the old ones"));
+      refuse_output(path,
+                    cat("edges were flipped, and ", quote_all(stale), " beside it would still list the old ones"));
     }
     revision.elements = mesh.source->extras.elements.faces();
   }
@@ -197,12 +141,6 @@ void write_companion(const Companion& companion, const Mesh& mesh, Threads& thre
   revision.elements.resize(cells.empty() ? 0 : mesh.cell_count());
   std::iota(revision.elements.begin(), revision.elements.end(), 0);
   companion.document.rewrite(revision, threads, file.stream());
-}
-
-/// Checks where all the files would go, and returns the places of the companions.
-std::vector<fs::path> check_paths(const Mesh& mesh, const fs::path& path, bool to_vtk) {
-  if (!mesh.source) return {};
-  return companion_paths(*mesh.source, path, to_vtk ? std::vector{path} : document_paths(*mesh.source, path));
 }
 
 }  // namespace
@@ -229,11 +167,11 @@ void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptio
     for (std::size_t i = 0; i < companions.size(); ++i) {
       io::write_companion(mesh.source->companions[i], mesh, threads, files.emplace_back(companions[i]));
     }
-    // Nothing is replaced until all of them are on the disk.
+    // Nothing is replaced until all of them are complete.
     for (io::OutputFile& file : files) file.finish();
     for (io::OutputFile& file : files) file.commit();
   } catch (const std::bad_alloc&) {
-    io::refuse(path, "there is not enough memory");
+    io::refuse_output(path, "there is not enough memory");
   }
 }
 

@@ -152,4 +152,8 @@ using Tensor = Sym2<double>;
 
 PLANISH_INLINE bool same(const Point& a, const Point& b) { return a.x == b.x && a.y == b.y; }
 
+PLANISH_INLINE Point at_most(const Point& way, double longest) {
+  return length(way) > longest ? (longest / length(way)) * way : way;
+}
+
 }  // namespace planish::detail

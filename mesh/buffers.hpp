@@ -20,6 +20,18 @@ Values copy_of(Exec& exec, const Values& values) {
   return copy;
 }
 
+/// A copy, where the executor's loops can reach it.
+template <class Exec, class T>
+Buffer<Exec, T> from_host(Exec& exec, const T* values, std::size_t count) {
+  auto copy = exec.template allocate<T>(count);
+  exec.copy(exec.borrow(values, count, 1).rows.data, count, copy.data());
+  return copy;
+}
+template <class Exec, class T>
+Buffer<Exec, T> from_host(Exec& exec, const std::vector<T>& values) {
+  return from_host(exec, values.data(), values.size());
+}
+
 /// Element i of the result is values[from[i]].
 template <class Exec, class Values>
 Values permuted(Exec& exec, const Values& values, const Index* from) {

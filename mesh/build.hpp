@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "mesh/buffers.hpp"
+#include "mesh/caller_points.hpp"
 #include "mesh/concave.hpp"
 #include "mesh/connectivity.hpp"
 #include "mesh/constraints.hpp"
@@ -67,7 +68,7 @@ void wind_map(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, 
   if (sort_fans(exec, topology, roles)) return;
   check_sides(exec, mesh, topology);
   check_date_line(exec, mesh, topology, points.points, extent);
-  wind_pieces(exec, mesh, topology, points);
+  wind_components(exec, mesh, topology, points);
   sort_fans(exec, topology, roles);
 }
 

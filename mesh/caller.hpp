@@ -24,6 +24,10 @@ struct IntegerView {
   PLANISH_INLINE std::int64_t operator[](std::size_t i) const {
     return wide ? static_cast<const std::int64_t*>(data)[i] : static_cast<const std::int32_t*>(data)[i];
   }
+  /// With no values, all are.
+  [[nodiscard]] PLANISH_INLINE bool alike(std::size_t i, std::size_t j) const {
+    return data == nullptr || (*this)[i] == (*this)[j];
+  }
 };
 
 /// Makes a caller's integers readable by the executor's loops, for as long as it lives.

@@ -59,6 +59,7 @@ struct CellTable {
   [[nodiscard]] PLANISH_INLINE Index corner(Index cell, int place) const { return cell << place_bits | place; }
   [[nodiscard]] PLANISH_INLINE Index cell_of(Index corner) const { return corner >> place_bits; }
   [[nodiscard]] PLANISH_INLINE int place_of(Index corner) const { return corner & ((1 << place_bits) - 1); }
+  [[nodiscard]] PLANISH_INLINE bool has_corner(Index corner) const { return place_of(corner) < size(cell_of(corner)); }
   [[nodiscard]] PLANISH_INLINE Index node_at(Index corner) const { return (*this)[cell_of(corner)][place_of(corner)]; }
   template <class Visit>
   PLANISH_INLINE void for_each_side(Index cell, Visit visit) const {
@@ -89,6 +90,11 @@ struct CellTable {
   /// The side from a corner to its next neighbour, anticlockwise.
   [[nodiscard]] PLANISH_INLINE Index side_from(Index corner) const {
     return is_reversed(cell_of(corner)) ? side_before(corner) : corner;
+  }
+
+  /// The side to a corner from its previous neighbour.
+  [[nodiscard]] PLANISH_INLINE Index side_to(Index corner) const {
+    return is_reversed(cell_of(corner)) ? corner : side_before(corner);
   }
 
   /// The node so many steps anticlockwise from a corner, or `none` from its previous neighbour on.
@@ -123,12 +129,17 @@ struct CellTable {
     return unit(sum);
   }
 
+  /// Of the triangle of a cell's stored corners 0, k - 1 and k, and twice its area long.
+  [[nodiscard]] PLANISH_INLINE Vector3 fan_normal(Index cell, int k, const Positions& positions) const {
+    const Index* at = (*this)[cell];
+    return cross(positions.way(at[0], at[k - 1]), positions.way(at[0], at[k]));
+  }
+
   /// Twice the area long, and towards the side from which the cell runs anticlockwise.
   [[nodiscard]] PLANISH_INLINE Vector3 normal(Index cell, const Positions& positions) const {
     const Index* at = (*this)[cell];
     Vector3 sum{0, 0, 0};
-    for (int k = 2; k < width && at[k] != none; ++k)
-      sum = sum + cross(positions.way(at[0], at[k - 1]), positions.way(at[0], at[k]));
+    for (int k = 2; k < width && at[k] != none; ++k) sum = sum + fan_normal(cell, k, positions);
     return is_reversed(cell) ? -1.0 * sum : sum;
   }
 

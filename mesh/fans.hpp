@@ -41,8 +41,7 @@ class FanSorter {
     }
     for (int k = closed_ ? 0 : 1; (regions.data != nullptr || twins != nullptr) && k < size_; ++k) {
       const Index before = corners_[k == 0 ? size_ - 1 : k - 1];
-      const bool alike =
-          regions.data == nullptr || regions[cells_.cell_of(corners_[k])] == regions[cells_.cell_of(before)];
+      const bool alike = regions.alike(cells_.cell_of(corners_[k]), cells_.cell_of(before));
       if (alike && (twins == nullptr || twins[cells_.side_from(corners_[k])] != none)) continue;
       ends = {{ends.node[1], next(k)}};
       ++edges;

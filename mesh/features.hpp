@@ -64,7 +64,7 @@ void fix_junctions(Exec& exec, const Topology<Exec>& topology) {
 template <class Exec>
 std::int64_t count_sides(Exec& exec, const CellTable& cells, const Fans& fans, const Index* twins, bool sharp) {
   return count_where(exec, "count features", static_cast<Index>(cells.corner_range()), [=] PLANISH_HD(Index side) {
-    if (cells.place_of(side) >= cells.size(cells.cell_of(side))) return false;
+    if (!cells.has_corner(side)) return false;
     return sharp ? twins[side] == none && twins_of(cells, fans, side).count > 0 : twins[side] != none;
   });
 }

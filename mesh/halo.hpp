@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "mesh/buffers.hpp"
 #include "mesh/seams.hpp"
 
 namespace planish::detail {
@@ -33,18 +34,6 @@ struct Cargo {
     }
   }
 };
-
-/// A copy, where the executor's loops can reach it.
-template <class Exec, class T>
-Buffer<Exec, T> from_host(Exec& exec, const T* values, std::size_t count) {
-  auto copy = exec.template allocate<T>(count);
-  exec.copy(exec.borrow(values, count, 1).rows.data, count, copy.data());
-  return copy;
-}
-template <class Exec, class T>
-Buffer<Exec, T> from_host(Exec& exec, const std::vector<T>& values) {
-  return from_host(exec, values.data(), values.size());
-}
 
 /// One that has no route belongs to a whole mesh, and does nothing.
 template <class Exec>

@@ -5,8 +5,8 @@
 #include <memory>
 #include <utility>
 
+#include "mesh/caller_points.hpp"
 #include "mesh/locate.hpp"
-#include "mesh/ordering.hpp"
 #include "mesh/sides.hpp"
 #include "mesh/statistics.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "mesh/caller_points.hpp"
 #include "mesh/longitudes.hpp"
-#include "mesh/ordering.hpp"
 
 namespace planish::detail {
 

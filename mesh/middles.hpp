@@ -96,7 +96,7 @@ void anchor_middles(Exec& exec, Topology<Exec>& topology, const Point* points, I
     const auto is_held = [&](Index id) { return id != none && (held[by_id[id]] != 0 || fans.valence(by_id[id]) > 0); };
     cells.for_each_side(cell, [&](Index side) {
       const Index twin = middles.twins[side];
-      const bool inner = twin != none && (regions.data == nullptr || regions[cell] == regions[cells.cell_of(twin)]);
+      const bool inner = twin != none && regions.alike(cell, cells.cell_of(twin));
       if (!inner || is_held(middles.of_side[side])) atomic_store(anchored + middles.of_side[side], 1);
     });
     const bool singular = bows.is_curved(cell) && has_quarter_points(cells, bows, points, cell);

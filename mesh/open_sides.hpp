@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "mesh/ordering.hpp"
+#include "mesh/caller_points.hpp"
 
 namespace planish::detail {
 
@@ -55,15 +55,7 @@ struct OpenSideTable {
   /// Visits the sides in a box, and perhaps a few others. Returns false, with none visited, if there are too many.
   template <class Visit>
   [[nodiscard]] PLANISH_INLINE bool for_each_in(std::uint32_t key, Visit visit) const {
-    Index first = starts[key >> trailing_bits];
-    for (Index end = starts[(key >> trailing_bits) + 1]; first < end;) {
-      const Index middle = first + (end - first) / 2;
-      if (keys[middle] < key) {
-        first = middle + 1;
-      } else {
-        end = middle;
-      }
-    }
+    const Index first = first_not_below(keys, starts[key >> trailing_bits], starts[(key >> trailing_bits) + 1], key);
     if (count - first > most_in_box && keys[first + most_in_box] == key) return false;
     for (Index i = first; i < count && keys[i] == key; ++i) visit(sides[i]);
     return true;
@@ -102,8 +94,9 @@ Buffer<Exec, Index> open_corners(Exec& exec, const Topology<Exec>& topology) {
   if (topology.slides()) {
     const Role* roles = topology.roles.data();
     return exec.filter("open corners", cells.corner_range(), [=] PLANISH_HD(Index corner) {
-      const bool exists = cells.place_of(corner) < cells.size(cells.cell_of(corner));
-      return exists && roles[cells.node_at(corner)] != Role::free && is_open(cells, fans, corner) ? corner : none;
+      return cells.has_corner(corner) && roles[cells.node_at(corner)] != Role::free && is_open(cells, fans, corner)
+                 ? corner
+                 : none;
     });
   }
   const Slot first = exec.read(fans.begin + topology.free_nodes());

@@ -73,6 +73,20 @@ PLANISH_INLINE std::uint32_t digest(std::uint64_t x) {
   return scramble(static_cast<std::uint32_t>(x) + scramble(static_cast<std::uint32_t>(x >> 32U) + 1));
 }
 
+/// std::lower_bound, for the GPU too.
+template <class T>
+PLANISH_INLINE Index first_not_below(const T* sorted, Index first, Index end, T value) {
+  while (first < end) {
+    const Index middle = first + (end - first) / 2;
+    if (sorted[middle] < value) {
+      first = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return first;
+}
+
 // Relaxed atomics, for the few places where the iterations of one loop meet.
 
 template <class T>

@@ -80,10 +80,11 @@ struct Seams {
   static constexpr int rim_layers = 2;
 
   Peers* peers = nullptr;
-  Index own_nodes = 0;                     ///< which come first
-  std::int64_t first_id = 0;               ///< what the caller counts from
-  Index all_cells = 0;                     ///< of the whole mesh
-  int layers = 0;                          ///< of ghost cells
+  Index own_nodes = 0;        ///< which come first
+  std::int64_t first_id = 0;  ///< what the caller counts from
+  Index all_cells = 0;        ///< of the whole mesh
+  int layers = 0;             ///< of ghost cells
+  const std::int64_t* cell_ids = nullptr;
   std::vector<std::uint8_t> cell_flags{};  ///< CellTable::ghost and CellTable::rim
 
   Route stencil_nodes{};   ///< the ghost nodes of `stencil_layers`

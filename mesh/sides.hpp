@@ -53,7 +53,7 @@ const Index* twin_sides(Exec& exec, const Topology<Exec>& topology) {
     // In a closed fan, each cell shares an edge with the next. A side is filled in by the node that it starts from.
     Index one = fans.corners[fans.begin[node] + fans.valence(node) - 1];
     fans.for_each_corner(node, [&](Index other) {
-      const Index ending = cells.is_reversed(cells.cell_of(one)) ? one : cells.side_before(one);
+      const Index ending = cells.side_to(one);
       const Index starting = cells.side_from(other);
       if (ending == one) twin[ending] = starting;
       if (starting == other) twin[starting] = ending;

@@ -9,10 +9,15 @@
 namespace planish::detail {
 namespace {
 
+/// A cell's root, and the area of its part.
+struct Rooted {
+  Address root;
+  double area;
+};
+
 /// One cell, as a ghost and as its owner has it.
 struct Joint {
-  Address root, owners_root;
-  double area;  ///< of the part that has the ghost
+  Rooted ghost, owners;
   std::int64_t cell_id;
 };
 
@@ -22,15 +27,16 @@ Address part_of(const Address& root) { return {root.rank, root.index / 2}; }
 std::vector<Joint> find_joints(const Seams& seams, const MeshView& mesh, const std::vector<Index>& roots,
                                const std::function<double(Index part)>& area_of) {
   const Route& route = seams.adjacent_cells;
-  std::vector<Address> own;
-  for (const Index cell : route.out.rows) own.push_back({seams.peers->rank(), roots[cell]});
-  const std::vector<Address> owners = ship(*seams.peers, route, own, 1);
+  const auto rooted = [&](Index cell) { return Rooted{{seams.peers->rank(), roots[cell]}, area_of(roots[cell] / 2)}; };
+  std::vector<Rooted> own(route.out.rows.size());
+  std::ranges::transform(route.out.rows, own.begin(), rooted);
+  const std::vector<Rooted> owners = ship(*seams.peers, route, own, 1);
   std::vector<Joint> joints;
   for (std::size_t i = 0; i < owners.size(); ++i) {
     const Index cell = route.in.rows[i];
-    joints.push_back({{seams.peers->rank(), roots[cell]}, owners[i], area_of(roots[cell] / 2), mesh.cell_ids[cell]});
+    joints.push_back({rooted(cell), owners[i], mesh.cell_ids[cell]});
   }
-  const auto pair_of = [](const Joint& joint) { return std::pair(joint.root, joint.owners_root); };
+  const auto pair_of = [](const Joint& joint) { return std::pair(joint.ghost.root, joint.owners.root); };
   std::ranges::stable_sort(joints, {}, pair_of);
   joints.erase(std::ranges::unique(joints, {}, pair_of).begin(), joints.end());
   return joints;
@@ -49,13 +55,13 @@ MeshError one_sided_error(std::int64_t cell_id) {
                    " form a one-sided strip, which has no winding");
 }
 
-// Ranks have few parts, so each can do for all parts what wind_pieces does for cells.
+// Ranks have few parts, so each can do for all parts what wind_components does for cells.
 std::vector<std::pair<Index, bool>> wind_parts(const Seams& seams, const MeshView& mesh,
                                                const std::vector<Index>& roots,
                                                const std::function<double(Index part)>& area_of) {
   const std::vector<Joint> joints = seams.peers->gather(find_joints(seams, mesh, roots, area_of));
   std::vector<Address> parts;
-  for (const Joint& joint : joints) parts.insert(parts.end(), {part_of(joint.root), part_of(joint.owners_root)});
+  for (const Joint& joint : joints) parts.insert(parts.end(), {part_of(joint.ghost.root), part_of(joint.owners.root)});
   sort_distinct(parts);
   const auto member_of = [&](const Address& root) { return 2 * place_in(parts, part_of(root)) + root.index % 2; };
 
@@ -64,11 +70,12 @@ std::vector<std::pair<Index, bool>> wind_parts(const Seams& seams, const MeshVie
   const Forest forest{parents.data()};
   std::vector<double> areas(parts.size());
   for (const Joint& joint : joints) {
-    const Index ours = member_of(joint.root), theirs = member_of(joint.owners_root);
+    const Index ours = member_of(joint.ghost.root), theirs = member_of(joint.owners.root);
     forest.join(ours, theirs);
     forest.join(ours ^ 1, theirs ^ 1);
     if (forest.root_of(ours) == forest.root_of(ours ^ 1)) throw one_sided_error(joint.cell_id);
-    areas[ours / 2] = joint.area;
+    areas[ours / 2] = joint.ghost.area;
+    areas[theirs / 2] = joint.owners.area;
   }
   std::vector<double> totals(parts.size());
   for (Index part = 0; part < std::ssize(parts); ++part) {

@@ -83,7 +83,7 @@ Unmerged count_unmerged(Exec& exec, const MeshView& mesh, const Topology<Exec>& 
     const Index own = table.sides[i].corner;
     const Index cell = cells.cell_of(own);
     for_each_double(table, cells, i, [&](Index other) {
-      const bool between_regions = regions.data != nullptr && regions[cell] != regions[cells.cell_of(other)];
+      const bool between_regions = !regions.alike(cell, cells.cell_of(other));
       if (between_regions || is_marked(cells, on_line, own) || is_marked(cells, on_line, other)) return;
       const bool in_slit = loops.root_of(own) == loops.root_of(other);
       found.merge({1, in_slit ? 0 : 1, in_slit && fans.valence(cells.node_at(own)) == 1 ? 1 : 0, {cell}});

@@ -33,7 +33,8 @@ Buffer<Exec, Index> agreeing_cells(Exec& exec, const CellTable& cells, const Fan
   return parents;
 }
 
-/// On a surface, neighbours need only agree. A one-sided piece stays as it is stored, and is fixed where they do not.
+/// On a surface, neighbours need only agree. A one-sided component stays as it is stored, and is fixed where they do
+/// not.
 template <class Exec>
 void wind_sheets(Exec& exec, const Topology<Exec>& topology) {
   const CellTable cells = topology.cells();
@@ -46,7 +47,7 @@ void wind_sheets(Exec& exec, const Topology<Exec>& topology) {
 
 using AreaBits = unsigned long long;  // what CUDA's atomics take
 
-/// Gives the total area of each part that a rank has of a connected piece the sign of the whole piece's.
+/// Gives the total area of each part that a rank has of a connected component the sign of the whole's.
 template <class Exec>
 void wind_across_seams(Exec& exec, const MeshView& mesh, const Forest& forest, const Buffer<Exec, AreaBits>& largest,
                        Buffer<Exec, AreaBits>& totals) {
@@ -63,19 +64,19 @@ void wind_across_seams(Exec& exec, const MeshView& mesh, const Forest& forest, c
   totals = from_host(exec, total);
 }
 
-/// Makes neighbours agree, then gives each connected piece a positive area.
+/// Makes neighbours agree, then gives each connected component a positive area.
 template <class Exec>
-void wind_pieces(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, const Positions& points) {
+void wind_components(Exec& exec, const MeshView& mesh, const Topology<Exec>& topology, const Positions& points) {
   const CellTable cells = topology.cells();
   const auto parents = agreeing_cells(exec, cells, topology.fans());
   const Forest forest{parents.data()};
-  const Index twisted = first_where(exec, "one-sided pieces", cells.count, [=] PLANISH_HD(Index cell) {
+  const Index twisted = first_where(exec, "one-sided components", cells.count, [=] PLANISH_HD(Index cell) {
     return forest.root_of(2 * cell) == forest.root_of(2 * cell + 1);
   });
   if (twisted != none) throw one_sided_error(id_of(mesh.cell_ids, twisted));
 
-  // A root is 2p if the cell agrees with its piece's first cell p, and 2p + 1 if not. Areas are summed in fixed
-  // point, relative to the piece's largest.
+  // A root is 2p if the cell agrees with its component's first cell p, and 2p + 1 if not. Areas are summed in fixed
+  // point, relative to the component's largest.
   const auto largest_areas = exec.template zeros<AreaBits>(cells.count);
   auto total_areas = exec.template zeros<AreaBits>(cells.count);
   AreaBits* largest = largest_areas.data();
@@ -85,7 +86,7 @@ void wind_pieces(Exec& exec, const MeshView& mesh, const Topology<Exec>& topolog
     atomic_max<AreaBits>(largest + forest.root_of(2 * cell) / 2, bits_of(magnitude(area)));
   });
   constexpr Index run = 64;  // cells that share one atomic addition
-  exec.for_each("piece areas", (cells.count + run - 1) / run, [=] PLANISH_HD(Index i) {
+  exec.for_each("component areas", (cells.count + run - 1) / run, [=] PLANISH_HD(Index i) {
     FixedSum sum;
     const Index end = lesser(cells.count, run * (i + 1));
     for (Index cell = run * i; cell < end; ++cell) {
@@ -101,9 +102,9 @@ void wind_pieces(Exec& exec, const MeshView& mesh, const Topology<Exec>& topolog
   total = total_areas.data();
   exec.for_each("wind cells", cells.count, [=] PLANISH_HD(Index cell) {
     const Index root = forest.root_of(2 * cell);
-    const bool piece_reversed = static_cast<std::int64_t>(total[root / 2]) < 0;
+    const bool whole_reversed = static_cast<std::int64_t>(total[root / 2]) < 0;
     cells.flags[cell] =
-        (cells.flags[cell] & ~CellTable::reversed) | (piece_reversed != (root % 2 == 1) ? CellTable::reversed : 0);
+        (cells.flags[cell] & ~CellTable::reversed) | (whole_reversed != (root % 2 == 1) ? CellTable::reversed : 0);
   });
 }
 

@@ -32,7 +32,7 @@ Buffer<Exec, double> assess(Workspace<Exec>& workspace, const Topology<Exec>& to
   const SolverMeasures solver = merged(exec.seams, solver_measures(exec, topology, reported.positions(), plane_points));
   figures.min_edge = root(solver.min_edge2) / workspace.input.chart().scale;
   figures.max_area_ratio = solver.max_area_ratio;
-  figures.max_non_orthogonality = degrees_of(solver.max_skew);
+  figures.max_non_orthogonality = degrees_of_key(solver.max_skew);
   figures.max_valence = solver.max_valence;
 
   if (!workspace.target.has_cell_targets() || topology.counted_cells() == 0) {

@@ -25,11 +25,10 @@ Buffer<Exec, double> node_weights(Exec& exec, const Topology<Exec>& topology, co
     double area = 0;
     fans.for_each_corner(node, [&](Index corner) {
       const Index cell = cells.cell_of(corner);
-      const Index* at = cells[cell];
       const int place = cells.place_of(corner);
       for (int k = 2; k < cells.size(cell); ++k) {
         if (place != 0 && place != k - 1 && place != k) continue;
-        const Vector3 twice = cross(positions.way(at[0], at[k - 1]), positions.way(at[0], at[k]));
+        const Vector3 twice = cells.fan_normal(cell, k, positions);
         area += (positions.curved() ? length(twice) : cells.is_reversed(cell) ? -twice.z : twice.z) / 2;
       }
     });

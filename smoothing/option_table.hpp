@@ -175,7 +175,7 @@ inline constexpr OptionRow option_table[] = {
      .range = {.least = 1}, .use = OptionUse::progress, .help = "Sweeps between frames, or reports of progress"},
 
     {.name = "no_data", .member = option_member<&Options::no_data>, .group = "Output", .symbol = "X",
-     .range = {.least = -OptionRange::unbounded, .optional = true}, .use = OptionUse::smoothing,
+     .range = {.least = -OptionRange::unbounded, .optional = true},
      .help = "A field value that marks missing data, and is not interpolated. It replaces the usual ones: -99999, "
              "-9999, and 1e30 or more in size"},
     {.name = "assess", .member = option_member<&Options::assess>, .group = "Output", .use = OptionUse::library,

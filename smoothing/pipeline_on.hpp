@@ -75,14 +75,14 @@ class PipelineOn final : public Pipeline {
       before = summarize(workspace_);
       promises = run(schedule, before, progress);
     }
-    if (tangled && has_metric(caller_)) warn_of_layers("the metric comes");
+    if (tangled && has_metric(caller_)) warn_of_overlap("the metric comes");
     const Summary<Exec> after = verified_result(promises);
     report.after = after.quality;
     warn_of_tangles(after.survey);
     warn_of_skew();
     const Assessment<Exec> assessment = assess_result(workspace_);
     const bool samples = !caller_.fields.empty() || (options_.flip && !caller_.cell_fields.empty());
-    if (tangled && report.sweeps > 0 && samples) warn_of_layers("fields come");
+    if (tangled && report.sweeps > 0 && samples) warn_of_overlap("fields come");
     report.change.flips = count_new_edges(exec_, workspace_.mesh.view(), workspace_.input.view());
     store_results(workspace_, before.cell_qualities, after.cell_qualities, assessment);
     keep_new_cells();
@@ -267,7 +267,7 @@ class PipelineOn final : public Pipeline {
              std::to_string(report.after.skewed_edges));
   }
 
-  void warn_of_layers(const std::string& what) {
+  void warn_of_overlap(const std::string& what) {
     warn(workspace_.report, Code::tangled_input,
          "the input is tangled: where it covers a point twice, " + what + " from one layer");
   }

@@ -168,7 +168,7 @@ std::vector<Buffer<Exec, double>> remap_cell_fields(Workspace<Exec>& workspace, 
     const Rows<const double> given = loan.rows;
     const Rows<double> copy{fields.emplace_back(exec.template allocate<double>(cells * components)).data(),
                             given.stride};
-    const NoData missing{workspace.options.no_data, field.fill_value};
+    const NoData missing = workspace.missing_in(field);
     exec.for_each("gather cell field", cells, [=] PLANISH_HD(Index cell) {
       for (int k = 0; k < components; ++k)
         old[cell][k] = missing(copy[cell][k] = given[cell][k]) ? not_a_number : given[cell][k];

@@ -44,8 +44,11 @@ struct Sampler {
 /// For nodes that a hole has cut off from their place: a node can see its neighbours, so it tries from their
 /// triangles. Returns the nodes that are still lost.
 template <class Exec>
-Buffer<Exec, Index> locate_from_neighbours(Exec& exec, const Sampler& sampler, const Fans& fans,
+Buffer<Exec, Index> locate_from_neighbours(Exec& exec, const Sampler& sampler, const WorkingMesh<Exec>& mesh,
                                            const Buffer<Exec, Index>& lost) {
+  const Fans fans = mesh.topology->fans();
+  const auto of_ghosts = triangles_of_ghosts(exec, mesh);
+  const Index* of_ghost = of_ghosts.data();
   const Index* listed = lost.data();
   const auto retries = exec.template allocate<Index>(lost.size());
   Index* retry = retries.data();
@@ -54,7 +57,9 @@ Buffer<Exec, Index> locate_from_neighbours(Exec& exec, const Sampler& sampler, c
     fans.for_each_neighbour(listed[i], [&](Index other) {
       if (found != none) return;
       const Index start = other < sampler.free_nodes ? sampler.triangles[other].id
-                                                     : sampler.input.triangle_at(sampler.input_node(other));
+                          : of_ghost != nullptr && of_ghost[other] != none
+                              ? of_ghost[other]
+                              : sampler.input.triangle_at(sampler.input_node(other));
       const Barycentric in = sampler.input.search(start, sampler.points[listed[i]]);
       if (sampler.input.is_final(in)) found = in.triangle.id;
     });
@@ -81,11 +86,11 @@ Sampler locate_nodes(Exec& exec, const InputMesh<Exec>& input, const Point* inpu
     sampler.triangles[node] = in.triangle;
     return sampler.input.is_final(in) ? none : node;
   });
-  for (std::size_t before = sampler.free_nodes + 1; lost.size() > 0 && lost.size() < before;) {
-    before = lost.size();
-    lost = locate_from_neighbours(exec, sampler, mesh.topology->fans(), lost);
-  }
-  check_reach(exec, input, mesh, lost.size() > 0);
+  const auto count_lost = [&] { return merged(exec.seams, Count{static_cast<std::int64_t>(lost.size())}).value; };
+  std::int64_t left = count_lost();
+  for (std::int64_t before = left + 1; left > 0 && left < before; before = std::exchange(left, count_lost()))
+    lost = locate_from_neighbours(exec, sampler, mesh, lost);
+  check_reach(exec, input, mesh, left > 0);
   return sampler;
 }
 

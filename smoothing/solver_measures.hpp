@@ -58,7 +58,7 @@ PLANISH_FUNCTION CellMass mass_beside(const CellTable& cells, const Positions& p
   double area = 0;
   Vector3 moment{0, 0, 0};
   for (int k = 2; k < cells.size(cell); ++k) {
-    const double part = dot(up, cross(positions.way(at[0], at[k - 1]), positions.way(at[0], at[k])));
+    const double part = dot(up, cells.fan_normal(cell, k, positions));
     area += part;
     moment = moment + part * (positions.way(from, at[0]) + positions.way(from, at[k - 1]) + positions.way(from, at[k]));
   }

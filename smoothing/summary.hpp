@@ -121,8 +121,8 @@ Summary<Exec> summarize(Workspace<Exec>& workspace) {
   q.p1 = std::max(q.min, quantile(exec, in_figures, count, bins, counted, 0.01));
   q.mean = found.survey.total.value() / counted;
   q.inverted = found.survey.inverted;
-  q.min_angle = degrees_of(std::min(found.angles.triangles, found.angles.quads));
-  q.max_angle = degrees_of(found.angles.greatest);
+  q.min_angle = degrees_of_key(std::min(found.angles.triangles, found.angles.quads));
+  q.max_angle = degrees_of_key(found.angles.greatest);
   bins.back().value -= merged(exec.seams, Count{count}).value - counted;
   for (int bin = 0; bin < quality_bins; ++bin) q.histogram[bin * q.histogram.size() / quality_bins] += bins[bin].value;
   q.inverted_cells =

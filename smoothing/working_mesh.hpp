@@ -14,14 +14,6 @@
 
 namespace planish::detail {
 
-/// Colours a topology, and numbers its nodes colour by colour.
-template <class Exec>
-void color_and_group(Exec& exec, Topology<Exec>& topology, int color_splits) {
-  const auto colors = color_nodes(exec, topology);
-  if (color_splits > 1) split_colors(exec, colors, topology.ids.data(), color_splits);
-  group_by_color(exec, topology, colors);
-}
-
 /// WorkingView says what the arrays hold. They are empty when they are not in use.
 template <class Exec>
 struct WorkingMesh {

@@ -6,6 +6,7 @@
 #include "planish/smooth.hpp"
 #include "smoothing/flip/barriers.hpp"
 #include "smoothing/flip/new_cells.hpp"
+#include "smoothing/no_data.hpp"
 #include "smoothing/surface/data.hpp"
 #include "smoothing/targets/target.hpp"
 #include "smoothing/tuning.hpp"
@@ -15,12 +16,11 @@ namespace planish::detail {
 
 template <class Exec>
 struct Workspace {
-  Workspace(MeshView view, Options asked, Tuning how)
-      : caller(std::move(view)), options(std::move(asked)), tuning(std::move(how)), exec(caller, options, tuning) {}
+  Workspace(MeshView view, Options asked, const Tuning& tuning)
+      : caller(std::move(view)), options(std::move(asked)), exec(caller, options, tuning) {}
 
   const MeshView caller;
   const Options options;
-  const Tuning tuning;
   Exec exec;  // before the buffers, so that it outlives them
   typename Exec::template Loan<double> caller_points;
   typename Exec::template Loan<double> caller_reference;
@@ -52,6 +52,8 @@ struct Workspace {
       find_features(exec, topology, positions, options.feature_angle, true);
     return twin_sides(exec, topology);
   }
+
+  [[nodiscard]] NoData missing_in(const FieldView& field) const { return {options.no_data, field.fill_value}; }
 
   /// The mesh that the result is compared with.
   [[nodiscard]] InputView baseline() const {

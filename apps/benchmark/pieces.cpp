@@ -3,14 +3,10 @@
 #include <algorithm>
 #include <span>
 
+#include "mesh/cell_nodes.hpp"
+
 namespace planish::benchmark {
 namespace {
-
-std::span<const std::int32_t> nodes_of(const Mesh& mesh, std::size_t cell) {
-  const std::span all(mesh.connectivity);
-  if (mesh.offsets.empty()) return all.subspan(3 * cell, 3);
-  return all.subspan(mesh.offsets[cell], mesh.offsets[cell + 1] - mesh.offsets[cell]);
-}
 
 struct Site {
   float at[2];
@@ -46,7 +42,7 @@ std::vector<T> rows_of(const std::vector<T>& all, const std::vector<std::int64_t
 std::vector<int> bisect(const Mesh& mesh, int ranks) {
   std::vector<Site> sites(mesh.cell_count());
   for (std::int32_t cell = 0; cell < std::ssize(sites); ++cell) {
-    const auto nodes = nodes_of(mesh, cell);
+    const auto nodes = detail::nodes_of_cell(mesh, cell);
     sites[cell].cell = cell;
     for (const std::int32_t node : nodes) {
       for (const int axis : {0, 1})
@@ -64,10 +60,10 @@ MeshPiece cut_out(const Mesh& whole, const std::vector<int>& ranks, int rank, bo
   std::vector<bool> in_own_cell(whole.node_count()), in_piece(whole.node_count());
   for (std::size_t cell = 0; cell < ranks.size(); ++cell) {
     if (ranks[cell] != rank) continue;
-    for (const std::int32_t node : nodes_of(whole, cell)) in_own_cell[node] = true;
+    for (const std::int32_t node : detail::nodes_of_cell(whole, cell)) in_own_cell[node] = true;
   }
   for (std::int64_t cell = 0; cell < std::ssize(ranks); ++cell) {
-    const auto nodes = nodes_of(whole, cell);
+    const auto nodes = detail::nodes_of_cell(whole, cell);
     const bool own = ranks[cell] == rank;
     if (!own && !(ghosts && std::ranges::any_of(nodes, [&](std::int32_t node) -> bool { return in_own_cell[node]; })))
       continue;
@@ -84,7 +80,7 @@ MeshPiece cut_out(const Mesh& whole, const std::vector<int>& ranks, int rank, bo
   Mesh& mesh = piece.mesh;
   if (!whole.offsets.empty()) mesh.offsets = {0};
   for (const std::int64_t cell : piece.cell_ids) {
-    for (const std::int32_t node : nodes_of(whole, cell)) mesh.connectivity.push_back(numbers[node]);
+    for (const std::int32_t node : detail::nodes_of_cell(whole, cell)) mesh.connectivity.push_back(numbers[node]);
     if (!whole.offsets.empty()) mesh.offsets.push_back(static_cast<std::int32_t>(mesh.connectivity.size()));
   }
   mesh.points = rows_of(whole.points, piece.node_ids, 3);

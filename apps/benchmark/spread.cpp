@@ -53,6 +53,8 @@ MeshPiece make_piece(double nodes, const std::string& kind, int rank, int ranks)
   recipe.columns = recipe.rows = static_cast<int>(std::ceil(std::sqrt(nodes)));
   const auto change = grid_kinds().find(kind);
   if (change == grid_kinds().end()) throw ArgumentError("there is no kind of mesh called " + kind);
+  if (kind == "surface" || kind == "second-order" || kind == "bowed")
+    throw ArgumentError(kind + " cannot be combined with MPI");
   change->second(recipe);
   const Mesh whole = make_grid(recipe);
   return cut_out(whole, bisect(whole, ranks), rank);

@@ -41,7 +41,7 @@ std::shared_future<void> start_gpu_early(const Arguments& arguments) {
 fs::path batch_output(const Arguments& arguments, const fs::path& input) {
   fs::path output = arguments.out_dir / input.filename();
   if (!arguments.settings.extension.empty()) return output.replace_extension(arguments.settings.extension);
-  for (const char* read_only : {".pvtu", ".vts", ".vtr", ".vti"}) {
+  for (const char* read_only : {".pvtu", ".pvtp", ".pvts", ".pvtr", ".pvti", ".vts", ".vtr", ".vti"}) {
     if (io::extension_of(input) == read_only) return output.replace_extension(".vtu");
   }
   return output;

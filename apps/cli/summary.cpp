@@ -1,6 +1,7 @@
 #include "apps/cli/summary.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -237,20 +238,12 @@ std::string shortfall(const Miss& miss) {
 }
 
 std::string inverted_cells(const Quality& quality) {
-  std::string text = counted(quality.inverted, "inverted cell");
-  std::string_view separator = ": ";
-  for (const std::int64_t cell : quality.inverted_cells) {
-    text += fmt::format("{}{}", separator, cell);
-    separator = ", ";
-  }
-  return quality.inverted > quality.inverted_cells.size() ? text + ", ..." : text;
+  return fmt::format("{}{}{}{}", counted(quality.inverted, "inverted cell"), quality.inverted_cells.empty() ? "" : ": ",
+                     fmt::join(quality.inverted_cells, ", "),
+                     quality.inverted > quality.inverted_cells.size() ? ", ..." : "");
 }
 
-std::string grouped(std::size_t count) {
-  std::string text = std::to_string(count);
-  for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
-  return text;
-}
+std::string grouped(std::size_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 void print(const std::string& text) {
   std::fputs(text.c_str(), stdout);

@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/output_file.hpp"
+
 namespace planish::app {
 
 /// A new private folder that is removed with all it holds.
@@ -21,8 +23,7 @@ class ScratchFolder {
   std::filesystem::path path_;
 };
 
-/// The folder that holds the path: "." for a bare name.
-std::filesystem::path folder_of(const std::filesystem::path& path);
+using io::folder_of;
 
 /// Throws unless a file could be put at this path.
 void check_target(const std::filesystem::path& path);

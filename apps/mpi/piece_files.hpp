@@ -19,7 +19,7 @@ class PieceFiles final : public MeshCalls {
   void check_writable(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options) override;
   Report smooth(Mesh& mesh, const Options& options) override;
   Report measure(Mesh& mesh, const Options& options) override;
-  /// No file is replaced until all are on the disk, and the list comes last.
+  /// No file is replaced until all are complete, and the list comes last.
   void write(const Mesh& mesh, const std::filesystem::path& path, const WriteOptions& options) override;
 
  private:

@@ -76,6 +76,7 @@ paths:
         - $ref: "#/components/parameters/backend"
         - $ref: "#/components/parameters/threads"
         - $ref: "#/components/parameters/device"
+        - $ref: "#/components/parameters/no-data"
         - $ref: "#/components/parameters/format"
         - $ref: "#/components/parameters/encoding"
         - $ref: "#/components/parameters/legacy-version"

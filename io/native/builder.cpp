@@ -3,6 +3,7 @@
 #include <cmath>
 #include <utility>
 
+#include "io/compare.hpp"
 #include "io/selection.hpp"
 
 namespace planish::io {
@@ -219,8 +220,7 @@ void Builder::use_arrays() {
                       .typeless = true};
   document().file.blame([&] { extras.regions = select(mesh, extras.elements, arrays, reading.options); });
   // Where the format has no tags for faces, or the file has one zone, only the lines' tags mean anything.
-  if (mesh.regions_from == "region" &&
-      std::ranges::adjacent_find(mesh.regions, std::not_equal_to()) == mesh.regions.end()) {
+  if (mesh.regions_from == "region" && !varies(mesh.regions)) {
     mesh.regions = std::vector<std::int64_t>();
     mesh.regions_from.clear();
   }

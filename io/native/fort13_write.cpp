@@ -3,6 +3,7 @@
 #include <ostream>
 #include <utility>
 
+#include "io/compare.hpp"
 #include "io/native/fort13.hpp"
 
 namespace planish::io {
@@ -10,9 +11,7 @@ namespace {
 
 using Values = std::span<const double>;
 
-bool are_same(Values a, Values b) {
-  return std::ranges::equal(a, b, [](double x, double y) { return x == y || (std::isnan(x) && std::isnan(y)); });
-}
+bool are_same(Values a, Values b) { return std::ranges::equal(a, b, is_same); }
 
 std::string_view line_end_of(std::string_view bytes) {
   const std::string_view rest = bytes.substr(bytes.find_first_of("\r\n"));

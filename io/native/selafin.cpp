@@ -5,6 +5,7 @@
 
 #include "io/native/builder.hpp"
 #include "io/rules/classes.hpp"
+#include "io/side_counts.hpp"
 
 namespace planish::io {
 namespace {
@@ -159,16 +160,12 @@ class SelafinReader {
   /// A partition's file does not say which parts of its boundary meet other partitions, so none may slide.
   void pin_boundary() {
     Mesh& mesh = builder_.mesh;
-    // Round an inner node, each neighbour comes up twice.
-    std::vector<std::size_t> unpaired(mesh.node_count());
-    builder_.extras.elements.for_each(mesh, [&](std::size_t /*element*/, NodeSpan nodes) {
-      const Outline outline(nodes, 1);
-      for (std::size_t k = 0; k < outline.size(); ++k) {
-        unpaired[outline[k + 1]] ^= digest_of(std::array{outline[k]}) ^ digest_of(std::array{outline[k + 2]});
-      }
-    });
-    for (std::size_t node = 0; node < unpaired.size(); ++node) {
-      if (unpaired[node] != 0) pin(mesh, node);
+    std::vector<NodeSpan> faces;
+    builder_.extras.elements.for_each(mesh, [&](std::size_t /*element*/, NodeSpan nodes) { faces.push_back(nodes); });
+    const SideCounts sides(faces.size(), [&](std::size_t face) { return faces[face]; });
+    for (const auto& [a, b] : sides.boundary()) {
+      pin(mesh, a);
+      pin(mesh, b);
     }
   }
 
@@ -219,7 +216,7 @@ class SelafinReader {
     document_.expect((steps + 1 - first) * variables_.size() * builder_.mesh.node_count());
     for (std::size_t step = first; step <= steps; ++step) {
       for (const Variable& variable : variables_) {
-        add_field(step == steps ? variable.name : cat(variable.name, "_step_", step), variable.steps[step - 1]);
+        add_field(name_at_step(variable.name, step, steps), variable.steps[step - 1]);
       }
     }
     set_kinds();

@@ -3,6 +3,7 @@
 #include <limits>
 #include <optional>
 
+#include "io/compare.hpp"
 #include "io/native/builder.hpp"
 
 namespace planish::io {
@@ -109,7 +110,7 @@ class Cards {
       column.values.resize(builder_.element_count(), no_value);
       std::vector<double> given = column.values;
       std::erase_if(given, [](double value) { return std::isnan(value); });
-      if (std::ranges::adjacent_find(given, std::not_equal_to()) == given.end()) continue;
+      if (!varies(given)) continue;
       warn(builder_.mesh, Code::not_resampled,
            cat("unless edges are flipped, the elements keep their values in the column ", quote(column.name),
                ", even where they move"));

@@ -1,6 +1,7 @@
 // Exodus II, by the netCDF names in the appendix of its manual: https://sandialabs.github.io/seacas-docs/
 #include <set>
 
+#include "io/compare.hpp"
 #include "io/native/conditions.hpp"
 #include "io/netcdf/exodus_values.hpp"
 #include "io/rules/labels.hpp"
@@ -141,7 +142,7 @@ class ExodusReader {
   void hold_factors(const std::string& variable, NodeSpan nodes, Conditions& conditions) {
     if (!data_.has(variable)) return;
     const std::vector<double> factors = data_.reals(variable, data_.size(variable));
-    if (std::ranges::adjacent_find(factors, std::not_equal_to()) == factors.end()) return;
+    if (!varies(factors)) return;
     if (!conditions.hold_loaded(nodes)) stale_.push_back(variable);
   }
 

@@ -56,20 +56,6 @@ bool repeats_a_node(NodeSpan nodes) {
 
 }  // namespace
 
-SideCounts::SideCounts(const NodeLists& faces) {
-  for (std::size_t face = 0; face < faces.size(); ++face) {
-    const NodeSpan nodes = faces[face];
-    for (std::size_t k = 0; k < nodes.size(); ++k)
-      sides_.emplace_back(std::minmax(nodes[k], nodes[(k + 1) % nodes.size()]));
-  }
-  std::ranges::sort(sides_);
-}
-
-std::size_t SideCounts::operator()(std::int32_t a, std::int32_t b) const {
-  const auto [first, end] = std::equal_range(sides_.begin(), sides_.end(), Link(std::minmax(a, b)));
-  return end - first;
-}
-
 bool Places::fit_the_globe() const {
   return std::ranges::all_of(points, [](Point p) { return std::abs(p.x) <= full_turn && detail::is_latitude(p.y); });
 }

@@ -5,6 +5,7 @@
 
 #include "io/elements.hpp"
 #include "io/netcdf/local_map.hpp"
+#include "io/side_counts.hpp"
 
 namespace planish::io {
 
@@ -25,15 +26,9 @@ class NodeLists {
   std::vector<std::size_t> starts_{0};
 };
 
-/// How many faces have each side.
-class SideCounts {
- public:
-  explicit SideCounts(const NodeLists& faces);
-  [[nodiscard]] std::size_t operator()(std::int32_t a, std::int32_t b) const;
-
- private:
-  std::vector<std::pair<std::int32_t, std::int32_t>> sides_;
-};
+inline SideCounts count_sides(const NodeLists& faces) {
+  return {faces.size(), [&](std::size_t face) { return faces[face]; }};
+}
 
 /// Where the nodes are.
 struct Places {

@@ -57,10 +57,4 @@ bool any_changed(const std::vector<NodeVariable>& variables, const Mesh& mesh) {
   return std::ranges::any_of(variables, [&](const NodeVariable& each) { return each.has_changed(mesh); });
 }
 
-std::string name_at_step(const std::string& name, std::size_t step, std::size_t steps) {
-  return step == steps ? name : cat(name, "_step_", step);
-}
-
-bool is_same(double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }
-
 }  // namespace planish::io

@@ -1,8 +1,10 @@
 // The variables of a netCDF file whose values are a mesh's coordinates or point fields.
 #pragma once
 
+#include "io/compare.hpp"
 #include "io/native/builder.hpp"
 #include "io/netcdf/dataset.hpp"
+#include "io/text.hpp"
 
 namespace planish::io {
 
@@ -32,11 +34,5 @@ struct NodeVariable {
 };
 
 bool any_changed(const std::vector<NodeVariable>& variables, const Mesh& mesh);
-
-/// The field of a variable at a step, counted from 1. The last step has the variable's own name.
-std::string name_at_step(const std::string& name, std::size_t step, std::size_t steps);
-
-/// NaN is the same as NaN.
-bool is_same(double a, double b);
 
 }  // namespace planish::io

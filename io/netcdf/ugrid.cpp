@@ -127,7 +127,7 @@ class UgridReader {
         data_.fail(topology_.faces.variable, why);
       builder_.add_cell(id, faces[i], 0, {});
     }
-    if (!types.empty()) add_lines(types, SideCounts(faces));
+    if (!types.empty()) add_lines(types, count_sides(faces));
     for (const NodeLists& lines : topology_.lines) {
       for (std::size_t i = 0; i < lines.size(); ++i) builder_.add_string(lines[i], link_in_1d);
     }

@@ -129,7 +129,7 @@ void UgridDerived::add_pair(const NetcdfDataset& data, const VariablePair& varia
   if (!corners && x.dimensions.size() != 1) return;
 
   const std::vector<Point> points = get_points(data, variables);
-  if (!corners && !sides_) sides_.emplace(tables_[face_table].lists);
+  if (!corners && !sides_) sides_ = count_sides(tables_[face_table].lists);
   for (std::size_t system = 0; system < systems.size(); ++system) {
     Pair pair{variables, *table, system};
     std::size_t matches = 0;

@@ -118,8 +118,6 @@ TagList face_tags(const Candidate& array, const Elements& elements) {
   return elements.of_faces(tags_by_element(array, elements));
 }
 
-bool varies(const TagList& tags) { return std::ranges::adjacent_find(tags, std::not_equal_to()) != tags.end(); }
-
 bool numbers_cells(const TagList& tags) {
   return std::unordered_set(tags.begin(), tags.end()).size() > std::max(fewest_ids, tags.size() / 2);
 }

@@ -1,6 +1,7 @@
 // Which cell array gives the regions and the tags of lines.
 #pragma once
 
+#include "io/compare.hpp"
 #include "io/rules/arrays.hpp"
 
 namespace planish::io {
@@ -13,7 +14,6 @@ std::vector<const Candidate*> region_choices(const Elements& elements, const Arr
 
 /// Of an array with one component.
 std::vector<std::int64_t> face_tags(const Candidate& array, const Elements& elements);
-bool varies(const std::vector<std::int64_t>& tags);
 /// Whether most cells have a value of their own.
 bool numbers_cells(const std::vector<std::int64_t>& tags);
 bool has_region_name(const Candidate& array);

@@ -221,7 +221,6 @@ vtkSmartPointer<vtkTypeInt64Array> with_flips(const Mesh& mesh, vtkUnstructuredG
 /// A vertex, a line or a hidden cell gets 1, so that it never looks like the worst cell.
 void add_quality(const char* name, const std::vector<double>& quality, const std::vector<std::int64_t>& cell_of_face,
                  vtkUnstructuredGrid& grid) {
-  if (quality.empty()) return;
   const vtkIdType cells = grid.GetNumberOfCells();
   grid.GetCellData()->RemoveArray(name);
   // VTK cannot read NaN from text, so a cell that is left out gets 1, as any other without a quality does.
@@ -297,8 +296,10 @@ Grid assemble_grid(const Mesh& mesh, bool extra_arrays) {
   }
   add_cell_fields(mesh, cell_of_face, *grid);
   if (extra_arrays) {
-    add_quality("planish_quality", mesh.quality, cell_of_face, *grid);
-    add_quality("planish_quality_before", mesh.quality_before, cell_of_face, *grid);
+    const bool faceless = mesh.cell_count() == 0;  // such a piece must have the arrays of the others
+    if (faceless || !mesh.quality.empty()) add_quality("planish_quality", mesh.quality, cell_of_face, *grid);
+    if (faceless || !mesh.quality_before.empty())
+      add_quality("planish_quality_before", mesh.quality_before, cell_of_face, *grid);
     add_movement(mesh, point_data);
     // What a viewer colours by when it opens the file.
     vtkCellData& cell_data = *grid->GetCellData();

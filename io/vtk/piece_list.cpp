@@ -1,6 +1,5 @@
 #include "io/vtk/piece_list.hpp"
 
-#include <set>
 #include <sstream>
 
 #include "io/formats.hpp"
@@ -75,10 +74,6 @@ PieceList::PieceList(const std::filesystem::path& path) {
   if (!list) file_.fail(wanted);
   sources_ = screen_xml(xml, file_).references;
   if (sources_.empty()) file_.fail("the file lists no pieces");
-  std::set<std::filesystem::path> seen;
-  for (const std::filesystem::path& source : sources_) {
-    if (!seen.insert(source.lexically_normal()).second) file_.fail(quote(source.string()) + " is listed twice");
-  }
   names_.node_ids_name = list.child("PPointData").attribute("GlobalIds").value();
   names_.cell_ids_name = list.child("PCellData").attribute("GlobalIds").value();
 }
@@ -100,11 +95,21 @@ std::string PieceList::rewritten(const std::vector<std::filesystem::path>& sourc
   pugi::xml_document document;
   pugi::xml_node root = document.append_copy(xml.root());
   pugi::xml_node list = root.child(list_type);
+  const pugi::xml_node old_list = xml.root().child(list_type);
   for (const char* old : {"PPointData", "PCellData", "PPoints", "Piece"}) {
     while (list.remove_child(old)) {
     }
   }
   list.append_buffer(arrays.data(), arrays.size());
+  // The list may give roles that its pieces do not.
+  for (const char* kind : {"PPointData", "PCellData"}) {
+    pugi::xml_node declared = list.child(kind);
+    for (const pugi::xml_attribute role : old_list.child(kind).attributes()) {
+      if (!declared.find_child_by_attribute("Name", role.value())) continue;
+      declared.remove_attribute(role.name());
+      declared.append_copy(role);
+    }
+  }
   for (const std::filesystem::path& source : sources)
     list.append_child("Piece").append_attribute("Source") = source.c_str();
   if (root.child("AppendedData").empty()) return text_of(document, 0);

@@ -1,22 +1,13 @@
 // Runs VTK's readers on screened files.
-#include <vtkBitArray.h>
 #include <vtkCharArray.h>
 #include <vtkImageData.h>
 #include <vtkPolyDataReader.h>
 #include <vtkRectilinearGridReader.h>
-#include <vtkStringArray.h>
 #include <vtkStructuredGridReader.h>
 #include <vtkStructuredPointsReader.h>
 #include <vtkUnstructuredGridReader.h>
-#include <vtkXMLDataElement.h>
-#include <vtkXMLImageDataReader.h>
-#include <vtkXMLPolyDataReader.h>
-#include <vtkXMLRectilinearGridReader.h>
-#include <vtkXMLStructuredGridReader.h>
-#include <vtkXMLUnstructuredGridReader.h>
 
 #include <numeric>
-#include <sstream>
 
 #include "io/selection.hpp"
 #include "io/text.hpp"
@@ -24,118 +15,17 @@
 #include "io/vtk/support.hpp"
 #include "io/vtk/vtk.hpp"
 #include "io/vtk/xml_arrays.hpp"
+#include "io/vtk/xml_reader.hpp"
 
 namespace planish::io {
 namespace {
-
-/// Why these offsets cannot be trusted, or nothing. VTK would allocate whatever the last one says.
-std::string check_offsets(vtkXMLDataElement& element, vtkAbstractArray& array, vtkIdType first, vtkIdType count) {
-  const char* length = element.GetAttribute(connectivity_length);
-  if (length == nullptr) return {};
-  vtkTypeInt64 last = 0;
-  vtkIdType cell = 0;
-  const auto scan = [&]<class T>(const T* ends) {
-    for (; cell < count && static_cast<vtkTypeInt64>(+ends[cell]) >= last; ++cell) last = +ends[cell];
-  };
-  switch (array.GetDataType()) { vtkTemplateMacro(scan(static_cast<const VTK_TT*>(array.GetVoidPointer(first)))); }
-  if (cell < count) return cat("the offsets decrease at cell ", cell);
-  return cat(last) == length ? "" : cat("the offsets end at ", last, ", but the connectivity has ", length, " values");
-}
-
-bool unpack(std::string_view bytes, vtkAbstractArray& array) {
-  auto* bits = vtkBitArray::SafeDownCast(&array);
-  if (bits != nullptr && static_cast<std::size_t>(array.GetNumberOfValues()) > 8 * bytes.size()) return false;
-  for (vtkIdType i = 0; i < array.GetNumberOfValues(); ++i) {
-    if (bits != nullptr) {
-      bits->SetValue(i, bit_at(bytes, i) ? 1 : 0);
-      continue;
-    }
-    const std::size_t end = bytes.find('\0');
-    if (end == std::string_view::npos) return false;
-    static_cast<vtkStringArray&>(array).SetValue(i, std::string(bytes.substr(0, end)));
-    bytes.remove_prefix(end + 1);
-  }
-  return bits != nullptr || bytes.empty();
-}
-
-template <class Base>
-class XmlReader : public Base {
- public:
-  XmlReader(Screened& piece, Messages& messages)
-      : stream_(std::move(piece.bytes)), parsed_(std::move(piece.parsed)), messages_(messages) {
-    stream_.imbue(std::locale::classic());
-    this->InitializeObjectBase();
-    this->SetParserErrorObserver(&messages);
-  }
-
- private:
-  int OpenStream() override {
-    stream_.clear();
-    stream_.seekg(0);
-    this->Stream = &stream_;
-    return 1;
-  }
-
-  /// Always reports success, with zeros after a fault, because VTK leaks on its own way out.
-  int ReadArrayValues(vtkXMLDataElement* element, vtkIdType to, vtkAbstractArray* array, vtkIdType from,
-                      vtkIdType count, vtkXMLReader::FieldType) override {
-    try {
-      if (messages_.first.empty()) messages_.first = fill(*element, to, *array, from, count);
-    } catch (...) {
-      messages_.first = "an array could not be unpacked";
-      messages_.thrown = std::current_exception();
-    }
-    if (auto* numbers = vtkDataArray::SafeDownCast(array); numbers != nullptr && !messages_.first.empty())
-      numbers->Fill(0);
-    return 1;
-  }
-
-  /// Returns the fault, if there is one. Numbers that are asked for whole are unpacked straight into their array.
-  std::string fill(vtkXMLDataElement& element, vtkIdType to, vtkAbstractArray& array, vtkIdType from, vtkIdType count) {
-    const std::size_t index = std::stoul(element.GetAttribute(parsed_index));
-    const Values& values = parsed_.at(index);
-    const auto bytes = [&]() -> const std::string& {
-      const auto [entry, fresh] = unpacked_.try_emplace(index, values.bytes, '\0');
-      if (fresh) values.unpack(entry->second.data());
-      return entry->second;
-    };
-    const std::string damaged = damaged_array(element.GetAttribute("Name"));
-    // An array of strings or bits is filled whole, even where VTK asks for it in parts: there is only ever one piece.
-    if (array.GetDataType() == VTK_STRING || array.GetDataType() == VTK_BIT)
-      return unpack(bytes(), array) ? "" : damaged;
-    const auto size = static_cast<std::size_t>(array.GetDataTypeSize());
-    if ((from + count) * size > values.bytes || to + count > array.GetNumberOfValues())
-      return count == 0 ? "" : damaged;
-    auto* target = static_cast<char*>(array.GetVoidPointer(to));
-    ask_for_huge_pages(target, count * size);
-    if (count * size == values.bytes) {
-      values.unpack(target);
-    } else {
-      bytes().copy(target, count * size, from * size);
-    }
-    return check_offsets(element, array, to, count);
-  }
-
-  std::istringstream stream_;
-  std::vector<Values> parsed_;
-  std::map<std::size_t, std::string> unpacked_;  ///< of the others, by index
-  Messages& messages_;
-};
-
-template <class Base>
-vtkSmartPointer<vtkAlgorithm> xml_reader(Screened& piece, Messages& messages) {
-  return vtkSmartPointer<vtkAlgorithm>::Take(new XmlReader<Base>(piece, messages));
-}
 
 template <class Reader>
 vtkSmartPointer<vtkDataReader> legacy_reader() {
   return vtkSmartPointer<Reader>::New();
 }
 
-/// Both are in the order of Dataset.
-constexpr decltype(&xml_reader<vtkXMLPolyDataReader>) xml_readers[] = {
-    xml_reader<vtkXMLUnstructuredGridReader>, xml_reader<vtkXMLPolyDataReader>, xml_reader<vtkXMLStructuredGridReader>,
-    xml_reader<vtkXMLRectilinearGridReader>, xml_reader<vtkXMLImageDataReader>};
+/// In the order of Dataset.
 constexpr decltype(&legacy_reader<vtkPolyDataReader>) legacy_readers[] = {
     legacy_reader<vtkUnstructuredGridReader>, legacy_reader<vtkPolyDataReader>, legacy_reader<vtkStructuredGridReader>,
     legacy_reader<vtkRectilinearGridReader>, legacy_reader<vtkStructuredPointsReader>};
@@ -185,14 +75,13 @@ class Gatherer {
     XmlContents contents = screen_xml(arrays, file);
     if (!contents.dropped.empty()) warn(mesh_, Code::data_dropped, contents.dropped);
     if (contents.field_data) {
-      merge_field_data(*field_data, *run(*reader_of(*contents.field_data), file)->GetFieldData(), mesh_);
+      merge_field_data(*field_data, *run(*make_xml_reader(*contents.field_data, *messages_), file)->GetFieldData(),
+                       mesh_);
     }
-    for (Screened& piece : contents.pieces) add_piece(*reader_of(piece), piece, file);
+    for (Screened& piece : contents.pieces) add_piece(*make_xml_reader(piece, *messages_), piece, file);
     if (!may_refer && !contents.references.empty()) file.fail("a piece cannot itself be a parallel file");
-    std::set<std::filesystem::path> seen;
     for (const std::filesystem::path& reference : contents.references) {
       const std::filesystem::path path = file.path.parent_path() / reference;
-      if (!seen.insert(path.lexically_normal()).second) file.fail(quote(reference.string()) + " is listed twice");
       const InputFile piece = load_reference(path, file, reading_);
       file.blame([&] { xml(piece, false); });
     }
@@ -200,10 +89,6 @@ class Gatherer {
   }
 
  private:
-  vtkSmartPointer<vtkAlgorithm> reader_of(Screened& piece) {
-    return xml_readers[static_cast<int>(piece.dataset)](piece, *messages_);
-  }
-
   vtkSmartPointer<vtkDataSet> run(vtkAlgorithm& reader, const InputFile& file) {
     messages_->watch_algorithm(&reader);
     reader.UpdateDataObject();

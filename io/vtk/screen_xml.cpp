@@ -1,6 +1,7 @@
 // The elements of a VTK XML file: https://docs.vtk.org/en/latest/vtk_file_formats/vtkxml_file_format.html
 #include <climits>
 #include <cmath>
+#include <set>
 
 #include "io/vtk/screen.hpp"
 #include "io/vtk/xml_arrays.hpp"
@@ -238,6 +239,7 @@ XmlContents screen_xml(XmlArrays& xml, const InputFile& file) {
     xml.fail(xml.root(), cat("a VTK file of type ", quote(type), " is not one mesh; give a .vtu, .vtp or .pvtu file"));
   }
   XmlContents contents;
+  std::set<std::filesystem::path> seen;
   const pugi::xml_node dataset = xml.root().child(type.c_str());
   if (type != *known && !dataset.child("FieldData").empty()) contents.field_data = screen_field_data(xml, dataset);
   for (const pugi::xml_node piece : dataset.children("Piece")) {
@@ -249,7 +251,9 @@ XmlContents screen_xml(XmlArrays& xml, const InputFile& file) {
     }
     if (type != *known) {
       if (piece.attribute("Source").empty()) xml.fail(piece, "the piece has no Source");
-      contents.references.emplace_back(piece.attribute("Source").value());
+      const std::filesystem::path& source = contents.references.emplace_back(piece.attribute("Source").value());
+      if (!seen.insert((file.path.parent_path() / source).lexically_normal()).second)
+        file.fail(quote(source.string()) + " is listed twice");
     } else if (auto screened = PieceScreen(xml, file, static_cast<Dataset>(known - xml_dataset_names), piece)
                                    .run(contents.pieces.empty())) {
       contents.pieces.push_back(std::move(*screened));

@@ -29,6 +29,9 @@ struct XmlWriter : Base {
     this->InitializeObjectBase();
     this->Stream = &stream;
   }
+  /// The writer would claim 2.2 for a mesh with ghosts, which nothing in the file needs, and meshio refuses.
+  int GetDataSetMajorVersion() override { return this->HeaderType == Base::UInt64 ? 1 : 0; }
+  int GetDataSetMinorVersion() override { return 1 - GetDataSetMajorVersion(); }
   /// The writer would take one thread, and a pass more for each array's range.
   void WriteArrayInline(vtkAbstractArray* array, vtkIndent indent, const char* name, int with_length) override {
     if (array->IsNumeric() == 0 || array->GetDataType() == VTK_BIT) {

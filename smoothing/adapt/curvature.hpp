@@ -107,7 +107,7 @@ Curvature<Exec> find_curvature(Workspace<Exec>& workspace, const NodeExtent* ext
   const Index* ids = workspace.mesh.topology->ids.data();
   const auto loan = exec.borrow(static_cast<const double*>(field.values), nodes, components);
   const Rows<const double> rows = loan.rows;
-  const NoData missing{workspace.options.no_data, field.fill_value};
+  const NoData missing = workspace.missing_in(field);
   const auto range = exec.reduce("range of field", nodes, FieldRange{}, [=] PLANISH_HD(Index node, FieldRange & found) {
     bool lacks = false;
     for (int k = 0; k < components && mesh.fans.valence(node) > 0; ++k) {
@@ -131,7 +131,7 @@ Curvature<Exec> find_curvature(Workspace<Exec>& workspace, const NodeExtent* ext
     double* value = values.data();
     exec.for_each("gather field", nodes, [=] PLANISH_HD(Index node) {
       const double given = rows[ids[node]][k];
-      value[node] = missing(given) ? missing_value : given / unit;
+      value[node] = missing(given) ? not_a_number : given / unit;
     });
     add_curvature(exec, mesh, extent, std::move(values), range.single_precision ? 0x1p-23 : 0x1p-46, curvature);
   }

@@ -5,8 +5,6 @@
 
 namespace planish::detail {
 
-inline constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
-
 /// Twice the area of a cell, from its diagonals; a triangle's last node counts twice.
 PLANISH_INLINE double doubled_area(const Spokes& cell) { return cross(cell.opposite, cell.previous - cell.next); }
 
@@ -23,7 +21,7 @@ PLANISH_INLINE Point recovered_gradient(const WorkingView& mesh, Index node, con
     sum = sum + (second * turned(cell.opposite) - first * turned(cell.previous - cell.next));
     area += doubled_area(cell);
   });
-  return area > 0 ? (1 / area) * sum : Point{missing_value, missing_value};
+  return area > 0 ? (1 / area) * sum : Point{not_a_number, not_a_number};
 }
 
 /// Zero where the gradients are missing.
@@ -36,7 +34,7 @@ PLANISH_INLINE Tensor recovered_hessian(const WorkingView& mesh, Index node, con
 /// By how much the change along the node's first edge differs from what the gradients foretell. For a smooth field that
 /// is of third order, and for noise it is the noise.
 PLANISH_INLINE double roughness(const WorkingView& mesh, Index node, const double* values, const Point* gradients) {
-  if (mesh.fans.valence(node) == 0) return missing_value;
+  if (mesh.fans.valence(node) == 0) return not_a_number;
   const Index other = mesh.cells.wedge(mesh.fans.corners[mesh.fans.begin[node]]).next;
   return magnitude(values[other] - values[node] -
                    dot(gradients[node] + gradients[other], mesh.points[other] - mesh.points[node]) / 2);

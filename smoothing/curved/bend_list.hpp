@@ -36,7 +36,7 @@ class BendList {
         "choose bends", std::size_t{1} * sides + (bows.middles.centres != nullptr ? cells.count : 0),
         [=] PLANISH_HD(Index i) {
           const Bend bend = bend_of(i);
-          if (i < sides && (cells.place_of(i) >= cells.size(bend.cell) || !bows.middles.owns(i))) return none;
+          if (i < sides && (!cells.has_corner(i) || !bows.middles.owns(i))) return none;
           if (!bows.middles.is_free(bender.id_of(bend))) return none;
           return bender.is_strained(bend) || (!finite(below) && bows.is_curved(bend.cell) && bender.is_bowed(bend))
                      ? i

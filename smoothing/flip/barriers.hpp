@@ -29,7 +29,7 @@ struct Barriers {
     if ((line_ends == nullptr && !curved) || mesh.roles[a] == Role::free || mesh.roles[b] == Role::free) return false;
     const Index corner = corner_after(input.cells, input.fans, mesh.input_node(b), mesh.input_node(a));
     if (corner == none) return false;
-    const Index side = input.cells.is_reversed(input.cells.cell_of(corner)) ? corner : input.cells.side_before(corner);
+    const Index side = input.cells.side_to(corner);
     return (line_ends != nullptr && line_ends[corner] != 0) || (curved && input.twins[side] == none);
   }
 };

@@ -22,7 +22,7 @@ template <class Exec>
 Buffer<Exec, double> water_depths(Workspace<Exec>& workspace, const FieldView& bed, Rows<const double> values) {
   auto depths = workspace.exec.template allocate<double>(workspace.caller.node_count);
   double* depth = depths.data();
-  const NoData missing{workspace.options.no_data, bed.fill_value};
+  const NoData missing = workspace.missing_in(bed);
   const double down = bed.kind == FieldKind::depth ? 1 : -1;
   workspace.exec.for_each("water depths", depths.size(), [=] PLANISH_HD(Index i) {
     depth[i] = missing(*values[i]) ? not_a_number : greater(down * *values[i], 0.0);

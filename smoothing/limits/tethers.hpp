@@ -40,7 +40,7 @@ DriftShares<Exec> find_drift_shares(Workspace<Exec>& workspace) {
   for (const FieldView& view : workspace.caller.fields) {
     const double limit = view.max_change;
     if (limit == 0) continue;
-    const NoData missing{workspace.options.no_data, view.fill_value};
+    const NoData missing = workspace.missing_in(view);
     const auto loan = exec.borrow(static_cast<const double*>(view.values), nodes, view.components);
     const auto values =
         resample(exec, sampler, nodes, loan.rows, view.components, missing, view.kind == FieldKind::classes);

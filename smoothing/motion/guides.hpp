@@ -5,7 +5,7 @@
 // input has bent, and stays as it has it.
 #pragma once
 
-#include "mesh/winding.hpp"
+#include "mesh/forest.hpp"
 #include "smoothing/motion/carrier.hpp"
 #include "smoothing/motion/wall_piece.hpp"
 

@@ -3,6 +3,7 @@
 
 #include <bit>
 
+#include "mesh/caller_points.hpp"
 #include "mesh/ordering.hpp"
 #include "smoothing/motion/walls.hpp"
 

@@ -36,7 +36,7 @@ struct Walls {
   }
   [[nodiscard]] PLANISH_INLINE bool has(Index corner) const {
     const Index cell = mesh.cells.cell_of(corner);
-    if (mesh.cells.place_of(corner) >= mesh.cells.size(cell)) return false;
+    if (!mesh.cells.has_corner(corner)) return false;
     const Index node = mesh.cells.node_at(corner);
     if (mesh.roles[node] == Role::free || !has_free_node(cell)) return false;
     if (is_edge(corner)) return true;

@@ -28,10 +28,6 @@ inline constexpr double floor_room = 1.1;
 inline constexpr double floor_weight = 4;
 }  // namespace cyclic
 
-/// A number of the moving node's position: with its gradient, or without.
-template <class R, bool Slopes>
-using Sloped = std::conditional_t<Slopes, Dual<R>, R>;
-
 /// Adds the Gauss-Newton terms of misses to a score. T is R, or its Dual.
 template <class R, class T>
 class CyclicTerms {

@@ -36,4 +36,8 @@ struct Dual {
   }
 };
 
+/// A number of the moving node's position: with its gradient, or without.
+template <class R, bool Slopes>
+using Sloped = std::conditional_t<Slopes, Dual<R>, R>;
+
 }  // namespace planish::detail

@@ -24,7 +24,7 @@ struct TensorGradient {
 /// The ingredients of a cell's quality in the metric, as dual numbers if `Slopes`.
 template <class R, bool Slopes>
 struct MetricCell {
-  using Number = std::conditional_t<Slopes, Dual<R>, R>;
+  using Number = Sloped<R, Slopes>;
   const Trial<R>& trial;
   R share;  ///< of each node in the cell's tensor
   Sym2<R> metric;

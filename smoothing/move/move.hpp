@@ -1,4 +1,4 @@
-// The node move: the one piece of code that changes a coordinate, on every back end.
+// The node move: how a sweep moves a node, on every back end.
 //
 // A patch is gathered; a step proposes offsets; the placements turn each into a real position; an objective scores it;
 // and it is kept if it is better and safe. Nodes that move together never share a cell, so nothing that a move reads

@@ -25,7 +25,7 @@ class TangentPlanes {
       const InputTriangle triangle = scene.mesh.containing_triangles[nodes[l]];
       const Flatness here = scene.surface.flatness[triangle.node[0]];
       const Flatness home = scene.surface.flatness[scene.mesh.input_node(nodes[l])];
-      const bool near_home = home.safe_width > 0 && dot(here.normal(), home.normal()) > least_turning_cosine;
+      const bool near_home = home.safe_width > 0 && dot(here.normal(), home.normal()) > near_home_cosine;
       lanes_[l] = {positions_[nodes[l]], triangle, Axes::round(here.normal()), near_home ? here.safe_width : 0.0};
     }
     start_ = by_lanes([&](int l) PLANISH_INLINE_LAMBDA { return lanes_[l].start; });
@@ -45,7 +45,7 @@ class TangentPlanes {
 
  private:
   /// Within 15 degrees of the normal where a node began, none of its cells can have turned over.
-  static constexpr double least_turning_cosine = 0.966;
+  static constexpr double near_home_cosine = 0.966;
 
   struct Vectors {
     Vec2<Wide> level;

@@ -22,7 +22,6 @@ template <int Row, Method M>
 struct Variant {
   using Scalar = std::conditional_t<kernels[Row].precision == Precision::float32, float, double>;
   static constexpr Objective objective = kernels[Row].objective;
-  static constexpr Method method = M;
   static constexpr FanKind fan = kernels[Row].fan;
   static constexpr bool simple = fan != FanKind::any;
   static constexpr bool has_metric = objective == Objective::metric;

@@ -195,6 +195,7 @@ void LocalMesh::find_routes() {
   std::vector<std::uint8_t> reach(owners_.size(), sampling);
   std::vector<Wish> adjacent;
   std::vector<Index> own_cells(std::ranges::max(cells.origins) + 1);  // by the caller's index
+  seams.cell_ids = cells.ids.data();
   seams.cell_flags.assign(cells.size(), 0);
   for (Index cell = 0; cell < cells.size(); ++cell) {
     const bool own = cells.origins[cell] != none;

@@ -67,7 +67,7 @@ FlipRule flip_rule(const Run& run, FlipAim aim, int passes) {
           .keeps_rectangles = run.target().keeps_model()};
 }
 
-void flip_edges(Run& run, StageNotes& notes) {
+void flip_and_improve(Run& run, StageNotes& notes) {
   const double worst = run.now().worst_valid;
   const Index mended = run.flip(flip_rule(run, FlipAim::mend));
   if (run.options().only_below > 0) {

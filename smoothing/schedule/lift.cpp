@@ -24,7 +24,7 @@ Goal goal_of(const Run& run) {
 }
 
 /// The worst valid cell, but for quads that are good enough.
-double worst_of(const Run& run) {
+double worst_to_lift(const Run& run) {
   return run.now().worst_valid < goal_of(run).quads ? run.now().worst_valid : run.now().worst_triangle;
 }
 
@@ -44,9 +44,9 @@ struct LiftPhase {
 /// Returns false if the work ran out.
 bool run_phase(Run& run, const LiftPhase& phase) {
   const Goal goal = goal_of(run);
-  const auto watched = [&] { return phase.for_mean ? run.mean() : worst_of(run); };
+  const auto watched = [&] { return phase.for_mean ? run.mean() : worst_to_lift(run); };
   const auto wanted = [&] {
-    return std::min(goal.triangles, std::clamp(worst_of(run), phase.least, phase.most)) * phase.ratio(phase.pull);
+    return std::min(goal.triangles, std::clamp(worst_to_lift(run), phase.least, phase.most)) * phase.ratio(phase.pull);
   };
   double level = 0;
   bool strides = phase.strides;
@@ -63,7 +63,7 @@ bool run_phase(Run& run, const LiftPhase& phase) {
                  .squarings = phase.squarings,
                  .level = static_cast<float>(level),
                  .quad_level = static_cast<float>(goal.quads * phase.ratio(phase.pull)),
-                 .headroom = static_cast<float>(level > worst_of(run) * headroom ? headroom : 0),
+                 .headroom = static_cast<float>(level > worst_to_lift(run) * headroom ? headroom : 0),
                  .cutoff = static_cast<float>(phase.ratio(lifting::least_pull))};
     const double was = watched();
     const bool strode = strides && plan.done > 0 && stride_for_worst(run, pass);
@@ -106,7 +106,7 @@ double next_worst(const Run& run) {
 
 }  // namespace
 
-bool wants_lifting(const Run& run) { return worst_of(run) < goal_of(run).triangles; }
+bool wants_lifting(const Run& run) { return worst_to_lift(run) < goal_of(run).triangles; }
 
 void lift_locally(Run& run, double from, double work) {
   constexpr int phases = power_count - lifting::first_local_power;
@@ -130,7 +130,7 @@ void lift(Run& run, StageNotes& notes) {
     // The very worst cells may be unable to improve. While they stand apart, lift from those a little better.
     if (isolated) {
       const double next = next_worst(run);
-      isolated = next > lifting::apart * worst_of(run);
+      isolated = next > lifting::apart * worst_to_lift(run);
       base = isolated ? next : 0;
     }
     // A low power that ran out of work on its far way has not shown what it can reach.
@@ -145,13 +145,13 @@ void lift(Run& run, StageNotes& notes) {
                                 .strides = strides,
                                 .budget = {run.left() / phases_left,
                                            strides ? lifting::striding_share * work_left : work_left / phases_left}});
-    if (gentle) gently_lifted = worst_of(run);
+    if (gentle) gently_lifted = worst_to_lift(run);
   }
   if (!converged) run.cut_short(Stop::work_limit);
   if (run.options().only_below > 0) return;
   // The gap to the highest worst cell halves with each doubling of p, so this lies a little under what the first
   // reached.
-  const double worst = worst_of(run);
+  const double worst = worst_to_lift(run);
   give_back(run, notes.best_mean, gently_lifted * std::sqrt(gently_lifted / worst), worst, work);
 }
 

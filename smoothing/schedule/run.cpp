@@ -32,6 +32,7 @@ double Run::for_tolerance(double work) const {
 
 void Run::settle() {
   floor_ = now_.worst_valid;
+  last_pass_ = pass();  // that of untangling has no floor, and must never be repeated
   if (promises_.most_inverted > 0) promises_.least_mean = std::min(promises_.aimed_mean, mean() - promises::mean_loss);
   engine_.tell_target(TargetEvent::settled);
   if (target_.objective == Objective::cell_target) look();

@@ -45,7 +45,7 @@ constexpr Stage stages[] = {
     {orthogonal,            orthogonalise},
     {mean_lost,             win_back_mean},
     {keeps_grading,         regrade},
-    {flips,                 flip_edges},
+    {flips,                 flip_and_improve},
     {runs_to_cap,           use_up_sweeps},
     {mean_lost,             win_back_mean},
 };
@@ -79,7 +79,7 @@ void run_schedule(Run& run) {
   if (run.counts().free_nodes + run.counts().free_middles == 0 || ideal) {
     if (!flips(run, notes)) return;
     run.settle();
-    return flip_edges(run, notes);
+    return flip_and_improve(run, notes);
   }
   for (const Stage& stage : stages) {
     if (stage.wanted(run, notes)) stage.carry_out(run, notes);

@@ -74,7 +74,7 @@ FlipRule flip_rule(const Run& run, FlipAim aim, int passes = flipping::most_pass
 bool try_flips(Run& run, double least_mean);
 
 /// Flips edges of a mesh that is as good as moves make it, and smooths again. If that ends worse, goes back.
-void flip_edges(Run& run, StageNotes& notes);
+void flip_and_improve(Run& run, StageNotes& notes);
 
 /// Takes back the change of the local cell size where it is too great.
 void regrade(Run& run, StageNotes& notes);

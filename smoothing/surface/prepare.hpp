@@ -46,9 +46,8 @@ PLANISH_INLINE Surroundings own_cells(const InputView& input, Index node, float 
   double tilt2 = 0;
   input.fans.for_each_corner(node, [&](Index corner) {
     const Index cell = input.cells.cell_of(corner);
-    const Index* at = input.cells[cell];
     for (int k = 2; k < input.cells.size(cell); ++k) {
-      const Vector3 own = unit(cross(positions.way(at[0], at[k - 1]), positions.way(at[0], at[k])));
+      const Vector3 own = unit(input.cells.fan_normal(cell, k, positions));
       const Vector3 apart = normal - (input.cells.is_reversed(cell) ? -1.0 : 1.0) * own;
       tilt2 = greater(tilt2, dot(apart, apart));
     }

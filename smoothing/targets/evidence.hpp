@@ -95,7 +95,7 @@ PLANISH_INLINE Point sampled_stretch(const Spokes& cell) {
   if (dot(legs, legs) <= dot(own, own)) return own;
   // No more than the thinnest quad gives, lest a few slivers outweigh their surroundings.
   const double most = stretch_of(Tensor{1, 0, 0}, stretched_quad_ratio).x;
-  return length(legs) > most ? (most / length(legs)) * legs : legs;
+  return at_most(legs, most);
 }
 
 template <class Points>

@@ -21,7 +21,7 @@ inline constexpr double far_demand = 2;
 /// Edges are then twice or half as long as asked, and no cell can score over 0.42.
 inline constexpr double mismatched_demand = 4;
 
-inline bool is_beyond(double demand, double factor) { return demand > factor || (demand > 0 && demand < 1 / factor); }
+inline bool is_off_by(double demand, double factor) { return demand > factor || (demand > 0 && demand < 1 / factor); }
 
 inline std::string describe_demand(double demand) {
   const double times = demand > 1 ? demand : 1 / demand;
@@ -37,11 +37,11 @@ inline double metric_factor(double demand, const Options& options, Report& repor
   if (options.fit_metric && demand > 0) return 1 / demand;
   const double factor = 1 / (options.metric_scale * options.metric_scale);
   const double asked = demand * factor;
-  if (options.fit_far_metric && is_beyond(asked, far_demand)) {
+  if (options.fit_far_metric && is_off_by(asked, far_demand)) {
     warn(report, Code::metric_fitted, describe_demand(asked) + ", so it is scaled to fit their number");
     return 1 / demand;
   }
-  if (is_beyond(asked, mismatched_demand)) {
+  if (is_off_by(asked, mismatched_demand)) {
     warn(report, Code::metric_mismatch, describe_demand(asked) + ", and smoothing cannot change their number");
   }
   return factor;

@@ -12,10 +12,6 @@ inline constexpr double least_noise = 0.005;
 /// evens out sizes, so it serves only for the first rounds, which remove the finest ripple.
 inline constexpr int unstructured_rounds = 2;
 
-PLANISH_INLINE Point at_most(const Point& way, double longest) {
-  return length(way) > longest ? (longest / length(way)) * way : way;
-}
-
 PLANISH_FUNCTION Point way_to_centre(const WorkingView& mesh, const Point* points, Index node) {
   Point sum{0, 0};
   for_each_cell_at(mesh, node, [&](const Corner& corner) { sum = sum + (points[corner.next] - points[node]); });

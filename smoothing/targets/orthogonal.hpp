@@ -17,7 +17,7 @@ inline constexpr double growth = 2;            ///< for any other, times its own
 inline constexpr double share_of_worst = 0.8;  ///< so that no edge comes near to being the worst
 /// A link keeps this length, in those of its edge, which is about where D-Flow FM calls one between right triangles
 /// small; or else this share of its own.
-inline constexpr double short_link = 0.05, share_of_link = 0.5;
+inline constexpr double least_link = 0.05, share_of_link = 0.5;
 /// Under this, an edge is no reason to move a node: it is a tenth of what solvers ask for.
 inline constexpr double negligible = 0.1 * orthogonal_cosine;
 /// An edge that is held passes its strain on. So after a failed attempt, so many rings of cells round those that are
@@ -46,7 +46,7 @@ struct OrthogonalTarget : TargetSource {
         const double own = link.tangent();
         const double room = cosine_for(own) > orthogonal_cosine ? edge_limits::growth * own : edge_limits::orthogonal;
         limits[side] = {greater(own, lesser(room, edge_limits::share_of_worst * worst)),
-                        lesser(edge_limits::short_link, edge_limits::share_of_link * link.across)};
+                        lesser(edge_limits::least_link, edge_limits::share_of_link * link.across)};
       });
     });
     if (workspace.watched.size() == 0) workspace.watched = exec.template zeros<std::uint8_t>(cells.count);

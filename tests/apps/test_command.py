@@ -118,6 +118,14 @@ def test_no_data_is_not_interpolated(option):
     assert depths(*option) == {-7, 10} < depths()
 
 
+def test_no_data_counts_in_measuring_too():
+    mesh = grid(6)
+    mesh.point_data["depth"] = np.where(np.arange(36) == 14, 9999.0, 10.0)
+    source = saved(mesh, Path("in.vtu"))
+    plain, told = (report("quality", source, *more)["before"]["min_time_step"] for more in ([], ["--no-data", 9999]))
+    assert plain < told == smoothed(source, "--no-data", 9999)[0]["before"]["min_time_step"]
+
+
 def test_both_of_triangles_files_are_one_input():
     nodes, cells = triangle_pair("in")
     assert len(planish("smooth", cells, nodes, "--out-dir", "d").stdout.splitlines()) == 1
@@ -309,6 +317,15 @@ def test_pictures_keep_the_permissions_of_those_they_replace():
         picture.touch(0o600)
     planish("smooth", PLATE, "-o", OUT, "--sweeps=1", "--plot=plot.svg", "--history=run.pvd")
     assert [(picture.stat().st_mode & 0o777, picture.stat().st_size > 0) for picture in pictures] == [(0o600, True)] * 2
+
+
+def test_a_batch_makes_one_mesh_of_any_list_of_pieces():
+    planish("smooth", PLATE, "-o", "piece.vtp")
+    Path("all.pvtp").write_text(
+        '<VTKFile type="PPolyData"><PPolyData><Piece Source="piece.vtp"/></PPolyData></VTKFile>'
+    )
+    planish("smooth", "all.pvtp", "--out-dir", "out")
+    assert os.listdir("out") == ["all.vtu"]
 
 
 def test_a_batch_writes_what_it_can():

@@ -76,7 +76,8 @@ def test_in_place_with_an_empty_piece_and_the_lists_own_data():
         '<VTKFile type="UnstructuredGrid"><UnstructuredGrid><Piece NumberOfPoints="0" NumberOfCells="0"/>'
         "</UnstructuredGrid></VTKFile>"
     )
-    time = '<FieldData><DataArray type="Float64" Name="TimeValue" NumberOfTuples="1" format="ascii">2.5</DataArray></FieldData>'
+    array = '<DataArray type="Float64" Name="TimeValue" NumberOfTuples="1" format="ascii">2.5</DataArray>'
+    time = f"<FieldData>{array}</FieldData>"
     listed = Path("in.pvtu").read_text()
     Path("in.pvtu").write_text(listed.replace("<Piece", f'{time}<Piece Source="void.vtu"/><Piece', 1))
     check_same_as_whole(3)
@@ -84,6 +85,21 @@ def test_in_place_with_an_empty_piece_and_the_lists_own_data():
     spread(2, "smooth", "in.pvtu", "-o", "in.pvtu", "-q")
     assert pieces_of("in.pvtu") == ["void.vtu", "piece0.vtu", "piece1.vtu"]
     assert Path("piece1.vtu").read_bytes() == Path("out_2.vtu").read_bytes()
+
+
+def test_a_role_that_only_the_list_gives_and_a_piece_of_ghosts_alone():
+    meshes.in_pieces(meshes.grid(8), 2, ghosts=True)
+    for source, name in [(0, "piece0.vtu"), (1, "piece1.vtu"), (1, "ghosts.vtu")][::-1]:
+        piece = meshio.read(f"piece{source}.vtu")
+        piece.point_data["gid"] = piece.point_data.pop("GlobalIds")
+        piece.cell_data["vtkGhostType"][0] = piece.cell_data["vtkGhostType"][0] | np.uint8(name == "ghosts.vtu")
+        piece.write(name)
+    more = '<PPointData GlobalIds="gid"/><Piece Source="ghosts.vtu"/><Piece'
+    Path("in.pvtu").write_text(Path("in.pvtu").read_text().replace("<Piece", more, 1))
+    spread(2, "smooth", "in.pvtu", "-o", "out.pvtu")
+    ghosts, owners = meshio.read("out_0.vtu"), meshio.read("out_2.vtu")
+    assert np.array_equal(ghosts.points, owners.points) and ghosts.cell_data.keys() == owners.cell_data.keys()
+    assert json.loads(spread(1, "quality", "out.pvtu", "--json").stdout)["nodes"] == 64
 
 
 def changed(change):
@@ -98,7 +114,7 @@ def changed(change):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (lambda: Path("piece2.vtu").unlink(), "piece2.vtu\", which is missing"),
+        (lambda: Path("piece2.vtu").unlink(), 'piece2.vtu", which is missing'),
         (changed(lambda mesh: mesh.point_data.pop("GlobalIds")), "piece2.vtu: the piece has no point array GlobalIds"),
         (changed(lambda mesh: mesh.point_data["GlobalIds"].__isub__(1)), "the global ids disagree"),
         (changed(lambda mesh: mesh.point_data.update(p=mesh.points[:, 0])), "piece2.vtu has the fields"),

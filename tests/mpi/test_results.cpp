@@ -102,6 +102,24 @@ TEST_CASE("pieces that touch at one node, and ranks with nothing") {
   CHECK(check_as_one_process(bow_tie, {0, last / 2, last, last / 4, 0, 0, 0, 0}, {}).free_nodes == 2);
 }
 
+TEST_CASE("a tangled mesh that is stored clockwise keeps its winding on ranks that share no edge") {
+  Mesh mesh = make_grid({.columns = 6, .rows = 6, .thrown = 0.2, .shuffled = false});
+  const std::size_t first_cells = mesh.cell_count();
+  append(mesh, square(3, 0, 0.1), 10);
+  std::vector<Cell> cells = cells_of(mesh);
+  for (Cell& cell : cells) {
+    std::ranges::reverse(cell);
+    std::ranges::replace(cell, 36, 5);  // the second's first corner becomes one of the first's
+  }
+  set_cells(mesh, cells);
+  mesh.points.erase(mesh.points.begin() + 3 * 36, mesh.points.begin() + 3 * 37);
+  for (std::int32_t& node : mesh.connectivity) node -= node > 36 ? 1 : 0;
+  std::vector<int> owners(cells.size(), ranks() - 1);
+  CHECK(check_as_one_process(mesh, owners, {}).before.inverted > 0);
+  std::fill_n(owners.begin(), first_cells, 0);
+  CHECK(check_as_one_process(mesh, owners, {}).before.inverted < first_cells / 2);
+}
+
 TEST_CASE("without cell ids, cells are counted rank by rank") {
   Mesh whole = make_grid({.columns = 14, .rows = 12, .quads = 0.3});
   std::vector<int> owners;

@@ -9,6 +9,7 @@ import meshio
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+from test_selafin import XY, selafin
 
 import planish
 
@@ -219,3 +220,10 @@ def test_vtk_files_are_refused_with_what_to_do(tmp_path):
             call()
         assert caught.value.code == "needs_vtk"
     assert not files_in(tmp_path)
+
+
+def test_a_reference_may_be_stored_from_another_origin(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    mesh = planish.read(selafin(real="f8"))
+    rest = planish.read(selafin(real="f8", xy=XY - [16, 0], parameters={2: 16}))
+    assert planish.smooth(mesh, reference=rest, assess=True).report.change.move < 1e-12

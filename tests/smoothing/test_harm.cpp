@@ -161,6 +161,15 @@ TEST_CASE("sliding closes no edge for the sake of a flat cell, and lifting spare
   CHECK(shaped.after.mean >= shaped.before.mean - 0.005);
 }
 
+TEST_CASE("only_below holds after untangling, even when all sweeps must be made") {
+  Mesh mesh = square(20, 0, 0.2);
+  mesh.points[3 * (10 * 21 + 10)] += 2;
+  Mesh capped = mesh;
+  CHECK(run(mesh, {.target = Target::shape, .only_below = 1e-4}).before.inverted > 0);
+  run(capped, {.target = Target::shape, .sweeps = 200, .tolerance = 0, .only_below = 1e-4});
+  CHECK(capped.points == mesh.points);
+}
+
 TEST_CASE("only_below moves the nodes round poor cells, and no others") {
   for (const double quads : {0.0, 1.0}) {
     Mesh mesh = square(30, quads, 0.1);

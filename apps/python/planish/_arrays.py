@@ -136,7 +136,9 @@ class ArrayMesh:
         if self._whole is None or reference._whole is None:
             raise TypeError("with arrays, reference must be the array of the points at rest, not a mesh")
         _core.check_reference(self._whole, reference._whole)
-        return reference._given_points
+        shift = np.subtract(reference._whole.origin(), self._whole.origin())
+        points = reference._given_points
+        return points + shift[: points.shape[1]] if shift.any() else points
 
     def _bind_cells(self) -> dict[str, Array]:
         """Sets the number of cells, and returns the integer arrays."""

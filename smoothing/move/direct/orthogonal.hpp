@@ -37,7 +37,7 @@ class OrthogonalObjective : public ObjectiveBase<DirectPatch> {
   /// From this share of its limit on, an edge is pulled back, so that a step slides along the limit.
   static constexpr double pulled_share = 0.9;
   /// In lengths of its edge. A shorter link pulls no harder.
-  static constexpr double short_link = 0.1;
+  static constexpr double link_softening = 0.1;
 
   [[nodiscard]] PLANISH_INLINE bool is_watched(Index cell) const {
     return pass.orthogonalising.mends || edges_.watched[cell] != 0;
@@ -96,7 +96,7 @@ class OrthogonalObjective : public ObjectiveBase<DirectPatch> {
       const double room = (1 - margin) * value_of(across);
       if (!pass.orthogonalising.mends && !(value_of(along) <= limit * room && least <= room)) score.affected = infinity;
       const auto pull = [&](const T& excess) {
-        terms.add_square(value_of(excess) > 0, scaled(excess, 2 / (link.across + short_link)),
+        terms.add_square(value_of(excess) > 0, scaled(excess, 2 / (link.across + link_softening)),
                          pass.orthogonalising.edge_weight);
       };
       pull(along - scaled(across, pulled_share * lesser(limit, 1.0)));
