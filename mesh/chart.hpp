@@ -119,7 +119,8 @@ Extent find_chart(Exec& exec, const MeshView& mesh, const Topology<Exec>* topolo
                   bool z_as_field, const Chart* earlier = nullptr) {
   if (lonlat) earlier = nullptr;  // place_on_globe decides
   Bounds bounds = bounds_of(exec, mesh, points, nullptr);
-  if (bounds.not_finite != last_index) {
+  // The owner of a ghost tells of it.
+  if (bounds.not_finite < (exec.seams != nullptr ? exec.seams->own_nodes : last_index)) {
     throw MeshError(node_name(mesh, bounds.not_finite) + " has a coordinate that is not a finite number");
   }
   bounds = merged(exec.seams, bounds);

@@ -42,6 +42,7 @@ std::string_view name(Code code) {
     case Code::companion_mismatch: return "companion_mismatch";
     case Code::ids_disagree: return "ids_disagree";
     case Code::cancelled: return "cancelled";
+    case Code::ghosts_unowned: return "ghosts_unowned";
   }
   // clang-format on
   return "unknown";

@@ -114,7 +114,9 @@ std::optional<Diagnostic> find_unmerged_in_pieces(Exec& exec, const MeshView& me
   const DoubledSides found = find_doubled_sides(*exec.seams, mesh, cells, exec.read(table.sides, table.count),
                                                 exec.read(skipped, table.count));
   if (found.count == 0) return {};
-  return unmerged_notice(found.count, found.first_cell.value);
+  Diagnostic notice = unmerged_notice(found.count, found.first_cell.value);
+  notice.message += "; a node needs the same global id in all pieces";
+  return notice;
 }
 
 /// Needs a coloured topology.

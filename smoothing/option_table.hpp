@@ -136,7 +136,7 @@ inline constexpr OptionRow option_table[] = {
     {.name = "lonlat", .member = option_member<&Options::lonlat>, .group = "Aim",
      .help = "Coordinates are degrees: measure shape on the sphere, and sizes in metres"},
     {.name = "z_as_field", .member = option_member<&Options::z_as_field>, .group = "Aim",
-     .help = "z is a height over the xy plane: measure the xy projection, and resample z"},
+     .help = "z is a height over the xy plane: measure the xy projection, and resample z where nodes move"},
 
     {.name = "boundary", .member = option_member<&Options::boundary>, .group = "Constraints",
      .help = "Whether nodes slide along boundaries and region interfaces"},
@@ -159,7 +159,7 @@ inline constexpr OptionRow option_table[] = {
      .help = "Also flip edges between triangles, which gives cells other nodes"},
 
     {.name = "sweeps", .member = option_member<&Options::sweeps>, .group = "Stopping", .symbol = "N",
-     .use = OptionUse::smoothing, .help = "The most sweeps to make; 0 moves nothing, unless there is a reference to follow"},
+     .use = OptionUse::smoothing, .help = "The most sweeps to make, in each of which every node may move once"},
     {.name = "tolerance", .member = option_member<&Options::tolerance>, .group = "Stopping", .symbol = "T",
      .range = {.most = 1, .below_most = true}, .use = OptionUse::smoothing,
      .help = "Stop when the relative gain falls below this; 0 runs to the cap"},

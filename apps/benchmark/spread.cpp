@@ -104,7 +104,7 @@ void run(double nodes, const std::string& kind, Options options) {
   };
   print_traffic("a call", messages, bytes, reductions);
 
-  // With no tolerance, the last sweeps are all alike.
+  // The difference that one more makes.
   options.tolerance = 0;
   options.sweeps = 2;
   call();

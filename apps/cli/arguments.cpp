@@ -218,6 +218,19 @@ void parse(CLI::App& app, const std::string& commands, int count, const char* co
   check_combination(arguments.settings);
 }
 
+constexpr std::pair<const char*, const char*> help_for_pieces[] = {
+    {"INPUT", "A .pvtu file, whose pieces have the point array GlobalIds"},
+    {"--output", "A .pvtu file, which smooth needs. Its pieces go beside it, with its name and their number"},
+    {"--target",
+     "Without a metric: auto keeps layers, grading and angles, and makes other cells regular; input keeps more and "
+     "moves less; shape makes every cell regular (default: auto)"},
+    {"--pin",
+     "A point array that is not 0 at the nodes that must stay; may be repeated. The array 'fixed' counts too, unless "
+     "another comes first or a NAME is none"},
+    {"--carry", "A point array that moves with its nodes and is not resampled; may be repeated"},
+    {"--threads", "CPU threads of each rank; 0 divides the cores among the ranks (default: 0)"},
+    {"--device", "Which GPU. With --backend cuda, a machine's ranks otherwise take its GPUs in turn"}};
+
 /// Hides the options that a spread mesh cannot have, and refuses them by name.
 void narrow_to_pieces(CLI::App& command) {
   const std::set<std::string> kept{
@@ -235,17 +248,13 @@ void narrow_to_pieces(CLI::App& command) {
     };
     option->group("")->transform(CLI::Validator(refuse, ""));
   }
-  command.get_option("INPUT")->description("A .pvtu file, whose pieces have the point array GlobalIds");
-  command.get_option("--output")
-      ->description(wrapped("A .pvtu file. Its pieces go beside it, with its name and their number"));
-  command.get_option("--target")
-      ->type_name("auto|shape|input")
-      ->description(wrapped("Without a metric: auto keeps layers, grading and angles, and makes other cells regular; "
-                            "input keeps more and moves less; shape makes every cell regular (default: auto)"));
-  command.get_option("--threads")
-      ->description(wrapped("CPU threads of each rank; 0 divides the cores among the ranks (default: 0)"));
-  command.get_option("--device")
-      ->description(wrapped("Which GPU. With --backend cuda, a machine's ranks otherwise take its GPUs in turn"));
+  for (const auto& [name, help] : help_for_pieces) {
+    if (CLI::Option* option = command.get_option_no_throw(name)) option->description(wrapped(help));
+  }
+  command.get_option("INPUT")->expected(1);
+  command.get_option("--target")->type_name("auto|shape|input");
+  if (CLI::Option* batch = command.get_option_no_throw("--out-dir"))
+    command.get_option("--output")->remove_excludes(batch);
 }
 
 }  // namespace
@@ -277,7 +286,6 @@ Arguments parse_spread_arguments(int count, const char* const* words) {
   for (const char* name : {"smooth", "quality"}) narrow_to_pieces(*app.get_subcommand(name));
   parse(app, "smooth or quality", count, words, given, arguments);
   if (arguments.command != Command::files) return arguments;
-  if (arguments.inputs.size() > 1) throw ArgumentError("give one input: the .pvtu file that lists the pieces");
   if (arguments.settings.task == Task::smooth && arguments.output.empty())
     throw ArgumentError("say where the result goes, with -o OUTPUT.pvtu");
   check_extension("--output", arguments.output, {".pvtu"});

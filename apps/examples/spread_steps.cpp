@@ -25,7 +25,8 @@ Strip make_strip(int first_row, int end_row) {
       strip.node_ids.push_back(row * (side + 1) + column);  // a row at a seam is on both its ranks
       strip.xy.insert(strip.xy.end(), {1.0 * column / side, 1.0 * row / side});
       strip.temperature.push_back(300 + column);
-      if (row > first_row && column > 0) strip.quads.insert(strip.quads.end(), {node, node - 1, node - side - 2, node - side - 1});
+      if (row > first_row && column > 0)
+        strip.quads.insert(strip.quads.end(), {node, node - 1, node - side - 2, node - side - 1});
     }
   }
   return strip;
@@ -39,7 +40,8 @@ void run(int rank, int ranks) {
                                    .connectivity = strip.quads,
                                    .nodes_per_cell = 4,
                                    .fields = {{strip.temperature.data()}}},
-                                  {.node_ids = strip.node_ids.data()}, {.target = planish::Target::shape, .sweeps = 20});
+                                  {.node_ids = strip.node_ids.data()},
+                                  {.target = planish::Target::shape, .sweeps = 20});
   for (int step = 1; step <= 5; ++step) {
     for (std::size_t x = 0; x < strip.xy.size(); x += 2)
       strip.xy[x] += 0.1 * strip.xy[x] * (1 - strip.xy[x]) * std::sin(4 * std::numbers::pi * strip.xy[x + 1]);

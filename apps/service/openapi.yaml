@@ -133,7 +133,7 @@ components:
       name: z-as-field
       in: query
       schema: {type: boolean}
-      description: "z is a height over the xy plane: measure the xy projection, and resample z"
+      description: "z is a height over the xy plane: measure the xy projection, and resample z where nodes move"
     metric:
       name: metric
       in: query
@@ -198,7 +198,7 @@ components:
       name: sweeps
       in: query
       schema: {type: integer, minimum: 0, default: 10000}
-      description: "The most sweeps to make; 0 moves nothing, unless there is a reference to follow"
+      description: "The most sweeps to make, in each of which every node may move once"
     tolerance:
       name: tolerance
       in: query

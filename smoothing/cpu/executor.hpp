@@ -47,13 +47,14 @@ class CpuExecutor {
   /// Comes after the last call and before the buffers are freed, when the caller's stream may be gone.
   static void retire() {}
 
+  /// The ranks of a machine share its memory with a solver.
   template <class T>
-  static Buffer<T> allocate(std::size_t count) {
-    return Buffer<T>(count);
+  [[nodiscard]] Buffer<T> allocate(std::size_t count) const {
+    return Buffer<T>(count, seams != nullptr);
   }
   template <class T>
   Buffer<T> zeros(std::size_t count) {
-    Buffer<T> buffer(count);
+    Buffer<T> buffer = allocate<T>(count);
     fill_bytes(buffer.data(), count * sizeof(T), 0);
     return buffer;
   }
@@ -141,7 +142,7 @@ class CpuExecutor {
   /// The values of body(i) other than `none`, in any order.
   template <class Body>
   Buffer<Index> filter(const char* /*name*/, std::size_t count, const Body& shared_body) {
-    Buffer<Index> kept(count);
+    Buffer<Index> kept = allocate<Index>(count);
     std::atomic<std::size_t> size = 0;
     threads_.split(count, grain, [&](std::size_t begin, std::size_t end) {
       const Body body = shared_body;

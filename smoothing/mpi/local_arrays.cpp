@@ -108,7 +108,8 @@ void LocalArrays::check_copies() const {
     if (!copy.in_own_cell || std::equal(ours, ours + width, theirs, close)) continue;
     throw MeshError(Code::ids_disagree, "the global ids disagree: node " + std::to_string(copy.id) + " is at " +
                                             describe_place(theirs, width, copy.owner.rank) + ", and at " +
-                                            describe_place(ours, width, mesh_.seams.peers->rank()));
+                                            describe_place(ours, width, mesh_.seams.peers->rank()) +
+                                            "; if it is one node, give it the same coordinates in all pieces");
   }
 }
 

@@ -1,9 +1,11 @@
 #include "smoothing/mpi/local_mesh.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 #include <utility>
 
 #include "mesh/cells.hpp"
+#include "mesh/reductions.hpp"
 #include "smoothing/mpi/terms.hpp"
 
 namespace planish::detail {
@@ -20,6 +22,12 @@ MeshError repeated_id_error(std::int64_t cell_id, int rank, int other_rank) {
                                   "; mark a copy as a ghost, and give any other cell an id of its own"};
 }
 
+std::set<std::int64_t> ids_of(std::span<const Index> nodes, std::span<const std::int64_t> ids) {
+  std::set<std::int64_t> found;
+  for (const Index node : nodes) found.insert(ids[node]);
+  return found;
+}
+
 }  // namespace
 
 LocalMesh::LocalMesh(Peers& peers, OwnCells own, std::span<const std::int64_t> caller_ids, std::int64_t first_id,
@@ -34,6 +42,10 @@ LocalMesh::LocalMesh(Peers& peers, OwnCells own, std::span<const std::int64_t> c
     throw MeshError("the mesh has " + std::to_string(all_nodes) + " nodes; the limit is " + std::to_string(last_index));
   number_nodes(directory.shared, caller_ids, own.marks);
   for (Index& node : cells.nodes) node = from_caller_[node];
+  for (Index cell = 0; cell < own.ghosts.size(); ++cell) {
+    if (std::ranges::any_of(own.ghosts[cell], [&](Index node) { return from_caller_[node] != none; }))
+      callers_ghosts_.insert(ids_of(own.ghosts[cell], caller_ids));
+  }
   adopt_stranger();
 
   std::vector<Wish> wishes;
@@ -110,6 +122,23 @@ void LocalMesh::grow(int layers) {
                             ghost != ghost_cells_.end() ? ghost->second.origin.rank : peers_.rank());
   }
   find_routes();
+}
+
+std::optional<Diagnostic> LocalMesh::check_callers_ghosts() {
+  std::unordered_set<std::int64_t> first_nodes;
+  for (const std::set<std::int64_t>& nodes : callers_ghosts_) first_nodes.insert(*nodes.begin());
+  for (Index cell = 0; cell < cells.size() && !callers_ghosts_.empty(); ++cell) {
+    const Index first = std::ranges::min(cells[cell], {}, [&](Index node) { return node_ids[node]; });
+    if (first_nodes.contains(node_ids[first])) callers_ghosts_.erase(ids_of(cells[cell], node_ids));
+  }
+  const std::int64_t count = merged(&seams, Count{std::ssize(callers_ghosts_)}).value;
+  Least<std::int64_t> node{INT64_MAX};
+  if (!callers_ghosts_.empty()) node.add(*callers_ghosts_.begin()->begin());
+  callers_ghosts_.clear();
+  if (count == 0) return {};
+  return Diagnostic{Code::ghosts_unowned, "cells that are marked as ghosts are no rank's own, as at node " +
+                                              std::to_string(merged(&seams, node).value) +
+                                              ", so the mesh ends at them"};
 }
 
 void LocalMesh::stop_growing() {

@@ -1,6 +1,8 @@
 // The topology that a rank works on: its own cells, and layers of ghosts that it fetches from the other ranks.
 #pragma once
 
+#include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -26,6 +28,8 @@ class LocalMesh {
 
   /// Fetches ghosts until there are so many layers, or no more cells. Ranks may differ in that number.
   void grow(int layers);
+  /// After the first `grow`: whether the caller's ghosts that touch own cells are any rank's. Later calls find nothing.
+  std::optional<Diagnostic> check_callers_ghosts();
   /// Frees what only that needs, and the cells' nodes, which a Job reads just once.
   void stop_growing();
 
@@ -60,6 +64,7 @@ class LocalMesh {
   std::unordered_map<Index, std::vector<Address>> holders_;  ///< of the nodes on a seam
   std::unordered_map<std::int64_t, Index> by_id_;            ///< those, and the ghosts
   std::unordered_map<std::int64_t, GhostCell> ghost_cells_;  ///< by id
+  std::set<std::set<std::int64_t>> callers_ghosts_;          ///< as the ids of their nodes
   std::vector<Address> owners_;                              ///< of the nodes that are not own
   std::vector<Address> frontier_;                            ///< the nodes whose cells are the next layer
 };

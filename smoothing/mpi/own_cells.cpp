@@ -87,17 +87,20 @@ OwnCells read_own_cells(Peers& peers, const MeshView& mesh, const mpi::Piece& pi
   const CellTable table = store.table();
 
   OwnCells own{
-      {.width = anywhere(peers, table.width == 4) ? 4 : 3}, marks_of_caller(mesh), static_cast<Index>(all_cells)};
+      {.width = anywhere(peers, table.width == 4) ? 4 : 3}, marks_of_caller(mesh), {}, static_cast<Index>(all_cells)};
   CellList& cells = own.cells;
+  own.ghosts.width = cells.width;
   const std::size_t room = with_room_for_ghosts(count);
   cells.nodes.reserve(room * cells.width);
   [&](auto&... arrays) { (arrays.reserve(room), ...); }(cells.ids, cells.origins);
   const IntegerView regions{mesh.regions.data(), mesh.regions.wide()};
   for (Index cell = 0; cell < given; ++cell) {
-    if (!is_own(cell)) continue;
+    CellList& list = is_own(cell) ? cells : own.ghosts;
     for (int k = 0, last = table.size(cell) - 1; k < cells.width; ++k)
-      own.marks[cells.nodes.emplace_back(table[cell][std::min(k, last)])] |= NodeMarks::in_own_cell;
-    cells.ids.push_back(ids[cell]);
+      list.nodes.push_back(table[cell][std::min(k, last)]);
+    list.ids.push_back(ids[cell]);
+    if (!is_own(cell)) continue;
+    for (const Index node : cells[cells.size() - 1]) own.marks[node] |= NodeMarks::in_own_cell;
     cells.origins.push_back(cell);
     if (!mesh.regions.empty()) cells.regions.push_back(regions[cell]);
   }

@@ -29,6 +29,7 @@ struct CellList {
 struct OwnCells {
   CellList cells;                   ///< with the caller's numbers for the nodes
   std::vector<std::uint8_t> marks;  ///< NodeMarks
+  CellList ghosts{};                ///< the caller's, with only their nodes and ids
   Index all_cells = 0;              ///< of all ranks
 };
 

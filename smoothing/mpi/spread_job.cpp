@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "mesh/arguments.hpp"
+#include "mesh/warn.hpp"
 #include "smoothing/stopwatch.hpp"
 
 namespace planish::detail {
@@ -26,9 +27,9 @@ SpreadJob::SpreadJob(MPI_Comm ranks, const MeshView& mesh, const mpi::Piece& pie
     first_id = agree_on_base(ranks_, mesh, first_id);
     mesh_.emplace(ranks_, read_own_cells(ranks_, mesh, piece, first_id, options_),
                   std::span(piece.node_ids, mesh.node_count), first_id, layout_.regions);
-    const bool samples = layout_.metric_components > 0 || !layout_.fields.empty();
+    may_widen_ = purpose == Purpose::smoothing && (layout_.metric_components > 0 || !layout_.fields.empty());
     setup_seconds_ = watch.seconds();
-    start_job(samples && purpose == Purpose::smoothing ? sampling_layers : Seams::stencil_layers);
+    start_job(may_widen_ ? sampling_layers : Seams::stencil_layers);
   });
 }
 
@@ -63,13 +64,12 @@ void SpreadJob::start_job(int layers) {
   job_.reset();
   arrays_.reset();
   mesh_->grow(layers);
+  if (const auto unowned = mesh_->check_callers_ghosts()) notices_.push_back(*unowned);
   arrays_.emplace(caller_, layout_, *mesh_).load();
   setup_seconds_ += watch.seconds();
-  // The heap would keep what each step of the set-up has freed: a sixth of the peak, on every rank of a machine.
-  malloc_trim(0);
   job_.emplace(arrays_->view(), options_, Tuning{.seams = &mesh_->seams});
-  if (layers == Seams::stencil_layers) mesh_->stop_growing();
-  malloc_trim(0);
+  if (!may_widen_) mesh_->stop_growing();
+  malloc_trim(0);  // as for a thrifty HostBuffer
   ranks_.agree();
   ready_ = true;
 }
@@ -91,6 +91,7 @@ Report SpreadJob::smooth(bool reread) {
         start_job(wanted.layers);
       }
     }
+    for (const Diagnostic& notice : notices_) warn(report, notice.code, notice.message);
     arrays_->fetch_results();
   });
   arrays_->store_results(options_.assess);
@@ -101,7 +102,10 @@ Report SpreadJob::smooth(bool reread) {
 
 Quality SpreadJob::measure() {
   Quality quality;
-  ranks_.together([&] { quality = job_->measure(); });
+  ranks_.together([&] {
+    quality = job_->measure();
+    quality.diagnostics.insert(quality.diagnostics.end(), notices_.begin(), notices_.end());
+  });
   arrays_->store_qualities(options_.assess);
   return quality;
 }

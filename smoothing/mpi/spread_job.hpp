@@ -39,7 +39,9 @@ class SpreadJob {
   std::optional<LocalMesh> mesh_;
   std::optional<LocalArrays> arrays_;
   std::optional<Job> job_;
-  bool ready_ = false;  ///< on all ranks alike
+  std::vector<Diagnostic> notices_;
+  bool may_widen_ = false;  ///< the halo, since the input is sampled
+  bool ready_ = false;      ///< on all ranks alike
   double setup_seconds_ = 0;
   Progress told_;          ///< the last that the callback got
   int sweeps_before_ = 0;  ///< those of this call's earlier starts

@@ -50,7 +50,7 @@ void check_spread_combination(const MeshView& mesh, const Options& options) {
     need(!given, std::string(what) + " cannot be combined with MPI");
   };
   refuse(options.method != Method::optimize, "another method than optimize");
-  refuse(options.boundary == Boundary::slide, "the boundary slide");
+  refuse(options.boundary == Boundary::slide, "sliding boundaries");
   refuse(options.max_move > 0, "max_move");
   refuse(options.only_below > 0, "only_below");
   refuse(options.flip, "flip");

@@ -66,6 +66,24 @@ TEST_CASE("pieces whose ids never meet are smoothed apart, with a warning") {
   CHECK(warns_of(run(piece), Code::unmerged_points) == (ranks() > 1));
 }
 
+TEST_CASE("a ghost that no rank owns is a hole, with a warning") {
+  MeshPiece piece = piece_of(sample());
+  if (is_last()) piece.ghost_cells[3] = 1;
+  CHECK(warns_of(run(piece), Code::ghosts_unowned));
+}
+
+TEST_CASE("a fault in a node is told by its owner, not by a rank that has it as a ghost") {
+  const Mesh whole = sample();
+  MeshPiece piece = piece_of(whole);
+  std::vector<int> others = bisect(whole, ranks());
+  std::ranges::transform(others, others.begin(), [](int owner) { return owner == ranks() - 1 ? 1 : 0; });
+  const std::vector<std::int64_t> shared = cut_out(whole, others, 0).node_ids;
+  for (std::size_t node = 0; node < piece.node_ids.size(); ++node) {
+    if (!std::ranges::binary_search(shared, piece.node_ids[node])) piece.mesh.points[3 * node] = NAN;
+  }
+  CHECK(mentions(spread_refusal(piece), from_last("node ")));
+}
+
 TEST_CASE("ranks may differ by rounding at a seam, and a node that stays keeps its own bits") {
   MeshPiece piece = piece_of(sample());
   for (double& x : piece.mesh.points) x = rank() % 2 == 1 && x != 0 ? std::nextafter(x, 100) : x;
@@ -88,7 +106,7 @@ TEST_CASE("what is not built is refused by name") {
     CHECK(mentions(refusal_after(ask), std::string(what) + " cannot be combined with MPI"));
   };
   refuses("flip", [](MeshPiece&, Options& o) { o.flip = true; });
-  refuses("slide", [](MeshPiece&, Options& o) { o.boundary = Boundary::slide; });
+  refuses("sliding boundaries", [](MeshPiece&, Options& o) { o.boundary = Boundary::slide; });
   refuses("optimize", [](MeshPiece&, Options& o) { o.method = Method::laplacian; });
   refuses("orthogonal", [](MeshPiece&, Options& o) { o.target = Target::orthogonal; });
   refuses("max_move", [](MeshPiece&, Options& o) { o.max_move = 1; });

@@ -20,7 +20,7 @@ class TableOptions(TypedDict, total=False):
     lonlat: bool
     """Coordinates are degrees: measure shape on the sphere, and sizes in metres. Default: False."""
     z_as_field: bool
-    """z is a height over the xy plane: measure the xy projection, and resample z. Default: False."""
+    """z is a height over the xy plane: measure the xy projection, and resample z where nodes move. Default: False."""
     boundary: Literal["fixed", "slide"]
     """Whether nodes slide along boundaries and region interfaces. Default: fixed."""
     corner_angle: float
@@ -36,7 +36,7 @@ class TableOptions(TypedDict, total=False):
     flip: bool
     """Also flip edges between triangles, which gives cells other nodes. Default: False."""
     sweeps: int
-    """The most sweeps to make; 0 moves nothing, unless there is a reference to follow. Default: 10000."""
+    """The most sweeps to make, in each of which every node may move once. Default: 10000."""
     tolerance: float
     """Stop when the relative gain falls below this; 0 runs to the cap. Default: 0.001."""
     backend: Literal["auto", "cpu", "cuda"]

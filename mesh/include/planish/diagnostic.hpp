@@ -55,9 +55,10 @@ enum class Code {
   orthogonality_lost,  ///< a mesh for a solver that uses circumcentres has more skewed edges than it had
   companion_mismatch,  ///< a companion's own coordinates seem to be of another version of the mesh
 
-  // Errors of a mesh that is spread over MPI ranks.
-  ids_disagree,  ///< two nodes, or two cells, have one global id
-  cancelled,     ///< by the progress callback of some rank
+  // Of a mesh that is spread over MPI ranks.
+  ids_disagree,    ///< an error: two nodes, or two cells, have one global id
+  cancelled,       ///< an error: some rank's progress callback has returned false
+  ghosts_unowned,  ///< cells that are marked as ghosts are no rank's own
 };
 
 /// The enumerator's own name, as reports give it.

@@ -13,7 +13,8 @@
 extern "C" {
 #endif
 
-/* What makes a rank's mesh a piece of the whole. Messages and reports use these ids. */
+/* What makes a rank's mesh a piece of the whole. Messages and reports use these ids. The arrays are read only while a
+ * call sets the mesh up, and the ids have 64 bits whatever the mesh's `integer_size`. */
 typedef struct planish_piece {
   size_t struct_size;
   const int64_t* node_ids;    /* required: the global id of each node; any values will do */
