@@ -21,7 +21,7 @@ struct Address {
   std::int32_t rank;
   Index index;
 
-  friend auto operator<=>(const Address&, const Address&) = default;
+  friend auto operator<=>(const Address&, const Address&) = default;  // NOLINT(modernize-use-nullptr)
 };
 
 /// Rows on their way to a rank, or from one.

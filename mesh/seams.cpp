@@ -20,7 +20,7 @@ std::vector<Message> messages_of(const Route::Way& way, unsigned char* rows, std
 
 void sort_distinct(std::vector<Address>& addresses) {
   std::ranges::sort(addresses);
-  addresses.erase(std::ranges::unique(addresses).begin(), addresses.end());
+  addresses.erase(std::unique(addresses.begin(), addresses.end()), addresses.end());
 }
 
 Index place_in(const std::vector<Address>& addresses, const Address& address) {

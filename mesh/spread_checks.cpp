@@ -38,7 +38,8 @@ std::vector<Joint> find_joints(const Seams& seams, const MeshView& mesh, const s
   }
   const auto pair_of = [](const Joint& joint) { return std::pair(joint.ghost.root, joint.owners.root); };
   std::ranges::stable_sort(joints, {}, pair_of);
-  joints.erase(std::ranges::unique(joints, {}, pair_of).begin(), joints.end());
+  const auto alike = [&](const Joint& a, const Joint& b) { return pair_of(a) == pair_of(b); };
+  joints.erase(std::unique(joints.begin(), joints.end(), alike), joints.end());
   return joints;
 }
 
@@ -106,7 +107,8 @@ DoubledSides find_doubled_sides(const Seams& seams, const MeshView& mesh, const 
   std::ranges::sort(filed, {}, &FiledSide::box);
   DoubledSides found;
   for (const FiledSide& own : filed) {
-    const auto in_box = std::ranges::equal_range(filed, own.box, {}, &FiledSide::box);
+    const std::span in_box(std::ranges::lower_bound(filed, own.box, {}, &FiledSide::box),
+                           std::ranges::upper_bound(filed, own.box, {}, &FiledSide::box));
     if (std::ssize(in_box) > OpenSideTable::most_in_box) continue;
     for (const FiledSide& other : in_box) {
       if (other.cell_id != own.cell_id && other.region == own.region && own.side.doubles(other.side))

@@ -23,15 +23,16 @@ std::string proc_entry(const char* path, const std::string& key) {
   return {};
 }
 
-double status_bytes(const std::string& key) {
-  return 1024 * std::strtod(proc_entry("/proc/self/status", key).c_str(), nullptr);
+double proc_bytes(const char* path, const std::string& key) {
+  return 1024 * std::strtod(proc_entry(path, key).c_str(), nullptr);
 }
+double status_bytes(const std::string& key) { return proc_bytes("/proc/self/status", key); }
 
 }  // namespace
 
 std::string processor_name() { return proc_entry("/proc/cpuinfo", "model name"); }
 
-double peak_resident_bytes() { return status_bytes("VmHWM"); }
+double resident_bytes() { return proc_bytes("/proc/self/smaps_rollup", "Pss"); }
 
 PeakMemory::PeakMemory(const Options& options) : on_device_(options.backend == Backend::cuda), device_(options.device) {
   if (!on_device_) {
@@ -58,7 +59,7 @@ double PeakMemory::bytes() const {
     return static_cast<double>(peak);
   }
 #endif
-  return peak_resident_bytes() - base_;
+  return status_bytes("VmHWM") - base_;
 }
 
 #ifdef PLANISH_HAVE_CUDA

@@ -10,8 +10,8 @@ namespace planish::benchmark {
 
 std::string processor_name();
 
-/// Of the whole process, since the last PeakMemory began.
-double peak_resident_bytes();
+/// Of the whole process, with its share of the pages that others have too.
+double resident_bytes();
 
 /// The most memory that is in use from now on, beyond what is in use now.
 class PeakMemory {

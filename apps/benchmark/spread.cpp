@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstdio>
 #include <exception>
-#include <span>
+#include <memory>
 
 #include "apps/benchmark/grid.hpp"
 #include "apps/benchmark/machine.hpp"
@@ -68,27 +68,32 @@ void run(double nodes, const std::string& kind, Options options) {
   MeshPiece piece = make_piece(nodes, kind, rank, ranks);
   Mesh& mesh = piece.mesh;
   MeshView view = mesh.view();
-  // As a solver would hold them.
-  std::vector<double> input, points;
-  for (std::size_t node = 0; node < view.node_count; ++node)
-    input.insert(input.end(), {mesh.points[3 * node], mesh.points[3 * node + 1]});
+  // As a solver would hold them. The input waits in a file, where it takes none of the memory that is counted.
+  std::vector<double> points(2 * view.node_count);
+  for (std::size_t i = 0; i < points.size(); ++i) points[i] = mesh.points[i / 2 * 3 + i % 2];
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> input(std::tmpfile(), std::fclose);
+  if (!input || std::fwrite(points.data(), sizeof(double), points.size(), input.get()) != points.size())
+    throw Error("cannot write a temporary file");
   mesh.points = std::vector<double>();
+  view.points = points.data();
   view.dimension = 2;
   const mpi::Piece ids{piece.node_ids.data(), piece.cell_ids.data()};
   Report report;
   std::vector<double> times;
   double grown = 0, resident = 0;
   const auto call = [&] {
-    points = input;
-    view.points = points.data();
+    std::rewind(input.get());
+    if (std::fread(points.data(), sizeof(double), points.size(), input.get()) != points.size())
+      throw Error("cannot read a temporary file");
     messages = bytes = reductions = 0;
     const PeakMemory memory({.backend = Backend::cpu});
+    const double before = resident_bytes();
     MPI_Barrier(MPI_COMM_WORLD);
     const detail::Stopwatch watch;
     report = ranks == 1 ? smooth(view, options) : mpi::smooth(MPI_COMM_WORLD, view, ids, options);
     times.push_back(over_ranks(watch.seconds(), MPI_MAX));
     grown = over_ranks(memory.bytes(), MPI_SUM);
-    resident = over_ranks(peak_resident_bytes(), MPI_SUM);
+    resident = grown + over_ranks(before, MPI_SUM);
   };
   for (int i = 0; i < repeats; ++i) call();
   const auto print = [&](const char* form, auto... values) { rank == 0 ? std::printf(form, values...) : 0; };

@@ -29,6 +29,7 @@ GuestList exchange_guests(Peers& peers, const std::vector<Index>& nodes, const s
 
   const auto is_far = [&](const Address& cluster) { return cluster.rank != none && cluster.rank != peers.rank(); };
   std::vector<Address> ghosts;
+  ghosts.reserve(far.size());
   for (const FarMember& member : far) ghosts.push_back(member.cluster);
   for (const FarSpring& each : arrived) {
     if (is_far(each.cluster)) ghosts.push_back(each.cluster);
@@ -40,6 +41,7 @@ GuestList exchange_guests(Peers& peers, const std::vector<Index>& nodes, const s
   for (const FarMember& member : far) list.far_clusters.push_back(row_of(member.cluster));
   for (const FarSpring& each : arrived) list.springs.push_back({row_of(each.cluster), each.stiffness});
   std::vector<Wish> wishes;
+  wishes.reserve(ghosts.size());
   for (const Address& ghost : ghosts) wishes.push_back({ghost, row_of(ghost)});
   list.to_ghost_clusters = find_route(peers, std::move(wishes));
   list.cluster_rows = own_clusters + static_cast<Index>(ghosts.size());

@@ -67,8 +67,8 @@ void CpuExecutor::sort(Buffer<std::uint32_t>& keys, Buffer<Index>& values, int b
   const int digit_bits = (bits + passes - 1) / passes;
   const std::uint32_t digits = 1U << digit_bits;
   const Pieces pieces(keys.size(), threads_);
-  auto other_keys = allocate<std::uint32_t>(keys.size());
-  auto other_values = allocate<Index>(keys.size());
+  Buffer<std::uint32_t> other_keys(keys.size());
+  Buffer<Index> other_values(keys.size());
   for (int shift = 0; shift < bits; shift += digit_bits) {
     const std::uint32_t* key = keys.data();
     const Index* value = values.data();

@@ -47,14 +47,13 @@ class CpuExecutor {
   /// Comes after the last call and before the buffers are freed, when the caller's stream may be gone.
   static void retire() {}
 
-  /// The ranks of a machine share its memory with a solver.
   template <class T>
-  [[nodiscard]] Buffer<T> allocate(std::size_t count) const {
-    return Buffer<T>(count, seams != nullptr);
+  static Buffer<T> allocate(std::size_t count) {
+    return Buffer<T>(count);
   }
   template <class T>
   Buffer<T> zeros(std::size_t count) {
-    Buffer<T> buffer = allocate<T>(count);
+    Buffer<T> buffer(count);
     fill_bytes(buffer.data(), count * sizeof(T), 0);
     return buffer;
   }
@@ -142,7 +141,7 @@ class CpuExecutor {
   /// The values of body(i) other than `none`, in any order.
   template <class Body>
   Buffer<Index> filter(const char* /*name*/, std::size_t count, const Body& shared_body) {
-    Buffer<Index> kept = allocate<Index>(count);
+    Buffer<Index> kept(count);
     std::atomic<std::size_t> size = 0;
     threads_.split(count, grain, [&](std::size_t begin, std::size_t end) {
       const Body body = shared_body;

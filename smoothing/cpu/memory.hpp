@@ -15,9 +15,7 @@ template <class T>
 class HostBuffer {
  public:
   HostBuffer() = default;
-  /// A `thrifty` one hands its pages back to the system when it is freed. The heap would keep them, which spares later
-  /// arrays their page faults, but adds a fifth to the peak.
-  explicit HostBuffer(std::size_t size, bool thrifty = false) : size_(size) {
+  explicit HostBuffer(std::size_t size) : size_(size) {
     if (size == 0) return;
     // Large arrays ask for huge pages: touching fresh memory 4 KB at a time costs as much as the set-up itself.
     constexpr std::size_t huge_page = std::size_t{2} << 20U;
@@ -25,7 +23,6 @@ class HostBuffer {
     const std::size_t bytes = (size * sizeof(T) + unit - 1) / unit * unit;
     data_.reset(static_cast<T*>(std::aligned_alloc(unit, bytes)));
     if (!data_) throw std::bad_alloc();
-    if (thrifty && unit == huge_page) data_.get_deleter().released = bytes;
 #ifdef MADV_HUGEPAGE
     // A last one that is partly used would count whole, which on many ranks of one machine adds up.
     if (unit == huge_page) madvise(data_.get(), size * sizeof(T) / huge_page * huge_page, MADV_HUGEPAGE);
@@ -38,11 +35,7 @@ class HostBuffer {
 
  private:
   struct Free {
-    std::size_t released;  ///< in bytes
-    void operator()(T* data) const {
-      if (released > 0) madvise(data, released, MADV_DONTNEED);
-      std::free(data);
-    }
+    void operator()(T* data) const { std::free(data); }
   };
   std::unique_ptr<T, Free> data_;
   std::size_t size_ = 0;

@@ -67,9 +67,11 @@ void SpreadJob::start_job(int layers) {
   if (const auto unowned = mesh_->check_callers_ghosts()) notices_.push_back(*unowned);
   arrays_.emplace(caller_, layout_, *mesh_).load();
   setup_seconds_ += watch.seconds();
+  // The heap would keep what each step of the set-up has freed, on every rank of a machine.
+  malloc_trim(0);
   job_.emplace(arrays_->view(), options_, Tuning{.seams = &mesh_->seams});
   if (!may_widen_) mesh_->stop_growing();
-  malloc_trim(0);  // as for a thrifty HostBuffer
+  malloc_trim(0);
   ranks_.agree();
   ready_ = true;
 }

@@ -168,7 +168,7 @@ TEST_CASE("any allocation may fail") {
   const long step = std::getenv("PLANISH_SEEDS") != nullptr || ranks() == 1 ? 1 : all / 24;
   long failures = 0;
   for (long failing = 0; failing < all; failing += step) failures += attempt(failing).second ? 1 : 0;
-  CHECK(failures > 0.9 * static_cast<double>(all / step));  // a sort can do without its buffer
+  CHECK(10 * failures > 9 * (all / step));  // a sort can do without its buffer
 }
 
 TEST_CASE("a Smoother goes on after a call that failed") {

@@ -15,9 +15,9 @@ using doctest::Approx;
 namespace {
 
 #ifdef __SANITIZE_ADDRESS__  // which is many times slower
-constexpr int share = 5;
+constexpr int thinning = 5;
 #else
-constexpr int share = 1;
+constexpr int thinning = 1;
 #endif
 
 std::vector<Case> moved_walls(double nodes) {
@@ -61,7 +61,7 @@ TEST_CASE("no mesh is harmed") {
 }
 
 TEST_CASE("no surface, polygon or cell of second order is harmed") {
-  for (unsigned seed = 0; seed < 180 / share; ++seed) {
+  for (unsigned seed = 0; seed < 180 / thinning; ++seed) {
     CAPTURE(seed);
     const auto make = std::array{random_surface, random_second_order, random_polygons}[seed % 3];
     auto [mesh, options] = make(seed);
@@ -97,25 +97,25 @@ TEST_CASE("every back end, instruction set and block size gives the bits of one 
     for (const detail::InstructionSet& set : detail::instruction_sets())
       tunings.push_back({.instruction_set = set.name});
   }
-  std::vector<Case> cases = moved_walls(2000.0 / share);
-  for (unsigned seed = 1000; seed < 1000 + 80 / share; ++seed) cases.push_back(random_case(seed));
-  for (unsigned seed = 2000; seed < 2000 + 40 / share; ++seed) cases.push_back(random_case_with_flips(seed));
-  for (unsigned seed = 3000; seed < 3000 + 20 / share; ++seed)
+  std::vector<Case> cases = moved_walls(2000.0 / thinning);
+  for (unsigned seed = 1000; seed < 1000 + 80 / thinning; ++seed) cases.push_back(random_case(seed));
+  for (unsigned seed = 2000; seed < 2000 + 40 / thinning; ++seed) cases.push_back(random_case_with_flips(seed));
+  for (unsigned seed = 3000; seed < 3000 + 20 / thinning; ++seed)
     cases.insert(cases.end(), {random_surface(seed), random_second_order(seed), random_polygons(seed)});
-  for (unsigned seed = 4000; seed < 4000 + 20 / share; ++seed)
+  for (unsigned seed = 4000; seed < 4000 + 20 / thinning; ++seed)
     cases.insert(cases.end(), {random_orthogonal(seed), random_on_globe(seed)});
-  cases.push_back(
-      {make_grid({.columns = 100, .rows = 100, .quads = 0.9}), {.target = Target::orthogonal, .sweeps = 20 / share}});
+  cases.push_back({make_grid({.columns = 100, .rows = 100, .quads = 0.9}),
+                   {.target = Target::orthogonal, .sweeps = 20 / thinning}});
   const auto gentle = [](XYZ p) { return XYZ{p[0], p[1], p[2] / 6}; };  // nearly flat in parts only
   cases.push_back(
-      {draped(make_grid({.columns = 90, .rows = 90, .layout = Layout::wavy}), gentle), {.sweeps = 20 / share}});
-  raise_order(cases.emplace_back(Case{make_grid({.columns = 50, .rows = 50}), {.sweeps = 5 / share}}).mesh, Bowing::all,
-              0.05);
-  cases.push_back({make_grid({.columns = 120, .rows = 120}), {.sweeps = 100 / share, .flip = true}});
+      {draped(make_grid({.columns = 90, .rows = 90, .layout = Layout::wavy}), gentle), {.sweeps = 20 / thinning}});
+  raise_order(cases.emplace_back(Case{make_grid({.columns = 50, .rows = 50}), {.sweeps = 5 / thinning}}).mesh,
+              Bowing::all, 0.05);
+  cases.push_back({make_grid({.columns = 120, .rows = 120}), {.sweeps = 100 / thinning, .flip = true}});
   const Mesh enough_for_threads = make_grid({.columns = 150, .rows = 150, .thrown = 0.01});
-  cases.push_back({enough_for_threads, {.sweeps = 40 / share}});
+  cases.push_back({enough_for_threads, {.sweeps = 40 / thinning}});
   const Mesh enough_for_strides = make_grid({.columns = 150, .rows = 150, .quads = 0.02, .layout = Layout::far});
-  cases.push_back({enough_for_strides, {.boundary = Boundary::slide, .sweeps = share == 1 ? 60 : 8}});
+  cases.push_back({enough_for_strides, {.boundary = Boundary::slide, .sweeps = thinning == 1 ? 60 : 8}});
   cases.push_back({make_grid({.columns = 30, .rows = 60, .layout = Layout::layered}), {}});
   cases.push_back({make_grid({.columns = 12, .rows = 12}), {.lonlat = true}});
   cases.push_back({fan({0.5, 0.2}, polygon(50)), {.target = Target::shape}});
@@ -144,7 +144,7 @@ TEST_CASE("every back end, instruction set and block size gives the bits of one 
 }
 
 TEST_CASE("units do not matter to surfaces, polygons or cells of second order") {
-  for (unsigned seed = 0; seed < 30 / share; ++seed) {
+  for (unsigned seed = 0; seed < 30 / thinning; ++seed) {
     CAPTURE(seed);
     auto [expected, options] = std::array{random_surface, random_second_order, random_polygons}[seed % 3](seed);
     const int exponent = (seed % 2 == 0 ? 1 : -1) * (expected.single_precision ? 60 : 400);
