@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <boost/sort/pdqsort/pdqsort.hpp>
+#include <numeric>
 #include <utility>
 
+#include "mesh/huge_pages.hpp"
 #include "mesh/reductions.hpp"
 #include "planish/mesh.hpp"
 
@@ -23,15 +25,31 @@ struct Entry {
   [[nodiscard]] Address address() const { return {rank, static_cast<Index>(node)}; }
 };
 
+/// Makes room for so many entries for each rank. One array, unlike the lists of Peers::deal, can have huge pages.
+std::vector<Message> lay_out(std::vector<Entry>& entries, const std::vector<std::size_t>& counts) {
+  entries = large_vector<Entry>(std::reduce(counts.begin(), counts.end()));
+  std::vector<Message> messages;
+  Entry* next = entries.data();
+  for (int rank = 0; rank < std::ssize(counts); next += counts[rank++]) {
+    if (counts[rank] > 0) messages.push_back({rank, next, counts[rank]});
+  }
+  return messages;
+}
+
 std::vector<Entry> entries_filed_here(Peers& peers, std::span<const std::int64_t> ids,
                                       const std::vector<std::uint8_t>& marks) {
-  ByRank<Entry> by_home(peers.size());
-  const std::size_t share = ids.size() / by_home.size();
-  for (std::vector<Entry>& list : by_home) list.reserve(share + share / 8);  // a hash is about even
+  const auto home_of = [size = std::uint64_t(peers.size())](std::int64_t id) { return digest(id) * size >> 32U; };
+  ByRank<std::size_t> counts(peers.size(), {0});
+  for (const std::int64_t id : ids) ++counts[home_of(id)][0];
+  std::vector<Entry> own, entries;
+  const std::vector<Message> out = lay_out(own, joined(counts)), in = lay_out(entries, joined(peers.deal(counts)));
+  std::vector<Entry*> next(peers.size());
+  for (const Message& each : out) next[each.rank] = static_cast<Entry*>(each.rows);
   const int rank = peers.rank();
   for (std::uint32_t node = 0; node < ids.size(); ++node)
-    by_home[std::uint64_t{digest(ids[node])} * by_home.size() >> 32U].push_back({ids[node], rank, node, marks[node]});
-  std::vector<Entry> entries = joined(peers.deal(std::move(by_home)));
+    *next[home_of(ids[node])]++ = {ids[node], rank, node, marks[node]};
+  peers.agree();
+  peers.transfer(out, in, sizeof(Entry));
   boost::sort::pdqsort_branchless(entries.begin(), entries.end(),
                                   [](const Entry& a, const Entry& b) { return a.id < b.id; });
   return entries;

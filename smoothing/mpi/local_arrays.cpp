@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "mesh/arguments.hpp"
+#include "mesh/huge_pages.hpp"
 
 namespace planish::detail {
 namespace {
@@ -27,11 +28,11 @@ LocalArrays::LocalArrays(const MeshView& caller, const ArrayLayout& layout, cons
     : caller_(caller), mesh_(mesh) {
   const std::size_t nodes = mesh.node_ids.size();
   const auto attach = [&]<class T>(NodeArray<T>& array, T* values, std::size_t width, std::size_t stride = 0) {
-    array = {values, width, stride != 0 ? stride : width, std::vector<T>(nodes * width)};
+    array = {values, width, stride != 0 ? stride : width, large_vector<T>(nodes * width)};
     return width > 0 ? array.local.data() : nullptr;
   };
   const auto output = [&](std::vector<double>& values, const double* wanted) {
-    values.resize(wanted != nullptr ? mesh.cells.size() : 0);
+    values = large_vector<double>(wanted != nullptr ? mesh.cells.size() : 0);
     return wanted != nullptr ? values.data() : nullptr;
   };
   for (Index node = 0; node < std::ssize(mesh.marks); ++node) {

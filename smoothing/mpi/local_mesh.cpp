@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "mesh/cells.hpp"
+#include "mesh/huge_pages.hpp"
 #include "mesh/reductions.hpp"
 #include "smoothing/mpi/terms.hpp"
 
@@ -65,7 +66,7 @@ void LocalMesh::number_nodes(const std::vector<SharedNode>& shared, std::span<co
     copies.push_back({each.node, caller_ids[each.node], each.holders.front(), in_own_cell(each.node)});
   }
   const std::size_t room = with_room_for_ghosts(caller_ids.size());
-  [&](auto&... arrays) { (arrays.reserve(room), ...); }(caller_nodes, node_ids, marks);
+  [&](auto&... arrays) { (make_room(arrays, room), ...); }(caller_nodes, node_ids, marks);
   from_caller_.assign(caller_ids.size(), none);
   const auto add = [&](Index node) {
     from_caller_[node] = static_cast<Index>(caller_nodes.size());
@@ -223,7 +224,7 @@ void LocalMesh::find_routes() {
   const Index own_nodes = seams.own_nodes;
   std::vector<std::uint8_t> reach(owners_.size(), sampling);
   std::vector<Wish> adjacent;
-  std::vector<Index> own_cells(std::ranges::max(cells.origins) + 1);  // by the caller's index
+  auto own_cells = large_vector<Index>(std::ranges::max(cells.origins) + 1);  // by the caller's index
   seams.cell_ids = cells.ids.data();
   seams.cell_flags.assign(cells.size(), 0);
   for (Index cell = 0; cell < cells.size(); ++cell) {

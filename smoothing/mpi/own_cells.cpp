@@ -7,6 +7,7 @@
 
 #include "mesh/connectivity.hpp"
 #include "mesh/constraints.hpp"
+#include "mesh/huge_pages.hpp"
 #include "smoothing/cpu/executor.hpp"
 #include "smoothing/mpi/directory.hpp"
 #include "smoothing/mpi/terms.hpp"
@@ -14,19 +15,23 @@
 namespace planish::detail {
 namespace {
 
-struct Keyed {
+/// A cell that is out of order, and how many of those in order go before it.
+struct Stray {
   std::int64_t id;
-  Index cell;
+  Index cell, place;
 };
 
+/// In place, from the back. The strays are the last rows, and are listed by id.
 template <class T>
-void reorder(std::vector<T>& rows, const std::vector<Keyed>& order) {
-  const std::size_t width = rows.size() / order.size();
-  std::vector<T> sorted(rows.size());
-  for (std::size_t i = 0; i < order.size(); ++i) {
-    for (std::size_t k = 0; k < width; ++k) sorted[i * width + k] = rows[order[i].cell * width + k];
+void merge_strays(std::vector<T>& rows, std::size_t count, const std::vector<Stray>& strays) {
+  const std::size_t width = rows.size() / count, in_order = count - strays.size();
+  const auto row = [&](std::size_t cell) { return rows.begin() + cell * width; };
+  const std::vector<T> last(row(in_order), rows.end());
+  for (std::size_t left = strays.size(), end = in_order; left > 0; end = strays[--left].place) {
+    const Stray& stray = strays[left - 1];
+    std::copy_backward(row(stray.place), row(end), row(end + left));
+    std::copy_n(last.begin() + (stray.cell - in_order) * width, width, row(stray.place + left - 1));
   }
-  rows = std::move(sorted);
 }
 
 Cells<CpuExecutor> checked_cells(MeshView mesh, const std::int64_t* cell_ids, const Options& options) {
@@ -56,15 +61,16 @@ std::vector<std::uint8_t> marks_of_caller(const MeshView& mesh) {
 
 // Own cells mostly come in order, and ghosts are few.
 void CellList::sort_by_id() {
-  const auto in_order = std::is_sorted_until(ids.begin(), ids.end()) - ids.begin();
-  if (in_order < size()) {
-    std::vector<Keyed> order(size());
-    for (Index cell = 0; cell < size(); ++cell) order[cell] = {ids[cell], cell};
-    const auto before = [](const Keyed& a, const Keyed& b) { return a.id < b.id; };
-    boost::sort::pdqsort_branchless(order.begin() + in_order, order.end(), before);
-    std::inplace_merge(order.begin(), order.begin() + in_order, order.end(), before);
-    [&](auto&... arrays) { (reorder(arrays, order), ...); }(nodes, ids, regions, origins);
+  const auto in_order = std::is_sorted_until(ids.begin(), ids.end());
+  std::vector<Stray> strays;
+  make_room(strays, ids.end() - in_order);
+  for (auto cell = static_cast<Index>(in_order - ids.begin()); cell < size(); ++cell) {
+    strays.push_back(
+        {ids[cell], cell, static_cast<Index>(std::upper_bound(ids.begin(), in_order, ids[cell]) - ids.begin())});
   }
+  boost::sort::pdqsort_branchless(strays.begin(), strays.end(),
+                                  [](const Stray& a, const Stray& b) { return a.id < b.id; });
+  [&](auto&... arrays) { (merge_strays(arrays, size(), strays), ...); }(nodes, ids, regions, origins);
 }
 
 OwnCells read_own_cells(Peers& peers, const MeshView& mesh, const mpi::Piece& piece, std::int64_t first_id,
@@ -79,7 +85,7 @@ OwnCells read_own_cells(Peers& peers, const MeshView& mesh, const mpi::Piece& pi
   if (all_cells > last_index)
     throw MeshError("the mesh has " + std::to_string(all_cells) + " cells; the limit is " + std::to_string(last_index));
 
-  std::vector<std::int64_t> numbers(piece.cell_ids != nullptr ? 0 : given);
+  auto numbers = large_vector<std::int64_t>(piece.cell_ids != nullptr ? 0 : given);
   std::int64_t number = std::reduce(counts.begin(), counts.begin() + peers.rank(), first_id);
   for (Index cell = 0; cell < std::ssize(numbers); number += is_own(cell++) ? 1 : 0) numbers[cell] = number;
   const std::int64_t* ids = piece.cell_ids != nullptr ? piece.cell_ids : numbers.data();
@@ -91,8 +97,9 @@ OwnCells read_own_cells(Peers& peers, const MeshView& mesh, const mpi::Piece& pi
   CellList& cells = own.cells;
   own.ghosts.width = cells.width;
   const std::size_t room = with_room_for_ghosts(count);
-  cells.nodes.reserve(room * cells.width);
-  [&](auto&... arrays) { (arrays.reserve(room), ...); }(cells.ids, cells.origins);
+  make_room(cells.nodes, room * cells.width);
+  if (!mesh.regions.empty()) make_room(cells.regions, room);
+  [&](auto&... arrays) { (make_room(arrays, room), ...); }(cells.ids, cells.origins);
   const IntegerView regions{mesh.regions.data(), mesh.regions.wide()};
   for (Index cell = 0; cell < given; ++cell) {
     CellList& list = is_own(cell) ? cells : own.ghosts;

@@ -2,10 +2,13 @@ add_executable(test_mpi main.cpp support.cpp test_c_calls.cpp test_errors.cpp te
 target_link_libraries(test_mpi PRIVATE planish_test_support planish_mpi_c planish_spread planish_c)
 target_compile_options(test_mpi PRIVATE -O0)
 
+add_library(planish_nap MODULE nap.cpp)
+
 # For Open MPI: as root in a container, on more ranks than cores, and with no network to look for.
 set(mpi_settings OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
   PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe OMPI_MCA_hwloc_base_binding_policy=none
-  PRTE_MCA_hwloc_default_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1)
+  PRTE_MCA_hwloc_default_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1
+  LD_PRELOAD=$<TARGET_FILE:planish_nap>)
 
 function(planish_add_mpi_test name ranks)
   add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:test_mpi> --minimal ${ARGN})

@@ -132,6 +132,17 @@ TEST_CASE("without cell ids, cells are counted rank by rank") {
   check_same(piece, whole);
 }
 
+TEST_CASE("a rank may list its cells in any order") {
+  Mesh whole = make_grid({.columns = 14, .rows = 12, .quads = 0.3});
+  MeshPiece piece = piece_of(whole);
+  std::vector<Cell> cells = cells_of(piece.mesh);
+  std::ranges::shuffle(cells, std::mt19937(1));
+  std::ranges::shuffle(piece.cell_ids, std::mt19937(1));
+  set_cells(piece.mesh, cells);
+  check_same(run(piece), run(whole));
+  check_same(piece, whole);
+}
+
 TEST_CASE("ids may be any 64 bits, even ones that fold to the same 32") {
   const Mesh whole = make_grid({.columns = 14, .rows = 12});
   const auto smoothed = [&](MPI_Comm group, MeshPiece piece) {
