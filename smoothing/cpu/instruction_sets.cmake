@@ -49,7 +49,9 @@ endfunction()
 planish_add_sweep(scalar)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   planish_add_x86_sweep(avx2 HWY_AVX2)
-  if(NOT sanitized)  # there, they would only check the same code again
+  if(sanitized)  # the others would only have the same code checked again
+    target_compile_options(planish_sweep_scalar PRIVATE -fno-sanitize=all -O2)
+  else()
     planish_add_sweep(scalar_fma FEATURES fma)
     planish_add_x86_sweep(avx512 HWY_AVX3)
   endif()

@@ -20,7 +20,16 @@ def configure(folder, answer):
     (folder / "nvidia-smi").chmod(0o755)
     environment = os.environ | {"PATH": f"{folder}:{os.environ['PATH']}"}
     environment.pop("CUDAARCHS", None)
-    command = "cmake", "-S", SOURCE, "-B", folder / "build", "-DPLANISH_IO=OFF", "-DPLANISH_TESTS=OFF"
+    command = (
+        "cmake",
+        "-S",
+        SOURCE,
+        "-B",
+        folder / "build",
+        "-DPLANISH_IO=OFF",
+        "-DPLANISH_MPI=OFF",
+        "-DPLANISH_TESTS=OFF",
+    )
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     generations = set(re.findall(r"\bsm_\d+", (folder / "build/compile_commands.json").read_text()))

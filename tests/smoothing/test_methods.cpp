@@ -195,7 +195,8 @@ TEST_CASE("a mesh whose interior has collapsed to a point is untangled") {
 }
 
 #ifndef __SANITIZE_ADDRESS__  // under which it takes minutes
-TEST_CASE("nearly all scrambled layers are untangled, though a jagged line of pins jams them") {
+TEST_CASE("nearly all scrambled layers are untangled, though a jagged line of pins jams them" *
+          doctest::skip(thinning > 1)) {
   constexpr int cells_across = 24;
   constexpr double growth = 2;
   int jammed = 0;

@@ -14,12 +14,6 @@ using doctest::Approx;
 
 namespace {
 
-#ifdef __SANITIZE_ADDRESS__  // which is many times slower
-constexpr int thinning = 5;
-#else
-constexpr int thinning = 1;
-#endif
-
 std::vector<Case> moved_walls(double nodes) {
   const benchmark::Aerofoil foil(nodes);
   std::vector<Case> cases;

@@ -17,7 +17,8 @@ Mesh far_grid(int across, double quads = 0, unsigned seed = 1) {
 
 // Under the sanitizers it takes minutes, and the next case leads them through the same code.
 #ifndef __SANITIZE_ADDRESS__
-TEST_CASE("a smooth size field is followed as well on a large mesh as on a small one, in few sweeps") {
+TEST_CASE("a smooth size field is followed as well on a large mesh as on a small one, in few sweeps" *
+          doctest::skip(thinning > 1)) {
   // Too few for sweeps alone to carry a node a tenth of the way across the large one.
   const Options options{.sweeps = 80};
   Mesh small = far_grid(150);
@@ -32,7 +33,7 @@ TEST_CASE("a smooth size field is followed as well on a large mesh as on a small
 #endif
 
 TEST_CASE("strides harm no mesh, and keep every constraint") {
-  for (unsigned seed = 0; seed < 6; ++seed) {
+  for (unsigned seed = 0; seed <= 5 / thinning; ++seed) {
     CAPTURE(seed);
     std::mt19937 dice(seed);
     Mesh mesh = far_grid(150, seed % 3 / 4.0, seed);

@@ -17,6 +17,13 @@ using benchmark::make_grid;
 using XY = std::array<double, 2>;
 using Cell = std::vector<std::int32_t>;
 
+/// Divides the number of cases. Where it is over 1, long tests that reach no code of their own are skipped.
+#ifdef __SANITIZE_ADDRESS__  // which is many times slower
+inline constexpr int thinning = 5;
+#else
+inline constexpr int thinning = 1;
+#endif
+
 inline constexpr std::array all_methods = {Method::optimize, Method::laplacian, Method::midpoint};
 
 /// Runs the tests on the back end that --backend= names, and returns the exit status: 77 if there is none such.
