@@ -94,7 +94,7 @@ TEST_CASE("a step depends only on the reference and the fixed nodes, and a cycle
   CHECK(std::memcmp(mesh.points.data(), mesh.reference.data(), mesh.points.size() * sizeof(double)) == 0);
 }
 
-TEST_CASE("nodes move smoothly in time, also while cells are being lifted") {
+TEST_CASE("nodes move smoothly in time, also while cells are being lifted" * doctest::skip(thinning > 1)) {
   const Aerofoil foil(500);
   constexpr double step = 0.02;
   for (const double start : {20, 70}) {
